@@ -1,0 +1,72 @@
+# A key that you delete takes its default. API keys never go here: they come from the environment.
+
+topic: AI agents and machine learning
+
+# The folder that Obsidian opens, relative to the workspace. It may lie inside a vault that you already have.
+vault: vault
+
+# A name such as Europe/Berlin. Empty means this computer's zone.
+time_zone:
+
+# auto, extractive, claude, ollama or openai. With ANTHROPIC_API_KEY set, auto is claude; without it, extractive.
+writer: auto
+
+# Which PDFs are copied into the vault: chosen (those you added or rated), all or none. A year of papers is 8 GB.
+pdfs_in_vault: chosen
+
+feed:
+  categories: [cs.AI, cs.LG, cs.MA]
+  top: 25 # papers for each announcement day
+  runners_up: 10
+  look_back_days: 14 # moderation can hold a paper back for days
+  half_life_days: 2
+
+network:
+  contact: # your e-mail address, which services ask automated clients to send
+  timeout_seconds: 30
+  retries: 3
+  longest_wait_seconds: 60 # a service that asks for a longer pause is left to the next run
+
+# A file past one of these is refused.
+limits:
+  megabytes: 200
+  pages: 2000
+  parse_seconds: 300
+
+budget:
+  run_usd: 3
+  month_usd: 50
+
+claude:
+  model: claude-sonnet-5-6
+  effort: low # empty for a model that has no effort setting
+  input_tokens: 36000 # a longer paper is cut by section
+  output_tokens: 12000 # includes thinking
+  timeout_seconds: 300
+  parallel_calls: 8
+
+ollama:
+  url: http://127.0.0.1:11434
+  model: qwen3:8b
+  input_tokens: 12000 # a longer paper is read in several calls
+  output_tokens: 3000
+  timeout_seconds: 900
+  parallel_calls: 1
+
+# Any server that speaks OpenAI's chat API. Its key, if it needs one, comes from OPENAI_API_KEY.
+openai:
+  url: http://127.0.0.1:8080/v1
+  model: default
+  input_tokens: 12000
+  output_tokens: 3000
+  timeout_seconds: 900
+  parallel_calls: 1
+
+# USD for a million tokens. A model on this computer is free unless it is listed.
+prices:
+  claude-sonnet-5-6: {input: 2, output: 10}
+  claude-sonnet-5-5: {input: 2, output: 10}
+  claude-opus-5-6: {input: 4, output: 20}
+  claude-opus-5-5: {input: 4, output: 20}
+  claude-haiku-5-5: {input: 0.10, output: 0.50} # five times as much above 100,000 input tokens
+  claude-fable-5-2: {input: 8, output: 40}

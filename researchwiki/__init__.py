@@ -1,0 +1,1 @@
+"""Compiles papers into a checked Obsidian wiki."""

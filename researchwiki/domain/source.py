@@ -1,0 +1,112 @@
+"""A work's identity, what is known about it, and where it stands in the pipeline."""
+
+from datetime import date, datetime
+from typing import Literal
+
+from researchwiki.domain.base import Value
+
+Origin = Literal["arxiv", "pdf", "web", "obsidian", "readwise", "youtube", "github", "notebooklm"]
+State = Literal["fetched", "written", "needs_attention", "withdrawn", "retracted"]
+
+
+class Metadata(Value):
+    """What a service, a library export or a first page says about a work."""
+
+    title: str = ""
+    authors: tuple[str, ...] = ()
+    affiliations: tuple[str, ...] = ()
+    abstract: str = ""
+    published_date: str | None = None  # YYYY, YYYY-MM or YYYY-MM-DD: as exact as it is known
+    submitted: datetime | None = None  # when arXiv received version 1
+    publication: str | None = None
+    source_url: str | None = None
+    doi: str | None = None  # in lower case
+    arxiv_id: str | None = None  # with no version
+    arxiv_version: int | None = None
+    categories: tuple[str, ...] = ()  # the primary one first
+    comment: str | None = None
+    citation_key: str | None = None
+    tags: tuple[str, ...] = ()
+
+    def filled_from(self, other: "Metadata") -> "Metadata":
+        """This metadata, with its gaps taken from `other`."""
+        return Metadata(**{name: getattr(self, name) or getattr(other, name) for name in Metadata.model_fields})
+
+
+class Pick(Value):
+    """Why the feed took a paper."""
+
+    score: float
+    reasons: tuple[str, ...]  # plain text, each fit to follow "Picked for"
+    announced: date | None = None
+
+
+class StateChange(Value):
+    state: State
+    at: datetime
+    reason: str = ""
+    remedy: str = ""
+
+
+class Snapshot(Value):
+    """One immutable text of a source: a note under `raw/`, and the Document that it shows."""
+
+    name: str  # the note's file name with no extension, unique in the vault
+    version: int | None = None
+    text_sha256: str
+    original_sha256: str
+    original_suffix: str = ".pdf"
+    page_count: int | None = None
+    abstract_only: bool = False
+    figure: bool = False  # the main figure was cropped into `raw/assets/`
+
+
+class Attempt(Value):
+    """One try at getting a work's metadata or full text."""
+
+    service: str
+    at: datetime
+    outcome: str
+
+
+class Retry(Value):
+    """Work that a later run finishes."""
+
+    step: Literal["fetch", "write"]
+    not_before: date
+    failures: int = 0
+
+
+class Source(Value):
+    """One work, however it arrived."""
+
+    id: str  # fixed for life
+    name: str  # the file name that its page is first given, unique in the vault
+    origin: Origin
+    original_path: str
+    metadata: Metadata
+    keys: tuple[str, ...] = ()  # every identifier that leads here, such as `arxiv:2210.03629` or `sha256:...`
+    chosen: bool = False  # by the reader, and not by the feed
+    private: bool = False
+    pick: Pick | None = None
+    ingested: datetime
+    added: date  # the day of `ingested` in the workspace's time zone
+    run: str
+    history: tuple[StateChange, ...]
+    snapshots: tuple[Snapshot, ...] = ()  # oldest first
+    attempts: tuple[Attempt, ...] = ()
+    retry: Retry | None = None
+
+    @property
+    def state(self) -> State:
+        return self.history[-1].state
+
+    @property
+    def month(self) -> str:
+        """The folder that shards this source's files."""
+        return f"{self.added:%Y-%m}"
+
+    def entering(self, state: State, at: datetime, reason: str = "", remedy: str = "") -> "Source":
+        if (self.state, self.history[-1].reason) == (state, reason):
+            return self
+        return self.replace(history=(*self.history, StateChange(state=state, at=at, reason=reason, remedy=remedy)))

@@ -1,0 +1,1 @@
+"""HTTP for every service: time-outs, pacing, retries and the offline switch."""

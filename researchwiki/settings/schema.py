@@ -1,0 +1,103 @@
+"""The shape of `config/settings.yaml`. The default values and their meanings are in that file."""
+
+from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+)
+
+from researchwiki.domain.base import Value
+
+
+def _as_list(value: Any) -> Any:
+    """People leave a list empty, or type it as one line with commas."""
+    items = value.split(",") if isinstance(value, str) else value or ()
+    if not isinstance(items, list | tuple):
+        return items
+    return [item.strip() if isinstance(item, str) else item for item in items if str(item).strip()]
+
+
+Words = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
+AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+WriterName = Literal["extractive", "claude", "ollama", "openai"]
+
+
+class Section(Value):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class FeedSettings(Section):
+    categories: Words
+    top: NonNegativeInt
+    runners_up: NonNegativeInt
+    look_back_days: PositiveInt
+    half_life_days: PositiveFloat
+
+
+class NetworkSettings(Section):
+    contact: str | None
+    timeout_seconds: PositiveFloat
+    retries: NonNegativeInt
+    longest_wait_seconds: NonNegativeFloat
+
+
+class Limits(Section):
+    megabytes: PositiveFloat
+    pages: PositiveInt
+    parse_seconds: PositiveFloat
+
+
+class BudgetSettings(Section):
+    run_usd: NonNegativeFloat
+    month_usd: NonNegativeFloat
+
+
+class Price(Section):
+    """USD for a million tokens."""
+
+    input: NonNegativeFloat
+    output: NonNegativeFloat
+
+
+class ModelSettings(Section):
+    model: str
+    input_tokens: PositiveInt
+    output_tokens: PositiveInt
+    timeout_seconds: PositiveFloat
+    parallel_calls: PositiveInt
+
+
+class ClaudeSettings(ModelSettings):
+    effort: Annotated[Literal["low", "medium", "high", "xhigh", "max"] | None, AnyCase]
+
+
+class ServerSettings(ModelSettings):
+    url: str
+
+
+class Settings(Section):
+    topic: str
+    vault: str
+    time_zone: ZoneInfo | None
+    writer: Annotated[WriterName | Literal["auto"], AnyCase]
+    pdfs_in_vault: Annotated[Literal["chosen", "all", "none"], AnyCase]
+    feed: FeedSettings
+    network: NetworkSettings
+    limits: Limits
+    budget: BudgetSettings
+    claude: ClaudeSettings
+    ollama: ServerSettings
+    openai: ServerSettings
+    prices: dict[str, Price]
+
+
+class Watchlist(Section):
+    authors: Words = ()
+    labs: Words = ()
+    keywords: Words = ()

@@ -1,0 +1,63 @@
+"""`records/audit.jsonl`: a row for each rank, parse and model call. It cannot be rebuilt, so it only grows."""
+
+import threading
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+from researchwiki.clock import Clock
+from researchwiki.domain.base import Value
+from researchwiki.store.files import append_line
+
+
+class AuditRow(Value):
+    step: str  # `rank`, `parse`, or for a model call its purpose, such as `write`
+    source: str | None = None
+    model: str | None = None
+    prompt_sha256: str | None = None
+    tokens_in: int = 0
+    tokens_out: int = 0
+    cost_usd: float = 0.0
+    latency_ms: int = 0
+    status: str = "ok"
+    error: str | None = None
+    time: datetime | None = None
+    run: str | None = None
+
+
+class AuditLog:
+    def __init__(self, path: Path, clock: Clock, run: str | None = None) -> None:
+        self._path = path
+        self._clock = clock
+        self._run = run
+        self._lock = threading.Lock()
+
+    def add(self, row: AuditRow) -> None:
+        with self._lock:
+            append_line(self._path, row.replace(time=self._clock.now(), run=self._run).model_dump_json())
+
+    def spent_this_month(self) -> float:
+        return self._spent("%Y-%m")
+
+    def spent_today(self) -> float:
+        return self._spent("%Y-%m-%d")
+
+    def _spent(self, period: str) -> float:
+        present = self._clock.today().strftime(period)
+        return sum(
+            row.cost_usd
+            for row in self._paid_rows()
+            if row.time and row.time.astimezone(self._clock.zone).strftime(period) == present
+        )
+
+    def _paid_rows(self) -> Iterator[AuditRow]:
+        if not self._path.exists():
+            return
+        with self._path.open("rb") as file:
+            for line in file:
+                if b'"cost_usd":0.0,' in line:
+                    continue
+                try:
+                    yield AuditRow.model_validate_json(line)
+                except ValueError:
+                    continue  # half a line, left by a crash

@@ -1,0 +1,1 @@
+"""Language helpers that several stages share. Pure functions on text."""
