@@ -1,0 +1,1 @@
+"""Writers: each turns a Paper into a Draft."""
