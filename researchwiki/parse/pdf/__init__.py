@@ -1,0 +1,1 @@
+"""Reads PDFs from their fonts, boxes, rules and outline."""
