@@ -26,7 +26,7 @@ def read_pdf(data: bytes, *, max_pages: int) -> Document:
         for raw in page.get_text("dict", flags=pymupdf.TEXT_MEDIABOX_CLIP)["blocks"]:
             text, lines = _joined(raw, page.number + 1)
             spans = [span for line in raw["lines"] for span in line["spans"]]
-            if raw["lines"][0]["dir"][0] < 0.9:
+            if spans and raw["lines"][0]["dir"][0] < 0.9:
                 stamp = stamp or find_arxiv_id(text)
                 continue
             if not text or text.isdigit():
