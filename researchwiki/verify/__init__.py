@@ -1,0 +1,1 @@
+"""Checks what a writer says against the passages that it cites."""
