@@ -1,5 +1,6 @@
 """Cuts a Document into the sentences and table rows that can be cited."""
 
+import re
 from collections.abc import Iterator
 
 import sentencex
@@ -9,14 +10,67 @@ from researchwiki.domain.draft import Passage
 
 PROSE = ("paragraph", "caption", "footnote")
 
+# The splitter would keep a whole quotation together and cut at every line break, so it is shown neither.
+_MASK = str.maketrans("\"“”'‘’`\n\r", " " * 9)
+_CLOSERS = frozenset("\"”’')]」』）")
+_CJK_STOPS = frozenset("。！？")
+# Ends that the splitter misses: before a footnote's mark, after a variable or `etc.`, and before a bullet.
+_MISSED_END = re.compile(
+    r"(?:[a-z]{2}|[)\]])\.\d{1,2}(?= [A-Z][a-z ])"
+    r"|[\w)\]][.?!][\"”’)]?(?= (?:The|This|These|That|We|Our|In|It|If|For|As|To|Then|Thus|However|Each|When)[ ,])"
+    r"|\S(?= •)|[。！？][」』”）]?"
+)
+_ENDS_LIKE_A_SENTENCE = re.compile(r"[.?!…。！？؟।][\s\"”’')\]」』）]*\d{0,2}$")
+_ABBREVIATION = re.compile(
+    r"\b(?:e\.g|i\.e|cf|vs|viz|resp|approx|w\.r\.t|Dr|Prof|[Ee]qn?s?|[Ff]igs?|Refs?|Secs?|Tab|Thm|Defn?|Prop|Lem|Cor"
+    r"|Alg|App|Appx|Ch|Chap|pp|[Vv]ol)\.$"
+)
+_LIST_MARK = re.compile(r"\W*(?:(?:Table|Figure|Fig\.) )?(?:[\dA-Z]{1,2}\.){1,4}")
+_GOES_ON = re.compile(r"[,;:.)\]]|[a-z]+\b(?!-?[A-Z\d])|[(\[](?:19|20)\d\d[a-z]?[)\]]")
+_TAIL = 16  # characters before a cut that the rules above look at
+
 
 def sentence_ranges(text: str) -> Iterator[tuple[int, int]]:
+    """Where each sentence starts and ends, without the space around it."""
+    start = _skip_space(text, 0)
+    for end in sorted({*_library_ends(text), *(match.end() for match in _MISSED_END.finditer(text))}):
+        if end > start and _is_end(text, start, end):
+            yield start, end
+            start = _skip_space(text, end)
+    if start < len(text):
+        yield start, len(text.rstrip())
+
+
+def _library_ends(text: str) -> Iterator[int]:
+    masked = text.translate(_MASK)
     position = 0
-    for sentence in sentencex.segment("en", text):
+    for sentence in sentencex.segment("en", masked):
         if sentence := sentence.strip():
-            start = text.index(sentence, position)
-            position = start + len(sentence)
-            yield start, position
+            position = end = masked.index(sentence, position) + len(sentence)
+            while text[end : end + 1] in _CLOSERS:
+                end += 1
+            yield end
+
+
+def _is_end(text: str, start: int, end: int) -> bool:
+    following = _skip_space(text, end)
+    if _LIST_MARK.fullmatch(text, start, end):
+        return False
+    tail = text[max(start, end - _TAIL) : end]
+    if text.startswith("•", following) or not _CJK_STOPS.isdisjoint(tail[-2:]):
+        return True
+    return (
+        following > end
+        and bool(_ENDS_LIKE_A_SENTENCE.search(tail))
+        and not _ABBREVIATION.search(tail)
+        and not _GOES_ON.match(text, following)
+    )
+
+
+def _skip_space(text: str, position: int) -> int:
+    while text[position : position + 1].isspace():
+        position += 1
+    return position
 
 
 def passages(document: Document) -> tuple[Passage, ...]:
