@@ -1,0 +1,234 @@
+"""A model for one run. Every call passes the same gates: privacy, stored replies, caps, retries and the audit log."""
+
+import json
+import threading
+import time
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import tenacity
+
+from researchwiki.errors import ConfigError, ModelError, ModelRefused, ModelUnusable
+from researchwiki.llm.budget import Budget
+from researchwiki.llm.call import Json, Provider, Question, Reply
+from researchwiki.llm.environment import host_of
+from researchwiki.llm.faults import ENDS_THE_RUN, WORTH_RETRYING, BadReply, Fault
+from researchwiki.llm.ollama import Ollama
+from researchwiki.llm.openai import OpenAICompatible
+from researchwiki.llm.replies import ReplyStore
+from researchwiki.llm.tokens import estimate_tokens
+from researchwiki.net.offline import is_offline
+from researchwiki.settings.schema import ModelSettings, Price, Settings
+from researchwiki.store.audit import AuditLog, AuditRow
+
+ModelName = Literal["claude", "ollama", "openai"]
+
+ASK_AGAIN = "The reply is stored and not paid for twice. To ask again, change the model or config/prompts.yaml."
+TOKEN_MARGIN = 1.5  # what is reserved for input, as a multiple of our estimate
+FAILURES_IN_AN_OUTAGE = 3  # calls in a row that fail after all their retries
+SHORTEST_SECRET = 8  # a shorter key is a placeholder, such as `ollama`, and may be an ordinary word
+
+
+class Estimate(NamedTuple):
+    cost_usd: float
+    seconds: float
+
+
+def open_model(name: ModelName, settings: Settings, *, replies: Path, audit: AuditLog) -> "Model":
+    """Checks the key and the price. Opens no connection and writes nothing."""
+    connect_seconds = settings.network.timeout_seconds
+    provider: Provider
+    if name == "claude":
+        from researchwiki.llm.claude import Claude
+
+        provider = Claude(settings.claude, connect_seconds)
+    elif name == "ollama":
+        provider = Ollama(settings.ollama, connect_seconds)
+    else:
+        provider = OpenAICompatible(settings.openai, connect_seconds)
+    return Model(name, provider, settings, ReplyStore(replies), audit)
+
+
+class Model:
+    """Safe to share between threads."""
+
+    def __init__(
+        self, name: ModelName, provider: Provider, settings: Settings, replies: ReplyStore, audit: AuditLog
+    ) -> None:
+        self.name = name
+        self.settings: ModelSettings = getattr(settings, name)
+        self.remote = provider.remote
+        self.parallel_calls = self.settings.parallel_calls
+        self.calls = 0  # requests of this run, retries included
+        self._provider = provider
+        self._price = _price_of(self.settings.model, settings, remote=provider.remote)
+        self._network = settings.network
+        self._replies = replies
+        self._audit = audit
+        self._budget = Budget(settings.budget, audit.spent_this_month)
+        self._slots = threading.Semaphore(self.parallel_calls)
+        self._lock = threading.Lock()
+        self._failures_in_a_row = 0
+        self._unusable: ModelError | None = None
+
+    @property
+    def spent_usd(self) -> float:
+        return self._budget.spent_usd
+
+    def ask(self, question: Question, *, fresh: bool = False) -> str:
+        """The text of the reply. With `fresh`, a stored reply is passed over."""
+        if question.private and self.remote:
+            raise ModelRefused(
+                f"{question.source} is private, so it was not sent to {host_of(self._provider.url)}.",
+                "Use a model on this computer, such as --writer ollama, or --writer extractive.",
+            )
+        body = self._provider.body(question)
+        reply = None if fresh else self._replies.find(question.source, body)
+        if reply is None:
+            with self._slots:
+                reply = self._call(question, body)
+        if error := self._objection(reply):
+            raise error
+        return reply.text
+
+    def estimate(self, tokens_in: int, tokens_out: int) -> Estimate:
+        reading, writing = self._provider.tokens_per_second
+        return Estimate(self._cost(tokens_in, tokens_out), tokens_in / reading + tokens_out / writing)
+
+    def _cost(self, tokens_in: float, tokens_out: float) -> float:
+        return (tokens_in * self._price.input + tokens_out * self._price.output) / 1_000_000
+
+    def _call(self, question: Question, body: Json) -> Reply:
+        if is_offline() and not self._provider.allowed_offline:
+            raise ModelUnusable(
+                f"RESEARCHWIKI_OFFLINE is set, so {host_of(self._provider.url)} was not contacted.",
+                "Unset it, or use --writer extractive.",
+            )
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception(self._worth_retrying),
+            stop=tenacity.stop_after_attempt(1 + self._network.retries),
+            wait=self._pause,
+            reraise=True,
+        )
+        try:
+            return retrying(self._request, question, body)
+        except Fault as fault:
+            raise self._give_up(fault) from None
+
+    def _request(self, question: Question, body: Json) -> Reply:
+        self._check_usable()
+        worst = self._cost(TOKEN_MARGIN * count_tokens(question), self.settings.output_tokens)
+        with self._budget.reserve(worst):
+            self._check_usable()  # the wait for the budget may have been long
+            with self._lock:
+                self.calls += 1
+            started = time.monotonic()
+            try:
+                reply = self._provider.send(body)
+            except Fault as fault:
+                fault.detail = self._without_key(fault.detail)
+                if fault.cause == "timeout":
+                    self._budget.doubt(worst)
+                self._log(question, started, status=fault.cause, error=self._explain(fault, final=False).message)
+                raise
+            reply = reply.replace(text=self._without_key(reply.text))
+            self._settle(question, body, reply, started)
+        return reply
+
+    def _settle(self, question: Question, body: Json, reply: Reply, started: float) -> None:
+        cost = self._cost(reply.tokens_in, reply.tokens_out)
+        self._budget.charge(cost)
+        with self._lock:
+            self._failures_in_a_row = 0
+        error = self._objection(reply)
+        try:
+            self._replies.keep(question.source, body, reply)
+        finally:
+            self._log(
+                question,
+                started,
+                tokens_in=reply.tokens_in,
+                tokens_out=reply.tokens_out,
+                cost_usd=round(cost, 8),
+                status=reply.ending if error else "ok",
+                error=error.message if error else None,
+            )
+
+    def _log(self, question: Question, started: float, **outcome: object) -> None:
+        row = AuditRow(
+            step=question.purpose,
+            source=question.source,
+            model=self.settings.model,
+            prompt_sha256=question.prompt_sha256,
+            latency_ms=round(1000 * (time.monotonic() - started)),
+        )
+        self._audit.add(row.replace(**outcome))
+
+    def _objection(self, reply: Reply) -> ModelError | None:
+        model = self.settings.model
+        if reply.ending == "refused":
+            category = f" (category: {reply.detail})" if reply.detail else ""
+            return ModelRefused(
+                f"{model} refused this text{category}. Harmless research can set that off.",
+                "Another model or writer may take it: change `writer` or the model in config/settings.yaml.",
+            )
+        if reply.ending == "cut_off":
+            return BadReply(
+                f"The reply of {model} was cut off after {reply.tokens_out} tokens.",
+                f"Raise `{self.name}.output_tokens` in config/settings.yaml, and run again.",
+            )
+        if reply.ending == "invalid":
+            return BadReply(f"The reply of {model} broke the schema that it was given.", ASK_AGAIN)
+        return None
+
+    def _worth_retrying(self, error: BaseException) -> bool:
+        return isinstance(error, Fault) and error.cause in WORTH_RETRYING and not self._asks_too_long_a_pause(error)
+
+    def _asks_too_long_a_pause(self, fault: Fault) -> bool:
+        return (fault.retry_after or 0) > self._network.longest_wait_seconds
+
+    def _pause(self, state: tenacity.RetryCallState) -> float:
+        fault = state.outcome.exception() if state.outcome else None
+        if isinstance(fault, Fault) and fault.retry_after is not None:
+            return fault.retry_after
+        return tenacity.wait_exponential_jitter(max=self._network.longest_wait_seconds)(state)
+
+    def _give_up(self, fault: Fault) -> ModelError:
+        with self._lock:
+            # A rejection comes at once, costs nothing and may be about one text, so it is no sign of an outage.
+            if fault.cause != "rejected":
+                self._failures_in_a_row += 1
+            outage = self._failures_in_a_row >= FAILURES_IN_AN_OUTAGE
+            final = outage or fault.cause in ENDS_THE_RUN or self._asks_too_long_a_pause(fault)
+            error = self._explain(fault, final=final)
+            if final:
+                self._unusable = self._unusable or error
+        return error
+
+    def _check_usable(self) -> None:
+        if self._unusable:
+            raise ModelUnusable(self._unusable.message, self._unusable.hint)
+
+    def _explain(self, fault: Fault, *, final: bool) -> ModelError:
+        return fault.explain(self.name, self.settings.model, host_of(self._provider.url), final=final)
+
+    def _without_key(self, text: str) -> str:
+        key = self._provider.key
+        return text.replace(key, "[key]") if len(key) >= SHORTEST_SECRET else text
+
+
+def count_tokens(question: Question) -> int:
+    """An estimate of the input that a question is billed for."""
+    return estimate_tokens(question.system + question.user + json.dumps(question.schema, separators=(",", ":")))
+
+
+def _price_of(model: str, settings: Settings, *, remote: bool) -> Price:
+    if model in settings.prices:
+        return settings.prices[model]
+    if remote:
+        raise ConfigError(
+            f"There is no price for the model {model}, so the spending caps could not hold.",
+            f'Add `"{model}": {{input: 2, output: 10}}` under `prices` in config/settings.yaml, with its own prices '
+            "in USD for a million tokens, or 0 if it is free.",
+        )
+    return Price(input=0, output=0)

@@ -1,0 +1,56 @@
+"""One JSON request to a model server that has no SDK here."""
+
+from typing import TypeVar
+
+import requests
+from pydantic import BaseModel, ValidationError
+from urllib3.exceptions import ProtocolError
+
+from researchwiki.domain.base import Value
+from researchwiki.llm.call import Json
+from researchwiki.llm.faults import Fault
+from researchwiki.net.offline import is_loopback
+
+Answer = TypeVar("Answer", bound=BaseModel)
+
+
+class _Error(Value):
+    message: str = ""
+    code: str | int | None = None
+
+
+class _ErrorBody(Value):
+    error: _Error | str
+
+
+def post(url: str, body: Json, kind: type[Answer], *, key: str, timeout: tuple[float, float]) -> Answer:
+    """`timeout` is the seconds to connect, and to answer."""
+    headers = {"Authorization": f"Bearer {key}"} if key else {}
+    try:
+        with requests.Session() as session:
+            # Neither a proxy nor a redirect may carry off text that was meant for this computer.
+            session.trust_env = not is_loopback(url)
+            response = session.post(url, json=body, headers=headers, timeout=timeout, allow_redirects=False)
+    except requests.ReadTimeout:
+        raise Fault("timeout") from None
+    except requests.RequestException as error:
+        began = any(isinstance(reason, ProtocolError) for reason in error.args)
+        raise Fault("dropped" if began else "unreachable") from None
+    if response.status_code != 200:
+        raise _status_fault(response)
+    try:
+        return kind.model_validate_json(response.content)
+    except ValidationError:
+        raise Fault("garbage") from None
+
+
+def _status_fault(response: requests.Response) -> Fault:
+    try:
+        said = _ErrorBody.model_validate_json(response.content).error
+    except ValidationError:
+        said = ""
+    error = _Error(message=said) if isinstance(said, str) else said
+    fault = Fault.of_status(response.status_code, error.message, response.headers.get("retry-after"))
+    if error.code == "insufficient_quota":
+        fault.cause = "billing"
+    return fault

@@ -1,0 +1,114 @@
+"""Fits a long source to a model's input: chooses passages by section, and splits them over several calls."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from itertools import groupby
+
+from researchwiki.domain.draft import Paper, Passage
+from researchwiki.llm.tokens import estimate_tokens
+from researchwiki.write.model.prompts import passage_line, section_line, table_lines
+from researchwiki.write.model.sections import Role, roles, section_name
+
+# A tier is shown only when all of those before it fit. Within a tier, sections lose their ends first, and one with
+# twice the weight keeps twice the text: long results must not crowd out the method.
+_TIER_AND_WEIGHT: dict[Role, tuple[int, float]] = {
+    "abstract": (0, 8),
+    "limits": (0, 3),
+    "results": (0, 2),
+    "conclusion": (0, 2),
+    "method": (0, 1),
+    "introduction": (0, 1),
+    "related": (1, 1),
+    "appendix": (1, 1),
+    "admin": (2, 1),
+}
+_TABLE_WEIGHT = 2
+_MOST_NAMED = 6
+
+
+def size(passages: Sequence[Passage]) -> int:
+    """The tokens that showing these passages takes."""
+    page = _Page()
+    for passage in passages:
+        page.add(passage)
+    return page.tokens
+
+
+def choose(paper: Paper, room: int) -> list[Passage]:
+    """The passages most worth showing that fit in `room` tokens, in reading order."""
+    page = _Page()
+    for passage in _best_first(paper):
+        if page.tokens + page.cost(passage) <= room:
+            page.add(passage)
+    return sorted(page.passages, key=lambda passage: passage.number)
+
+
+def split(passages: Sequence[Passage], room: int) -> list[list[Passage]]:
+    """Parts of at most `room` tokens. A section is divided only if it is longer than a part."""
+    pages = [_Page()]
+    for _, group in groupby(passages, key=lambda passage: passage.block.section):
+        section = list(group)
+        if room - pages[-1].tokens < size(section) <= room:
+            pages.append(_Page())
+        for passage in section:
+            if _Page().cost(passage) > room:
+                continue
+            if pages[-1].tokens + pages[-1].cost(passage) > room:
+                pages.append(_Page())
+            pages[-1].add(passage)
+    return [page.passages for page in pages if page.passages]
+
+
+def left_out(paper: Paper, shown: Collection[int]) -> tuple[str, ...]:
+    """Names what the model did not see, in words that can follow "without"."""
+    role_of = roles(paper.document)
+    seen: defaultdict[str, set[bool]] = defaultdict(set)
+    for passage in paper.passages:
+        block = passage.block
+        if role_of[block.id] == "appendix":
+            seen["the appendix"].add(passage.number in shown)
+        elif role_of[block.id] != "admin":
+            seen[section_name(block.section[0]) if block.section else "the text"].add(passage.number in shown)
+    names = [f"part of {name}" if True in states else name for name, states in seen.items() if False in states]
+    if len(names) > _MOST_NAMED:
+        return (*names[: _MOST_NAMED - 1], f"all or part of {len(names) - _MOST_NAMED + 1} more sections")
+    return tuple(names)
+
+
+def _best_first(paper: Paper) -> list[Passage]:
+    role_of = roles(paper.document)
+    read: Counter[tuple[str, ...] | str] = Counter()
+    rank = {}
+    for passage in paper.passages:
+        block = passage.block
+        tier, weight = _TIER_AND_WEIGHT[role_of[block.id]]
+        # A table or caption counts from its own start, wherever in a section it was printed.
+        stands_alone = block.kind in ("table", "caption")
+        run = block.id if stands_alone else block.section
+        rank[passage.number] = (tier, read[run] / (max(weight, _TABLE_WEIGHT) if stands_alone else weight))
+        read[run] += len(passage.text)
+    return sorted(paper.passages, key=lambda passage: rank[passage.number])
+
+
+class _Page:
+    """Passages for one call. The first of a section or table also pays for the lines that introduce it."""
+
+    def __init__(self) -> None:
+        self.passages: list[Passage] = []
+        self.tokens = 0
+        self._sections: set[tuple[str, ...]] = set()
+        self._blocks: set[str] = set()
+
+    def cost(self, passage: Passage) -> int:
+        text = passage_line(passage) + "\n"
+        if passage.block.section not in self._sections:
+            text += section_line(passage) + "\n"
+        if passage.block.id not in self._blocks and passage.cells:
+            text += table_lines(passage) + "\n"
+        return estimate_tokens(text)
+
+    def add(self, passage: Passage) -> None:
+        self.tokens += self.cost(passage)
+        self.passages.append(passage)
+        self._sections.add(passage.block.section)
+        self._blocks.add(passage.block.id)
