@@ -1,17 +1,51 @@
 """Fills a Draft with the paper's own sentences."""
 
-from researchwiki.domain.draft import Authorship, Draft, DraftStatement, Paper
-from researchwiki.text.sections import section_role
+from researchwiki.domain.draft import Authorship, Draft, DraftQuestion, DraftStatement, Heading, Paper, Passage
+from researchwiki.write.extractive import impact, questions
+from researchwiki.write.extractive.architecture import choose_architecture
+from researchwiki.write.extractive.choose import Chooser
+from researchwiki.write.extractive.own_names import own_names
+from researchwiki.write.extractive.results import ResultReader
+from researchwiki.write.extractive.risk import choose_risks
+from researchwiki.write.extractive.sentences import read_prose
+from researchwiki.write.extractive.terms import Glossary
+from researchwiki.write.extractive.tldr import choose_tldr
 
 REVISION = "rules/1"
 
 
 class ExtractiveWriter:
+    """Needs no model. The same paper always gives the same Draft."""
+
     def authorship(self) -> Authorship:
         return Authorship(writer="extractive", model=REVISION)
 
     def write(self, paper: Paper) -> Draft:
-        prose = [passage for passage in paper.passages if passage.block.kind == "paragraph"]
-        abstract = [passage for passage in prose if section_role(passage.block.section) == "abstract"]
-        statements = [DraftStatement(heading="tldr", text=p.text, cites=(p.number,)) for p in (abstract or prose)[:2]]
-        return Draft(authorship=self.authorship(), statements=tuple(statements))
+        names = own_names(paper)
+        prose = read_prose(paper, names)
+        glossary = Glossary(paper.title, prose, names)
+
+        # A sentence is used once, so the headings with the fewest candidates choose first.
+        chooser = Chooser()
+        summary = choose_tldr(paper, prose, chooser)
+        measured = chooser.best(prose, impact.score_impact, floor=impact.FLOOR, limit=impact.LIMIT)
+        risks = choose_risks(prose, chooser)
+        built = choose_architecture(prose, chooser)
+        asked = chooser.best(prose, questions.score_question, floor=questions.FLOOR, limit=questions.LIMIT)
+
+        return Draft(
+            authorship=self.authorship(),
+            statements=(
+                *(_statement("tldr", passage) for passage in summary),
+                *(_statement("impact", sentence.passage) for sentence in measured),
+                *(_statement("architecture", sentence.passage) for sentence in built),
+                *(_statement("risk", sentence.passage, label) for label, sentence in risks),
+            ),
+            terms=glossary.terms(),
+            results=ResultReader(glossary.named("dataset"), names).read(paper),
+            questions=tuple(DraftQuestion(text=sentence.text, cites=(sentence.number,)) for sentence in asked),
+        )
+
+
+def _statement(heading: Heading, passage: Passage, label: str = "") -> DraftStatement:
+    return DraftStatement(heading=heading, label=label, text=passage.text, cites=(passage.number,))

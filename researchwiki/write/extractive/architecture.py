@@ -1,0 +1,75 @@
+"""Architectural Overview: sentences that say how this work is built."""
+
+import re
+
+from researchwiki.text.sections import Role
+from researchwiki.write.extractive.choose import Chooser
+from researchwiki.write.extractive.cues import Cues, count_distinct, phrase
+from researchwiki.write.extractive.sentences import Sentence
+
+_FLOOR, _LIMIT = 4.5, 5
+
+_PLACE: dict[Role, float] = {"abstract": 3, "method": 1.5, "other": 0.7, "introduction": 0.7, "setup": 0.5}
+_BUILDS = phrase(
+    r"consists? of|consisting of|compos(ed|es) of|compris|(is|are) (\w+ )?(based|built) (on|upon)|made up of"
+    r"|builds? (up)?on|(is|are|was|were) (\w+ )?(trained|fine-?tuned|pre-?trained|initiali[sz]ed|implemented"
+    r"|optimi[sz]ed|model+ed|grown|measured|performed|synthesi[sz]ed|prepared|computed|analy[sz]ed|carried out) "
+    r"(with|using|on|from|by|as|in|via|to)\b|we (\w+ )?(us(e|ed)|employ|adopt|train|fine-?tun|pre-?train|implement"
+    r"|optimi[sz]|buil[dt]|appl(y|ied)|leverag|utili[sz]|combin|formulat|model|parametri|parameteri|initiali|design"
+    r"|replac|augment|minimi|maximi|construct|add\b)|(uses|employs|combines|leverages|utili[sz]es|integrates|adopts"
+    r"|encodes|maps|decomposes|interleaves|maintains|freezes|injects|retrieves|learns|trains|optimi[sz]es|couples"
+    r"|introduces|routes|converts|generates|selects)\b|(key|core|main|central) (idea|insight|component)|采用|使用|構成|用い"
+    r"|사용|구성"
+)
+_PARTS = phrase(
+    r"encoder|decoder|transformer|attention|layer|embedding|loss|objective|optimi[sz]er|retriever|generator"
+    r"|classifier|policy|reward|module|component|network|backbone|architecture|framework|pipeline|stage|planner"
+    r"|executor|verifier|memory|index|gradient|likelihood|entropy|reinforcement|supervised|distill|search|controller"
+    r"|convolution|recurrent|regression|estimator|algorithm|matri[xc]|graph|critic|rout(er|ing)|token|spectro"
+    r"|microscop|diffract|simulat|assay"
+)
+_QUALITY = Cues(
+    (
+        1.5,
+        r"consists? of|consisting of|composed of|compris|(key|core|main|central) idea|(two|three|four|five) (\w+ )?"
+        r"(components|modules|stages|steps|phases|parts|agents|models)",
+    ),
+    (1.0, r"loss\b|objective\b|architecture|backbone|base model"),
+    (
+        -3.0,
+        r"outperform|state[- ]of[- ]the[- ]art|we (\w+ )?(find|found|observe|show|report)|results? (show|suggest)|\d%",
+    ),
+    (
+        -2.5,
+        r"baselines?\b|(prior|previous|existing|recent|traditional|conventional|most|many) (\w+ )?(work|method"
+        r"|approach|stud|model)",
+    ),
+    (-1.5, r"learning rate|batch size|epochs|warm-?up|dropout|temperature (of|to|=)|hyper-?param|seeds?\b|gpus?\b"),
+    (-1.5, r"evaluat|benchmark|compar(e|ison)|metric|test set|ablation|experiment"),
+    (-1.5, r"(could|might|would|may|future|typically|often|usually)\b|for example|for instance|we can\b"),
+    (-3.0, r"to (denote|refer to|indicate)|we denote|notation"),
+)
+_NAME = re.compile(r"(?<=[ (])(?:[A-Z]\w*[A-Z\d][\w.-]*|[A-Z][a-z]{2,}(?! et al| \d|,| and [A-Z]))")
+
+
+def choose_architecture(prose: list[Sentence], chooser: Chooser) -> list[Sentence]:
+    gist = frozenset().union(*(sentence.topic for sentence in prose if sentence.role == "abstract"))
+    contribution = next((s.number for s in prose if s.own and s.role == "abstract"), 0)
+    # What an abstract says before its first "we" is background.
+    candidates = (sentence for sentence in prose if sentence.number >= contribution)
+    return chooser.best(candidates, lambda sentence: _score(sentence, gist), floor=_FLOOR, limit=_LIMIT)
+
+
+def _score(sentence: Sentence, gist: frozenset[str]) -> float:
+    if sentence.role not in _PLACE or not _BUILDS.search(sentence.lowered):
+        return 0
+    parts = count_distinct(_PARTS, sentence.lowered, at_most=3)
+    names = count_distinct(_NAME, sentence.text, at_most=2)
+    if not parts and not names:
+        return 0
+    # Without "we" or the work's name, an introduction is likely to be describing someone else's method.
+    voice = 1.2 if sentence.own else -2 if sentence.role == "introduction" else 0
+    overview = 1 / (1 + sentence.depth / 3) if sentence.role == "method" else 0
+    central = 0 if sentence.role == "abstract" else 0.2 * min(len(sentence.topic & gist), 7)
+    detail = 0.7 * parts + 0.4 * names
+    return 0.5 + _PLACE[sentence.role] + voice + overview + central + detail + _QUALITY.score(sentence.lowered)

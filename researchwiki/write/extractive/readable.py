@@ -1,0 +1,100 @@
+"""Whether a sentence can be shown alone: whole, legible, and leaning on nothing before it."""
+
+import re
+
+from researchwiki.text.words import CJK
+from researchwiki.write.extractive.cues import Cues, phrase
+
+_CJK = re.compile(f"[{CJK}]")
+CITATION = re.compile(r"\[\d[\d,;–\- ]*\]|\bet al\b|[A-Z][a-z]+,? \(?(?:19|20)\d\d[a-z]?[);,\]]")
+
+_MIN_WORDS, _MAX_WORDS = 7, 70
+_MIN_CJK_CHARACTERS, _MAX_CJK_CHARACTERS = 15, 300
+_MAX_SYMBOLS = 2
+
+_ENDING = re.compile(r"[.!。！．][\"'”’)」]?\d{0,2}$")
+_CUT_AT_ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|et al|vs|cf|Figs?|Eqs?|Sec|Tab|Refs?|resp|approx)\.$")
+_SYMBOL = re.compile(r"[=∈∑∏∫∇∂⊂⊆∪∩∀∃←→↦⊤⊗⊕√∗|{}^_\\ˆ˜¯⟨⟩∥◦·$\u0300-\u036f\U0001d400-\U0001d7ff]")
+_DAMAGE = re.compile(
+    r"[\ufffd\ue000-\uf8ff]|\.\s?\.\s?\.|(?:\s[\d.]+){4}|\w•|\s•\s|[a-z]- (?!and|or|to)[a-z]|[a-z]{28}"
+)
+_LIST_MARK = re.compile(r"^(?:[•◦▪∙*–-]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})\))\s*")
+_BOILERPLATE = phrase(
+    r"all rights reserved|copyright|©|creative commons|corresponding author|equal contribution|contributed equally"
+    r"|work (was )?(done|performed) (while|during|at)|we (would like to |also )?thank|(supported|funded) "
+    r"(in part )?by (the |a )?(grant|national|nsf|nih)|(rest|remainder) of (this|the) (paper|article)"
+    r"|organi[sz]ed as follows|arxiv:|arxiv preprint|in proceedings of|permission to|[\w.]@[a-z]+\.[a-z]"
+    r"|subscribe to|cookies? (policy|settings)"
+)
+_SIGNPOST = phrase(
+    r"(this|the next|the following|the previous|the last) (sub)?section|as follows|the following"
+    r"|in (section|§|appendix|chapter) ?[\w.]+,? we|^(section|appendix|chapter|see|refer|please|let|recall|suppose)\b"
+    r"|(described|discussed|mentioned|shown|defined|listed|given) (above|below|earlier|next|later)"
+)
+_DOCUMENT = r"(?:paper|work|study|article|report|survey|review|thesis|note|letter|essay|research|dissertation|module)"
+_LEANING_START = re.compile(
+    rf"(?:[a-z]+(?: [a-z]+)?, )?(?:this(?! (?:\w+ )?{_DOCUMENT})|these|that|those|such|they|their|he|she|its|neither"
+    r"|it(?! (?:is|was|would be|remains|may be|will be) (?:\w+ ){1,3}(?:that|to|whether|how|if)\b)"
+    r"|both (?:of|are|methods|models|approaches)|the (?:former|latter|other|same|first is|second|third|last|rest)"
+    r"|each of|one of them|all of (?:these|them)|(?:by |in )?doing (?:so|this)|in (?:this|that|these|both|such) "
+    r"(?:cases?|ways?)|otherwise|and|or|but|so|where|which|then|here(?!,? we))\b"
+)
+_AWKWARD = Cues(
+    (1.5, r"^(thus|therefore|hence|instead|consequently|as a result|as such|in other words|similarly|likewise)\b"),
+    (1.5, r"^(for (example|instance)|(in|by) contrast|conversely|on the other hand|note that|again|another)\b"),
+    (0.5, r"^(however|moreover|furthermore|also|additionally|in addition|finally|lastly|next|second|third|yet)"),
+    (1.0, rf"(this|these|those|such)\b(?! (\w+ )?{_DOCUMENT}| as\b| that\b| end\b)"),
+    (1.5, r"the (former|latter|above)|aforementioned"),
+    (0.7, r"(table|figure|fig\.|section|sec\.|appendix|eq\.|equation|algorithm) ?\(?[a-z]?\.?\d|§|appendix"),
+    (1.0, r"https?:|www\."),
+    (2.0, r"this (hypothesis|issue|problem|effect|phenomenon|observation|case|setting)|(this|these)[.,]"),
+)
+
+
+def is_whole(text: str) -> bool:
+    """A complete sentence of prose, free of broken maths and of publisher's small print."""
+    body = _LIST_MARK.sub("", text)
+    return (
+        _has_fair_length(body)
+        and _starts_well(body)
+        and bool(_ENDING.search(body))
+        and not _CUT_AT_ABBREVIATION.search(body)
+        and body.count("(") <= body.count(")")
+        and body.count("[") == body.count("]")
+        and len(_SYMBOL.findall(re.sub(r"https?://\S+", "", body))) <= _MAX_SYMBOLS
+        and not _DAMAGE.search(body)
+        and not is_boilerplate(body)
+    )
+
+
+def is_boilerplate(text: str) -> bool:
+    return bool(_BOILERPLATE.search(text.lower()))
+
+
+def leans(text: str) -> bool:
+    """Whether the sentence makes no sense without its neighbours."""
+    lowered = _LIST_MARK.sub("", text).lower()
+    return bool(_LEANING_START.match(lowered) or _SIGNPOST.search(lowered))
+
+
+def awkwardness(text: str) -> float:
+    """A penalty for what makes a whole sentence harder to read alone: connectives, pointers, citations, length."""
+    return (
+        _AWKWARD.score(text.lower())
+        + 0.4 * min(len(CITATION.findall(text)), 4)
+        + 0.7 * len(_SYMBOL.findall(text)[:_MAX_SYMBOLS])
+        + 0.06 * max(0, len(text.split()) - 40)
+        + (0.7 if _LIST_MARK.match(text) else 0)
+    )
+
+
+def _has_fair_length(text: str) -> bool:
+    if len(_CJK.findall(text)) > len(text) / 3:
+        return _MIN_CJK_CHARACTERS <= len(text) <= _MAX_CJK_CHARACTERS
+    return _MIN_WORDS <= len(text.split()) <= _MAX_WORDS
+
+
+def _starts_well(text: str) -> bool:
+    first_word = text.split()[0].lstrip("\"“‘'「")
+    # Scripts with no capitals pass, and so do names such as "mRNA".
+    return first_word[:1].isalnum() and not first_word.islower()

@@ -1,0 +1,125 @@
+"""Result rows, from tables whose method, dataset, metric and value can all be told. A doubtful cell is left out."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from researchwiki.domain.document import Table
+from researchwiki.domain.draft import DraftResult, Paper, Passage
+from researchwiki.text.sections import block_roles
+from researchwiki.write.extractive.cues import any_name
+from researchwiki.write.extractive.vocabulary import METRIC
+
+_LIMIT = 120
+_MIN_CONFIDENCE = 0.7
+
+_VALUE = re.compile(r"(\d{1,3}(?:\.\d+)? ?%?)(?: ?± ?[\d.]+%?| ?\([-+−±↑↓] ?[\d.]+%?\))?[*∗†‡]*")
+_METRIC = re.compile(
+    rf"(?<![\w-])(?:{METRIC.pattern}|(?:top-\d+ )?accuracy|accuracies|acc\b\.?|precision|recall|solve rate)(?![\w@-])",
+    re.IGNORECASE,
+)
+_METHOD_COLUMN = re.compile(
+    r"(?:\w+ )?(?:models?|methods?|systems?|approach(?:es)?|algorithms?|agents?|retrievers?)|", re.I
+)
+_DATASET_COLUMN = re.compile(r"datasets?|benchmarks?|tasks?|", re.IGNORECASE)
+_SPLIT = re.compile(r"(?:dev|test|val|valid|validation|\d+-shot|zero-shot|few-shot)?", re.IGNORECASE)
+_NOT_RESULTS = re.compile(r"statistics|hyper-?parameters|ablation|number of|contamination", re.IGNORECASE)
+_NOT_A_METHOD = re.compile(
+    r"^(?:[^A-Za-z]|w/|with\b|without\b|no\b|avg|average|mean\b|total|overall|all\b)| \d+\.\d+ \d", re.I
+)
+_DECORATION = re.compile(r"\s*(?:\[[^\]]*\]|\([^()]*(?:\d{4}[a-z]?|et al\.?)\)|\(%\)|[*∗†‡§↑↓])")
+_OURS = re.compile(r"\b(?:ours?|this work|proposed)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Test:
+    """What a value was measured on."""
+
+    dataset: str
+    metric: str
+    setting: str
+
+
+class ResultReader:
+    def __init__(self, datasets: Iterable[str], own_names: Iterable[str]) -> None:
+        self._dataset = any_name(datasets)
+        self._own = any_name(own_names)
+
+    def read(self, paper: Paper) -> tuple[DraftResult, ...]:
+        roles = block_roles(paper.document.blocks)
+        results: list[DraftResult] = []
+        for _, group in groupby((p for p in paper.passages if p.cells), key=lambda passage: passage.block.id):
+            rows = list(group)
+            block = rows[0].block
+            if block.table and block.confidence >= _MIN_CONFIDENCE and roles[block.id] != "appendix":
+                results += _unambiguous(list(self._table(block.table, rows)))
+        # When there are too many, other people's numbers go first.
+        return tuple(sorted(results, key=lambda result: not result.own)[:_LIMIT])
+
+    def _table(self, table: Table, rows: list[Passage]) -> Iterator[DraftResult]:
+        if _NOT_RESULTS.search(table.caption.split(". ")[0]):
+            return
+        header = [_plain(cell) for cell in table.header]
+        datasets_down = 2 * sum(bool(self._dataset.search(row.cells[0])) for row in rows) > len(rows)
+        if datasets_down and _DATASET_COLUMN.fullmatch(header[0]):
+            yield from self._methods_across(header, table.caption, rows)
+        elif _METHOD_COLUMN.fullmatch(header[0]):
+            yield from self._methods_down(header, table.caption, rows)
+
+    def _methods_down(self, header: list[str], caption: str, rows: list[Passage]) -> Iterator[DraftResult]:
+        tests = {column: test for column, name in enumerate(header) if column and (test := self._test(name, caption))}
+        for row in rows:
+            # Columns before the first result, such as a model's size, say which variant a row is.
+            variant = [cell for cell in row.cells[1 : min(tests, default=1)] if any(map(str.isalpha, cell))]
+            for column, test in tests.items():
+                yield from self._result(row, column, _plain(row.cells[0]), test, variant)
+
+    def _methods_across(self, header: list[str], caption: str, rows: list[Passage]) -> Iterator[DraftResult]:
+        for row in rows:
+            if test := self._test(_plain(row.cells[0]), caption):
+                for column, method in enumerate(header):
+                    if column and not _METRIC.search(method) and not _SPLIT.fullmatch(method):
+                        yield from self._result(row, column, method, test, [])
+
+    def _test(self, label: str, caption: str) -> _Test | None:
+        """A label names the dataset, the metric or both. The caption must name just one of what it lacks."""
+        setting = _METRIC.sub("", self._dataset.sub("", label)).strip(" ()/,:")
+        dataset, metric = _only(self._dataset, label), _only(_METRIC, label)
+        if not (dataset or metric) or not _SPLIT.fullmatch(setting):
+            return None
+        if not self._dataset.search(label):
+            dataset = _only(self._dataset, caption)
+        if not _METRIC.search(label):
+            metric = _only(_METRIC, caption)
+        return _Test(dataset, metric, setting) if dataset and metric else None
+
+    def _result(self, row: Passage, column: int, method: str, test: _Test, variant: list[str]) -> Iterator[DraftResult]:
+        value = _VALUE.fullmatch(row.cells[column].strip())
+        if value and method and not _NOT_A_METHOD.search(method):
+            yield DraftResult(
+                method=method,
+                dataset=test.dataset,
+                metric=test.metric,
+                value=value[1].strip(),
+                setting=", ".join(filter(None, [*variant, test.setting])),
+                own=bool(_OURS.search(method) or self._own.search(method)),
+                cites=(row.number,),
+            )
+
+
+def _unambiguous(results: list[DraftResult]) -> list[DraftResult]:
+    """Two values for the same thing differ by something that was not read, so neither can be trusted."""
+    subjects = [(result.method, result.dataset, result.metric, result.setting) for result in results]
+    counts = Counter(subjects)
+    return [result for result, subject in zip(results, subjects, strict=True) if counts[subject] == 1]
+
+
+def _only(pattern: re.Pattern[str], text: str) -> str:
+    found = {match[0].lower(): match[0] for match in pattern.finditer(text)}
+    return found.popitem()[1] if len(found) == 1 else ""
+
+
+def _plain(cell: str) -> str:
+    return _DECORATION.sub("", cell).strip()

@@ -1,0 +1,71 @@
+"""A paper's prose, with what the rules need to know about each sentence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from researchwiki.domain.draft import Paper, Passage
+from researchwiki.text.sections import Role, block_roles
+from researchwiki.text.words import content_words
+from researchwiki.write.extractive.cues import any_name, phrase
+
+_UNREAD: tuple[Role, ...] = ("references", "boilerplate", "appendix")
+_OPENING_SENTENCES = 12
+_LONGEST_ABSTRACT = 30
+_OWN_VOICE = phrase(r"(we|our|ours)\b|(this|the present) (paper|work|study|article|survey|thesis)|the proposed")
+
+
+@dataclass(frozen=True, eq=False)
+class Sentence:
+    passage: Passage
+    role: Role
+    text: str
+    lowered: str
+    own: bool  # it speaks of this work: in the first person, or by the work's name
+    depth: int  # how many sentences of its section come before it
+
+    @property
+    def number(self) -> int:
+        return self.passage.number
+
+    @cached_property
+    def topic(self) -> frozenset[str]:
+        return topic_of(self.text)
+
+
+def topic_of(text: str) -> frozenset[str]:
+    return frozenset(content_words(text))
+
+
+def read_prose(paper: Paper, own_names: tuple[str, ...]) -> list[Sentence]:
+    """The sentences of the paragraphs, without the references, the appendix and the small print."""
+    roles = block_roles(paper.document.blocks)
+    prose = [p for p in paper.passages if p.block.kind == "paragraph" and roles[p.block.id] not in _UNREAD]
+    named = any_name(own_names)
+
+    sentences: list[Sentence] = []
+    for passage, role in zip(prose, _fill_in([roles[p.block.id] for p in prose], prose), strict=True):
+        text, lowered = passage.text, passage.text.lower()
+        own = bool(_OWN_VOICE.search(lowered) or named.search(text))
+        continues = sentences and sentences[-1].passage.block.section == passage.block.section
+        sentences.append(Sentence(passage, role, text, lowered, own, sentences[-1].depth + 1 if continues else 0))
+    return sentences
+
+
+def _fill_in(roles: list[Role], prose: list[Passage]) -> Iterator[Role]:
+    """Roles by position, where the headings tell none.
+
+    Text before the first heading stands for a missing abstract. Sections that are named for their topic give the
+    method if they come before the experiments, and results if they come after.
+    """
+    has_abstract = "abstract" in roles
+    experiments = next((n for n, role in enumerate(roles) if role in ("setup", "results")), None)
+    for position, (role, passage) in enumerate(zip(roles, prose, strict=True)):
+        if not passage.block.section:
+            yield "abstract" if position < _OPENING_SENTENCES and not has_abstract else role
+        elif role == "abstract" and position > _LONGEST_ABSTRACT:  # the next heading was not found
+            yield "other"
+        elif role == "other" and experiments is not None:
+            yield "method" if position < experiments else "results"
+        else:
+            yield role
