@@ -1,0 +1,178 @@
+"""A `requests` session that is polite to one service, and gives up on it in bounded time."""
+
+import email.utils
+import threading
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+import requests
+import tenacity
+import urllib3
+
+from researchwiki.errors import SourceUnavailable, UnreadableFile
+from researchwiki.net.offline import is_offline
+from researchwiki.settings.schema import Settings
+from researchwiki.version import __version__
+
+THROTTLED = (406, 429, 503)
+TIMEOUTS_PER_DOWNLOAD = 10  # a reply that trickles in never trips the socket's time-out
+FAILED_ITEMS_WHEN_DOWN = 3
+TRY_LATER = "Nothing was lost. Run the same command again later."
+
+Check = Callable[[requests.Response], None]
+
+
+class BadReply(Exception):
+    """One attempt failed, and another may not. The text follows the service's name: "timed out"."""
+
+    def __init__(self, what: str, *, outage: bool = False) -> None:
+        super().__init__(what)
+        self.outage = outage  # it may be the whole service that is failing
+
+
+def reject_server_errors(response: requests.Response) -> None:
+    if response.status_code >= 500:
+        raise BadReply(f"answered HTTP {response.status_code}")
+
+
+class GuardedSession(requests.Session):
+    """Requests go one at a time, from any thread, and start `delay` seconds apart.
+
+    `own_url` is a base URL that the user set, which alone may be contacted offline.
+    """
+
+    def __init__(self, service: str, settings: Settings, *, delay: float = 0.0, own_url: str | None = None) -> None:
+        super().__init__()
+        self.service = service
+        self.delay = delay
+        self._own_url = own_url
+        self._network = settings.network
+        self._megabytes = settings.limits.megabytes
+        self._turn = threading.RLock()
+        self._next_start = 0.0
+        self._failed_items = 0
+        self._down: SourceUnavailable | None = None
+        self.headers["User-Agent"] = _user_agent(settings.network.contact)
+
+    def fetch(
+        self, url: str, *, accept: str = "*/*", check: Check = reject_server_errors, one_of_many: bool = False
+    ) -> requests.Response:
+        """The whole reply, which may be a 404. `check` raises BadReply for one that is worth asking for again.
+
+        A request that fails to the end marks the service as down, unless it is `one_of_many`, such as one paper's
+        PDF: of those it takes several in a row.
+        """
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(BadReply),
+            stop=tenacity.stop_after_attempt(self._network.retries + 1),
+            wait=self._back_off,
+            reraise=True,
+        )
+        with self._turn:
+            if self._down:
+                raise SourceUnavailable(self._down.message, self._down.hint)
+            try:
+                response = retrying(self._attempt, url, accept, check)
+            except BadReply as failure:
+                message = f"{self.service} {failure}."
+                self._failed_items += failure.outage
+                if failure.outage and (not one_of_many or self._failed_items >= FAILED_ITEMS_WHEN_DOWN):
+                    raise self._give_up(message, TRY_LATER) from failure
+                raise SourceUnavailable(message, TRY_LATER) from failure
+            self._failed_items = 0
+            return response
+
+    def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
+        # Redirects pass through here too, so they are paced and cannot lead an offline run elsewhere.
+        host = urlsplit(request.url or "").netloc
+        if is_offline() and host.lower() != urlsplit(self._own_url or "").netloc.lower():
+            raise SourceUnavailable(
+                f"{self.service} was not contacted at {host}, because RESEARCHWIKI_OFFLINE is set.",
+                "Unset RESEARCHWIKI_OFFLINE to go online.",
+            )
+        with self._turn:
+            time.sleep(max(0.0, self._next_start - time.monotonic()))
+            # The margin keeps the gap whole as the service sees it, when one request travels slower than the next.
+            self._next_start = time.monotonic() + self.delay * 1.02
+            options["timeout"] = self._network.timeout_seconds
+            return super().send(request, **options)
+
+    def _attempt(self, url: str, accept: str, check: Check) -> requests.Response:
+        try:
+            with self.get(url, headers={"Accept": accept}, stream=True) as response:
+                self._check_status(response)
+                response._content = self._read(response)
+        except (requests.Timeout, urllib3.exceptions.TimeoutError) as error:
+            raise BadReply("timed out", outage=True) from error
+        except requests.ConnectionError as error:
+            raise BadReply(f"could not be reached at {urlsplit(url).netloc}", outage=True) from error
+        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+            raise BadReply("sent a broken or cut-off reply") from error
+        check(response)
+        return response
+
+    def _check_status(self, response: requests.Response) -> None:
+        status = response.status_code
+        if status == 403:
+            raise self._give_up(
+                f"{self.service} refused access (HTTP 403), so it is not asked again in this run.",
+                "Nothing was lost. Wait some hours, and set `network.contact` in config/settings.yaml.",
+            )
+        if status not in (*THROTTLED, 502, 504):
+            return
+        what = f"is {'limiting requests' if status in (406, 429) else 'unavailable'} (HTTP {status})"
+        pause = _retry_after(response)
+        if pause > self._network.longest_wait_seconds:
+            raise self._give_up(f"{self.service} {what} and asks for a pause of {pause:.0f} s.", TRY_LATER)
+        self._next_start = max(self._next_start, time.monotonic() + pause)
+        raise BadReply(what, outage=True)
+
+    def _read(self, response: requests.Response) -> bytes:
+        deadline = time.monotonic() + self._network.timeout_seconds * TIMEOUTS_PER_DOWNLOAD
+        declared = response.headers.get("Content-Length", "")
+        self._check_size(int(declared) if declared.isdecimal() else 0)
+        body = bytearray()
+        while chunk := response.raw.read1(1 << 16, decode_content=True):
+            body += chunk
+            self._check_size(len(body))
+            if time.monotonic() > deadline:
+                raise SourceUnavailable(
+                    f"{self.service} timed out: its reply came too slowly.",
+                    "Try again later, or raise `network.timeout_seconds` in config/settings.yaml.",
+                )
+        return bytes(body)
+
+    def _check_size(self, size: int) -> None:
+        if size > self._megabytes * 1e6:
+            raise UnreadableFile(
+                f"The file from {self.service} is larger than the limit of {self._megabytes:g} MB.",
+                "Raise `limits.megabytes` in config/settings.yaml.",
+            )
+
+    def _back_off(self, state: tenacity.RetryCallState) -> float:
+        first = max(self.delay, 0.1)
+        return tenacity.wait_exponential(multiplier=first, max=self._network.longest_wait_seconds)(state)
+
+    def _give_up(self, message: str, hint: str) -> SourceUnavailable:
+        self._down = SourceUnavailable(message, hint)
+        return self._down
+
+
+def _user_agent(contact: str | None) -> str:
+    address = quote((contact or "").strip().removeprefix("mailto:"), safe="@+")
+    return f"researchwiki/{__version__}" + (f" (mailto:{address})" if address else "")
+
+
+def _retry_after(response: requests.Response) -> float:
+    """Seconds, from a header that holds either those or a date."""
+    value = response.headers.get("Retry-After", "").strip()
+    if value.replace(".", "", 1).isdecimal():
+        return float(value)
+    try:
+        moment = email.utils.parsedate_to_datetime(value)
+    except ValueError:
+        return 0.0
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
