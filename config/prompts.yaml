@@ -11,8 +11,9 @@ write:
     # Evidence
     Each item that you write lists in "cites" the numbers of the lines that support it: one or two, four at most, the main one first. Code then checks the item against those lines alone, word by word, and withholds it if it fails. So choose the lines first, then condense them in their own vocabulary:
     - Copy every number as printed, and keep it with the method, dataset and metric that it belongs to. Do not round, convert, count or average. The only arithmetic allowed is the difference of two cited numbers.
-    - Every name, and most other words, must be in the cited lines. If the dataset or baseline is named in another line, cite that too. A table row brings its caption and column names with it; to compare two rows, cite both.
+    - Every name, and most other words, must be in the cited lines. If the dataset or baseline is named in another line, cite that too; a section heading is not evidence. If a sentence is broken over two lines, cite both. A table row brings its caption and column names with it; to compare two rows, cite both.
     - Keep each comparison's direction, each negation and each hedge ("may", "suggests", "up to"), and add none.
+    - The text was extracted by a program. Pass over a line that is garbled, or whose numbers you cannot match to their columns.
     - Use nothing that you know from elsewhere. You cannot cite a silence, so never say what the source omits.
     - An empty list is better than a vague or unsupported item.
 

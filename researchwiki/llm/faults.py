@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from urllib3 import Retry
+from urllib3.exceptions import InvalidHeader
+
 from researchwiki.errors import ModelError, ModelUnusable
 
 Cause = Literal[
@@ -101,7 +104,12 @@ class Fault(Exception):
 
 
 def _seconds(retry_after: str | None) -> float | None:
+    """The header holds whole seconds, a date or, against the standard, a decimal."""
+    if not retry_after:
+        return None
+    if retry_after.replace(".", "", 1).isdecimal():
+        return float(retry_after)
     try:
-        return max(0.0, float(retry_after or ""))
-    except ValueError:
+        return Retry().parse_retry_after(retry_after)
+    except (InvalidHeader, ValueError):
         return None

@@ -1,13 +1,14 @@
 """Fits a long source to a model's input: chooses passages by section, and splits them over several calls."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from itertools import groupby
 
 from researchwiki.domain.draft import Paper, Passage
 from researchwiki.llm.tokens import estimate_tokens
+from researchwiki.text.sections import Role, block_roles
 from researchwiki.write.model.prompts import passage_line, section_line, table_lines
-from researchwiki.write.model.sections import Role, roles, section_name
 
 # A tier is shown only when all of those before it fit. Within a tier, sections lose their ends first, and one with
 # twice the weight keeps twice the text: long results must not crowd out the method.
@@ -16,14 +17,19 @@ _TIER_AND_WEIGHT: dict[Role, tuple[int, float]] = {
     "limits": (0, 3),
     "results": (0, 2),
     "conclusion": (0, 2),
+    "discussion": (0, 2),
     "method": (0, 1),
+    "setup": (0, 1),
     "introduction": (0, 1),
-    "related": (1, 1),
+    "other": (0, 1),
+    "related_work": (1, 1),
     "appendix": (1, 1),
-    "admin": (2, 1),
+    "boilerplate": (2, 1),
+    "references": (2, 1),
 }
 _TABLE_WEIGHT = 2
 _MOST_NAMED = 6
+_SECTION_NUMBER = re.compile(r"^(\d+|[IVX]+)[.)]? ")
 
 
 def size(passages: Sequence[Passage]) -> int:
@@ -45,6 +51,8 @@ def choose(paper: Paper, room: int) -> list[Passage]:
 
 def split(passages: Sequence[Passage], room: int) -> list[list[Passage]]:
     """Parts of at most `room` tokens. A section is divided only if it is longer than a part."""
+    if size(passages) <= room:
+        return [list(passages)] if passages else []
     pages = [_Page()]
     for _, group in groupby(passages, key=lambda passage: passage.block.section):
         section = list(group)
@@ -61,14 +69,16 @@ def split(passages: Sequence[Passage], room: int) -> list[list[Passage]]:
 
 def left_out(paper: Paper, shown: Collection[int]) -> tuple[str, ...]:
     """Names what the model did not see, in words that can follow "without"."""
-    role_of = roles(paper.document)
+    role_of = block_roles(paper.document.blocks)
     seen: defaultdict[str, set[bool]] = defaultdict(set)
     for passage in paper.passages:
         block = passage.block
         if role_of[block.id] == "appendix":
             seen["the appendix"].add(passage.number in shown)
-        elif role_of[block.id] != "admin":
-            seen[section_name(block.section[0]) if block.section else "the text"].add(passage.number in shown)
+        elif role_of[block.id] not in ("boilerplate", "references"):
+            seen[_SECTION_NUMBER.sub("", block.section[0]) if block.section else "the text"].add(
+                passage.number in shown
+            )
     names = [f"part of {name}" if True in states else name for name, states in seen.items() if False in states]
     if len(names) > _MOST_NAMED:
         return (*names[: _MOST_NAMED - 1], f"all or part of {len(names) - _MOST_NAMED + 1} more sections")
@@ -76,7 +86,7 @@ def left_out(paper: Paper, shown: Collection[int]) -> tuple[str, ...]:
 
 
 def _best_first(paper: Paper) -> list[Passage]:
-    role_of = roles(paper.document)
+    role_of = block_roles(paper.document.blocks)
     read: Counter[tuple[str, ...] | str] = Counter()
     rank = {}
     for passage in paper.passages:
@@ -100,12 +110,12 @@ class _Page:
         self._blocks: set[str] = set()
 
     def cost(self, passage: Passage) -> int:
-        text = passage_line(passage) + "\n"
+        lines = [passage_line(passage)]
         if passage.block.section not in self._sections:
-            text += section_line(passage) + "\n"
+            lines.append(section_line(passage))
         if passage.block.id not in self._blocks and passage.cells:
-            text += table_lines(passage) + "\n"
-        return estimate_tokens(text)
+            lines.append(table_lines(passage))
+        return sum(estimate_tokens(f"{line}\n") for line in lines)
 
     def add(self, passage: Passage) -> None:
         self.tokens += self.cost(passage)

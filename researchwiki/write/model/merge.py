@@ -5,17 +5,21 @@ from itertools import chain, zip_longest
 from typing import TypeVar, get_args
 
 from researchwiki.domain.draft import Draft, DraftResult, DraftStatement, Heading, Paper
+from researchwiki.text.sections import Role, block_roles
 from researchwiki.write.model.schema import MOST
-from researchwiki.write.model.sections import Role, roles
 
 Item = TypeVar("Item")
 
-_BEST_SOURCE: dict[Heading, Role] = {"impact": "results", "architecture": "method", "risk": "limits"}
+_BEST_SOURCE: dict[Heading, set[Role]] = {
+    "impact": {"results"},
+    "architecture": {"method", "other"},
+    "risk": {"limits", "discussion"},
+}
 
 
 def merge(drafts: Sequence[Draft], paper: Paper) -> Draft:
     """`drafts` are of the source's parts, in reading order."""
-    role_of = roles(paper.document)
+    role_of = block_roles(paper.document.blocks)
     passage_roles = {passage.number: role_of[passage.block.id] for passage in paper.passages}
     statements = chain.from_iterable(_under(heading, drafts, passage_roles) for heading in get_args(Heading))
     return Draft(
@@ -34,7 +38,7 @@ def _under(heading: Heading, drafts: Sequence[Draft], role_of: dict[int, Role]) 
     else:
         # Every part offers bullets for every heading. Those from the section that is about it come first.
         found = _in_turn(by_part)
-        found.sort(key=lambda statement: _BEST_SOURCE[heading] not in map(role_of.get, statement.cites))
+        found.sort(key=lambda statement: _BEST_SOURCE[heading].isdisjoint(map(role_of.get, statement.cites)))
     return _first(heading, found, lambda statement: statement.text.casefold())
 
 

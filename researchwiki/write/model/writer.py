@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from researchwiki.domain.draft import Authorship, Draft, Paper, Passage
-from researchwiki.errors import ConfigError, ModelError, ModelRefused
+from researchwiki.errors import ConfigError, ModelRefused
 from researchwiki.hashing import sha256
 from researchwiki.llm.call import Question
 from researchwiki.llm.faults import BadReply
@@ -15,10 +15,10 @@ from researchwiki.write.model.prompts import WritePrompts, fill, load_prompts, s
 from researchwiki.write.model.reply import read_reply
 from researchwiki.write.model.schema import REPLY_SCHEMA
 
-MOST_CALLS = {"claude": 1, "ollama": 4, "openai": 4}  # the text of so many calls is read, at most
+MOST_INPUTS = {"claude": 1, "ollama": 4, "openai": 4}  # how much of a source is read, in multiples of one call's input
 TITLE_TOKENS = 100
 LEAST_ROOM = 300
-TYPICAL_PAPER_TOKENS = 26_000
+TYPICAL_PAPER_TOKENS = 20_000
 TYPICAL_REPLY_TOKENS = 2_500
 
 
@@ -39,17 +39,16 @@ class ModelWriter:
                 "The source has no sentence or table row that fits the model's input, so the model was not asked.",
                 f"Check that it holds text, or raise `{self._model.name}.input_tokens` in config/settings.yaml.",
             )
-        drafts = []
+        drafts: list[Draft] = []
         shown: set[int] = set()
-        failures: list[ModelError] = []
         for part, question in zip(parts, self._questions(paper, parts, prompts), strict=True):
             try:
                 drafts.append(read_reply(self._model.ask(question, fresh=self._fresh), authorship))
                 shown.update(passage.number for passage in part)
-            except (BadReply, ModelRefused) as error:
-                failures.append(error)  # the other parts still make a page, which names what it lacks
-        if not drafts:
-            raise failures[0]
+            except (BadReply, ModelRefused):
+                # The first part gives the summary. Without a later one there is still a page, which names the gap.
+                if not drafts:
+                    raise
         return merge(drafts, paper).replace(left_out=excerpt.left_out(paper, shown))
 
     def authorship(self) -> Authorship:
@@ -61,7 +60,7 @@ class ModelWriter:
         prompts = self._prompts()
         if paper is None:
             room = self._room(prompts)
-            text = min(TYPICAL_PAPER_TOKENS, room * MOST_CALLS[self._model.name])
+            text = min(TYPICAL_PAPER_TOKENS, room * MOST_INPUTS[self._model.name])
             sizes = [min(room, text - start) for start in range(0, text, room)]
         elif paper.private and self._model.remote:
             sizes = []
@@ -98,7 +97,7 @@ class ModelWriter:
 
     def _parts(self, paper: Paper, prompts: WritePrompts) -> list[list[Passage]]:
         room = self._room(prompts)
-        return excerpt.split(excerpt.choose(paper, room * MOST_CALLS[self._model.name]), room)
+        return excerpt.split(excerpt.choose(paper, room * MOST_INPUTS[self._model.name]), room)
 
     def _questions(self, paper: Paper, parts: list[list[Passage]], prompts: WritePrompts) -> list[Question]:
         if len(parts) > 1:
