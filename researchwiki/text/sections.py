@@ -53,11 +53,15 @@ _HEADINGS: dict[Role, str] = {
         r"\bset-? ?ups?\b|\bsettings?$|(implementation|training|experiment(al)?) details|hyper-?parameters"
         r"|^(datasets?|baselines?|(evaluation )?metrics)( and \w+( \w+)?)?$|statistical analys[ie]s"
     ),
-    "results": r"\b(results?|experiments?|findings|ablations?)\b|^(empirical |experimental )?(evaluation|analysis)\b"
-    r"|实验|実験|結果|실험|결과",
+    "results": (
+        r"\b(results?|experiments?|findings|ablations?)\b|^(empirical |experimental )?(evaluation|analysis)\b"
+        r"|实验|実験|結果|실험|결과"
+    ),
     "discussion": r"discussions?\b|讨论|考察",
-    "method": r"\b(methods?|methodology|approach|architecture|framework|algorithm|design|implementation)\b|^(the )?model$"
-    r"|方法|手法|방법",
+    "method": (
+        r"\b(methods?|methodology|approach|architecture|framework|algorithm|design|implementation)\b|^(the )?model$"
+        r"|方法|手法|방법"
+    ),
 }
 _PATTERNS = {role: re.compile(pattern) for role, pattern in _HEADINGS.items()}
 _NUMBERING = re.compile(r"^(\d+(\.\d+)*\.?|[IVX]+\.|[A-Z](\.\d+)*\.|[A-Z](\.\d+)+)\s*")
@@ -90,14 +94,18 @@ def section_role(section: tuple[str, ...]) -> Role:
 def block_roles(blocks: Iterable[Block]) -> dict[str, Role]:
     """The role of each block by its id. Order tells more than a path: what follows the references is an appendix."""
     roles: dict[str, Role] = {}
-    body_seen = past_references = False
+    past_references = False
+    last_chapter: tuple[str, ...] = ()
     for block in blocks:
         role = "references" if block.kind == "reference" else section_role(block.section)
         if role == "references":
-            past_references = body_seen
+            past_references = bool(last_chapter)
+        elif block.section[:1] != last_chapter and block.section and block.section[0][:1].isdigit():
+            past_references = False  # the references ended a chapter, not the work
         elif past_references and role not in ("boilerplate", "limits"):
             role = "appendix"
-        body_seen = body_seen or (block.kind == "paragraph" and role != "references")
+        if block.kind == "paragraph" and role != "references":
+            last_chapter = block.section[:1]
         roles[block.id] = role
     return roles
 

@@ -4,7 +4,7 @@ import re
 
 from researchwiki.text.sections import Role
 from researchwiki.write.extractive.choose import Chooser
-from researchwiki.write.extractive.cues import Cues, count_distinct, phrase
+from researchwiki.write.extractive.cues import Cues, any_name, count_distinct, phrase
 from researchwiki.write.extractive.sentences import Sentence
 
 _FLOOR, _LIMIT = 4.5, 5
@@ -18,8 +18,8 @@ _BUILDS = phrase(
     r"|optimi[sz]|buil[dt]|appl(y|ied)|leverag|utili[sz]|combin|formulat|model|parametri|parameteri|initiali|design"
     r"|replac|augment|minimi|maximi|construct|add\b)|(uses|employs|combines|leverages|utili[sz]es|integrates|adopts"
     r"|encodes|maps|decomposes|interleaves|maintains|freezes|injects|retrieves|learns|trains|optimi[sz]es|couples"
-    r"|introduces|routes|converts|generates|selects)\b|(key|core|main|central) (idea|insight|component)|采用|使用|構成|用い"
-    r"|사용|구성"
+    r"|introduces|routes|converts|generates|selects)\b|(key|core|main|central) (idea|insight|component)"
+    r"|采用|使用|構成|用い|사용|구성"
 )
 _PARTS = phrase(
     r"encoder|decoder|transformer|attention|layer|embedding|loss|objective|optimi[sz]er|retriever|generator"
@@ -44,32 +44,46 @@ _QUALITY = Cues(
         r"baselines?\b|(prior|previous|existing|recent|traditional|conventional|most|many) (\w+ )?(work|method"
         r"|approach|stud|model)",
     ),
-    (-1.5, r"learning rate|batch size|epochs|warm-?up|dropout|temperature (of|to|=)|hyper-?param|seeds?\b|gpus?\b"),
+    (
+        -2.0,
+        r"learning rate|batch size|epochs|warm-?up|dropout|temperature (of|to|=)|hyper-?param|weight decay|seeds?\b"
+        r"|gpus?\b",
+    ),
     (-1.5, r"evaluat|benchmark|compar(e|ison)|metric|test set|ablation|experiment"),
     (-1.5, r"(could|might|would|may|future|typically|often|usually)\b|for example|for instance|we can\b"),
     (-3.0, r"to (denote|refer to|indicate)|we denote|notation"),
 )
+_WORK = r"(?:approach|method|framework|system|algorithm|architecture|pipeline)"
+# Verbs that tell how well a thing does, and not how it works.
+_NOT_MECHANISM = (
+    r"achiev|outperf|improv|perform|surpass|show|demonstrat|yield|reach|attain|obtain|exhibit|offer|remain|match"
+    r"|beat|exceed|reduc|increas|enhanc|boost|deliver|result"
+    r"|generali|succe|fail|scor|establish|provid|models|agents|works|does|sets"
+)
 _NAME = re.compile(r"(?<=[ (])(?:[A-Z]\w*[A-Z\d][\w.-]*|[A-Z][a-z]{2,}(?! et al| \d|,| and [A-Z]))")
 
 
-def choose_architecture(prose: list[Sentence], chooser: Chooser) -> list[Sentence]:
+def choose_architecture(prose: list[Sentence], own_names: tuple[str, ...], chooser: Chooser) -> list[Sentence]:
     gist = frozenset().union(*(sentence.topic for sentence in prose if sentence.role == "abstract"))
-    contribution = next((s.number for s in prose if s.own and s.role == "abstract"), 0)
-    # What an abstract says before its first "we" is background.
-    candidates = (sentence for sentence in prose if sentence.number >= contribution)
-    return chooser.best(candidates, lambda sentence: _score(sentence, gist), floor=_FLOOR, limit=_LIMIT)
+    subject = rf"(?:{any_name(own_names).pattern}|\b(?:our|the proposed|the) (?:\w+ )?{_WORK})"
+    acts = re.compile(rf"{subject} (?:\w+ly |first |then )?(?!{_NOT_MECHANISM})[a-z]{{3,}}s\b", re.IGNORECASE)
+
+    def score(sentence: Sentence) -> float:
+        if sentence.role not in _PLACE or sentence.background:
+            return 0
+        if (sentence.own or sentence.role == "abstract") and acts.search(sentence.text):
+            return 1.2 + _score(sentence, gist)
+        return _score(sentence, gist) if _BUILDS.search(sentence.lowered) else 0
+
+    return chooser.best(prose, score, floor=_FLOOR, limit=_LIMIT)
 
 
 def _score(sentence: Sentence, gist: frozenset[str]) -> float:
-    if sentence.role not in _PLACE or not _BUILDS.search(sentence.lowered):
-        return 0
     parts = count_distinct(_PARTS, sentence.lowered, at_most=3)
     names = count_distinct(_NAME, sentence.text, at_most=2)
-    if not parts and not names:
-        return 0
     # Without "we" or the work's name, an introduction is likely to be describing someone else's method.
     voice = 1.2 if sentence.own else -2 if sentence.role == "introduction" else 0
     overview = 1 / (1 + sentence.depth / 3) if sentence.role == "method" else 0
     central = 0 if sentence.role == "abstract" else 0.2 * min(len(sentence.topic & gist), 7)
-    detail = 0.7 * parts + 0.4 * names
+    detail = 0.7 * parts + 0.4 * names if parts or names else -1
     return 0.5 + _PLACE[sentence.role] + voice + overview + central + detail + _QUALITY.score(sentence.lowered)

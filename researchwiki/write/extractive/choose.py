@@ -9,6 +9,7 @@ from researchwiki.write.extractive.sentences import Sentence
 Scorer = Callable[[Sentence], float]
 
 _SHORTLIST = 60
+_MIN_TOPIC = 5  # content words
 _REPEAT = 0.6  # of the shorter sentence's words
 _REPEAT_WITH_SAME_FIGURES = 0.2
 _SAME_PARAGRAPH_PENALTY = 0.5
@@ -61,7 +62,7 @@ def _shortlist(sentences: Iterable[Sentence], score: Scorer, floor: float) -> di
     return {
         sentence: value - awkwardness(sentence.text) - 2 * (1 - sentence.passage.block.confidence)
         for value, sentence in likely[:_SHORTLIST]
-        if is_whole(sentence.text) and not leans(sentence.text)
+        if is_whole(sentence.text) and not leans(sentence.text) and len(sentence.topic) >= _MIN_TOPIC
     }
 
 

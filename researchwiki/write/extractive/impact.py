@@ -26,9 +26,9 @@ _METRIC = (
 # Numbers that point at something, or are part of a name, and measure nothing.
 _LABEL = re.compile(
     r"\b(?:tables?|fig(?:ure)?s?|sec(?:tion)?s?|appendix|eq(?:uation)?s?|theorem|lemma|version|chapter"
-    r"|step)\.? ?\(?[a-z]?\.?\d[\d.]*(?:(?:,| and) \d[\d.]*)?|§ ?[\d.]+|\[[\d,;– -]+\]|[a-z]-?\d[\d.]*|https?://\S+"
+    r"|step)\.? ?\(?[a-z]?\.?\d[\d.]*(?:(?:,| and) \d[\d.]*)?|§ ?[\d.]+|\[[\d.,;– -]+\]|[a-z]-?\d[\d.]*|https?://\S+"
     r"|(?:gpt|claude|gemini|llama|qwen|opus|sonnet|haiku|python|cuda|pytorch) \d[\d.]*|\(\d\.\d\)"
-    r"|\d+ ?% (?:ci|confidence)"
+    r"|\b[a-oq-zα-ω] ?= ?[\d.]+|\d+ ?% (?:ci|confidence)"
 )
 _MEASUREMENT = re.compile(
     r"\d ?(?:%|％|percent|pp\b|(?:absolute |percentage )?points?\b|×(?! ?\d)|x\b(?! ?\d)|-?fold\b(?! cross)|倍|배)"
@@ -78,6 +78,8 @@ def score_impact(sentence: Sentence) -> float:
     if _SET_UP.search(sentence.lowered) and sentence.role != "abstract":
         return 0
     cites_others = not sentence.own and CITATION.search(sentence.text)
+    if sentence.background:
+        return 0
     return (
         2
         + _PLACE[sentence.role]

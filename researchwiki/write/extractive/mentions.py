@@ -35,7 +35,7 @@ class Mentions:
 
 
 def count_mentions(prose: list[Sentence]) -> dict[str, Mentions]:
-    """Mentions by `key_of` their words. Runs of words that occur once are left out."""
+    """Mentions by `key_of` their words. What occurs once counts only in the abstract."""
     uses = defaultdict(list)
     for sentence in prose:
         tokens = ["", *_TOKEN.findall(sentence.text), ""]
@@ -45,7 +45,7 @@ def count_mentions(prose: list[Sentence]) -> dict[str, Mentions]:
 
     found = {}
     for key, occurrences in uses.items():
-        if len(occurrences) > 1:
+        if len(occurrences) > 1 or occurrences[0][1].role == "abstract":
             mentions = found[key] = Mentions()
             for spelling, sentence, before, after, complete in occurrences:
                 # A capital at the start of a sentence says nothing about a name.
@@ -56,6 +56,7 @@ def count_mentions(prose: list[Sentence]) -> dict[str, Mentions]:
     return found
 
 
+@lru_cache(maxsize=20_000)
 def key_of(name: str) -> str:
     *rest, last = name.replace("-", " ").split() or [""]
     return " ".join([*rest, singular(last)]).lower()

@@ -20,7 +20,9 @@ _KIND_NOUNS: dict[TermKind, frozenset[str]] = {
     "method": word_set("algorithm method framework optimizer optimiser approach prompting retriever baseline library"),
     "metric": word_set("score scores metric"),
 }
-_MODEL_FAMILY = re.compile(r"GPT|BERT|\w\wLM\b|^(?i:llama|qwen|claude|gemini|gemma|mistral|deepseek|palm)|\d[Bb]\b")
+_MODEL_FAMILY = re.compile(
+    r"GPT|BERT|.(?:LSTM|CNN|RNN)|\w\wLM\b|^(?i:llama|qwen|claude|gemini|gemma|mistral|deepseek|palm)|\d[Bb]\b"
+)
 _DATASET_NAME = re.compile(r"\wQA$|(?i:.bench)|.Eval$|.Arena|\d[Kk]$|.(?:Questions?|Corpus|Dataset|Challenge)$")
 _LISTS_DATASETS = re.compile(r"\b(?:datasets|benchmarks)\b")
 
@@ -35,7 +37,7 @@ def is_name(key: str, uses: Mentions) -> bool:
     lower_case = sum(count for spelling, count in uses.spellings.items() if spelling.islower())
     return (
         bool(_CAPITALISED.fullmatch(name) or is_coined(name))
-        and uses.spellings[name] > max(1, 3 * lower_case)
+        and uses.spellings[name] > max(0 if is_coined(name) else 1, 3 * lower_case)
         and uses.complete > 0
         and not (_SYMBOL.fullmatch(name) or _VARIANT.search(name))
         and not any(word in vocabulary.NOT_NAMES for word in (key, key.split()[0]))

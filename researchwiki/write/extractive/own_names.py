@@ -8,7 +8,7 @@ _OPENING_PASSAGES = 60
 _NAME = r"[A-Z][\w+]*(?:[-.][\w+]+)*(?: [A-Z][\w+]*(?:-\w+)*){0,5}"
 _TITLE_PREFIX = re.compile(r"^(\S+(?: \S+){0,2}): ")
 _CHRISTENING = re.compile(
-    r"\b[Ww]e (?:\w+ )?(?:propose|introduce|present|develop|release|call (?:it|this \w+|our \w+))"
+    r"\b[Ww]e (?:\w+ )?(?:propose|introduce|present|develop|release|dub|call (?:it|this \w+|our \w+))"
     rf"(?:[^.]{{0,120}}?(?:called|named|dubbed|termed|, the))? (?:the )?({_NAME})(?: \(({_NAME})\))?(?=[,:.(]| ?[(—–]"
     r"| an? | for | to | that )"
 )

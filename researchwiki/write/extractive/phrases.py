@@ -17,7 +17,8 @@ def key_phrase(uses: Mentions, *, in_title: bool) -> str:
     name = " ".join([*modifiers, singular(head)])
     if name.lower() in SUBJECTS:
         return name.lower()
-    if not modifiers or uses.complete < max(2, uses.count / 4) or not _is_noun_phrase(modifiers, head, uses):
+    needed = 1 if in_title and singular(head) in TECHNICAL_HEADS else max(2, uses.count / 4)
+    if not modifiers or uses.complete < needed or not _is_noun_phrase(modifiers, head, uses):
         return ""
     return name if _matters(modifiers, singular(head), uses, in_title=in_title) else ""
 

@@ -4,9 +4,9 @@ from researchwiki.text.sections import Role
 from researchwiki.write.extractive.cues import Cues, phrase
 from researchwiki.write.extractive.sentences import Sentence
 
-FLOOR, LIMIT = 3.0, 3
+FLOOR, LIMIT = 3.2, 3
 
-_PLACE: dict[Role, float] = {"conclusion": 2, "limits": 2, "discussion": 2, "results": 0.7, "other": 0.7, "method": 0.3}
+_PLACE: dict[Role, float] = {"conclusion": 2, "limits": 2, "discussion": 2, "results": 1, "other": 1, "method": 0.8}
 _OPEN = phrase(
     r"future (work|research|stud|direction|investigation|exploration)|in the future|open (question|problem|challenge"
     r"|issue)|remains? (an? )?(\w+ )?(open|unclear|unknown|unexplored|to be)|we (plan|intend) to"

@@ -14,7 +14,9 @@ _MAX_SYMBOLS = 2
 
 _ENDING = re.compile(r"[.!。！．][\"'”’)」]?\d{0,2}$")
 _CUT_AT_ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|et al|vs|cf|Figs?|Eqs?|Sec|Tab|Refs?|resp|approx)\.$")
+_CUT_AFTER_POINTER = re.compile(r"\d{1,2}(?:\.\d)?[a-z]?,? [a-z]|\d[A-Z][a-z]")  # "3 shows", or a footnote
 _SYMBOL = re.compile(r"[=∈∑∏∫∇∂⊂⊆∪∩∀∃←→↦⊤⊗⊕√∗|{}^_\\ˆ˜¯⟨⟩∥◦·$\u0300-\u036f\U0001d400-\U0001d7ff]")
+_NOT_MATHS = re.compile(r"https?://\S+|→ ?\d|\b[nNpPr] ?= ?\d|\\%")
 _DAMAGE = re.compile(
     r"[\ufffd\ue000-\uf8ff]|\.\s?\.\s?\.|(?:\s[\d.]+){4}|\w•|\s•\s|[a-z]- (?!and|or|to)[a-z]|[a-z]{28}"
 )
@@ -41,7 +43,11 @@ _LEANING_START = re.compile(
 )
 _AWKWARD = Cues(
     (1.5, r"^(thus|therefore|hence|instead|consequently|as a result|as such|in other words|similarly|likewise)\b"),
-    (1.5, r"^(for (example|instance)|(in|by) contrast|conversely|on the other hand|note that|again|another)\b"),
+    (
+        1.5,
+        r"^(for (example|instance)|(in|by) contrast|conversely|on the other hand|note that|notice|of course|again"
+        r"|another)\b",
+    ),
     (0.5, r"^(however|moreover|furthermore|also|additionally|in addition|finally|lastly|next|second|third|yet)"),
     (1.0, rf"(this|these|those|such)\b(?! (\w+ )?{_DOCUMENT}| as\b| that\b| end\b)"),
     (1.5, r"the (former|latter|above)|aforementioned"),
@@ -61,7 +67,7 @@ def is_whole(text: str) -> bool:
         and not _CUT_AT_ABBREVIATION.search(body)
         and body.count("(") <= body.count(")")
         and body.count("[") == body.count("]")
-        and len(_SYMBOL.findall(re.sub(r"https?://\S+", "", body))) <= _MAX_SYMBOLS
+        and _count_symbols(body) <= _MAX_SYMBOLS
         and not _DAMAGE.search(body)
         and not is_boilerplate(body)
     )
@@ -82,10 +88,14 @@ def awkwardness(text: str) -> float:
     return (
         _AWKWARD.score(text.lower())
         + 0.4 * min(len(CITATION.findall(text)), 4)
-        + 0.7 * len(_SYMBOL.findall(text)[:_MAX_SYMBOLS])
+        + 0.7 * min(_count_symbols(text), 5)
         + 0.06 * max(0, len(text.split()) - 40)
         + (0.7 if _LIST_MARK.match(text) else 0)
     )
+
+
+def _count_symbols(text: str) -> int:
+    return len(_SYMBOL.findall(_NOT_MATHS.sub("", text)))
 
 
 def _has_fair_length(text: str) -> bool:
@@ -96,5 +106,7 @@ def _has_fair_length(text: str) -> bool:
 
 def _starts_well(text: str) -> bool:
     first_word = text.split()[0].lstrip("\"“‘'「")
+    if _CUT_AFTER_POINTER.match(text):
+        return False
     # Scripts with no capitals pass, and so do names such as "mRNA".
     return first_word[:1].isalnum() and not first_word.islower()

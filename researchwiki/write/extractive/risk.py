@@ -13,7 +13,7 @@ _PLACE: dict[Role, float] = {
     "discussion": 1.5,
     "conclusion": 1.5,
     "results": 0.3,
-    "abstract": 0,
+    "abstract": -0.5,
     "other": 0,
     "introduction": -1,
     "method": -0.5,
@@ -60,7 +60,7 @@ _CONTEXT = Cues(
     (
         -3.0,
         r"(prior|previous|existing|traditional|conventional|earlier|other) (\S+ ){0,2}(work|method|approach|stud"
-        r"|model|system)|baselines?\b|unlike|in contrast|whereas",
+        r"|model|system)|existing|baselines?\b|unlike|in contrast|whereas",
     ),
     (
         -3.0,
@@ -98,7 +98,7 @@ def choose_risks(prose: list[Sentence], chooser: Chooser) -> list[tuple[str, Sen
 
 def _score_weakness(sentence: Sentence) -> float:
     # Outside the closing sections, a weakness that is not said to be this work's belongs to someone else's.
-    if sentence.role not in _PLACE or not (sentence.own or _PLACE[sentence.role] > 1):
+    if sentence.role not in _PLACE or sentence.background or not (sentence.own or _PLACE[sentence.role] > 1):
         return 0
     if not (weakness := _WEAKNESS.score(sentence.lowered)):
         return 0

@@ -23,6 +23,7 @@ class Sentence:
     lowered: str
     own: bool  # it speaks of this work: in the first person, or by the work's name
     depth: int  # how many sentences of its section come before it
+    background: bool  # in an abstract or introduction, before it turns to this work
 
     @property
     def number(self) -> int:
@@ -43,12 +44,27 @@ def read_prose(paper: Paper, own_names: tuple[str, ...]) -> list[Sentence]:
     prose = [p for p in paper.passages if p.block.kind == "paragraph" and roles[p.block.id] not in _UNREAD]
     named = any_name(own_names)
 
+    placed = list(zip(prose, _fill_in([roles[p.block.id] for p in prose], prose), strict=True))
+    own = {p.number for p in prose if _OWN_VOICE.search(p.text.lower()) or named.search(p.text)}
+    turns = {
+        opening: min((p.number for p, role in placed if role == opening and p.number in own), default=0)
+        for opening in ("abstract", "introduction")
+    }
+
     sentences: list[Sentence] = []
-    for passage, role in zip(prose, _fill_in([roles[p.block.id] for p in prose], prose), strict=True):
-        text, lowered = passage.text, passage.text.lower()
-        own = bool(_OWN_VOICE.search(lowered) or named.search(text))
+    for passage, role in placed:
         continues = sentences and sentences[-1].passage.block.section == passage.block.section
-        sentences.append(Sentence(passage, role, text, lowered, own, sentences[-1].depth + 1 if continues else 0))
+        sentences.append(
+            Sentence(
+                passage=passage,
+                role=role,
+                text=passage.text,
+                lowered=passage.text.lower(),
+                own=passage.number in own,
+                depth=sentences[-1].depth + 1 if continues else 0,
+                background=passage.number < turns.get(role, 0),
+            )
+        )
     return sentences
 
 

@@ -17,6 +17,7 @@ from researchwiki.write.extractive.sentences import Sentence
 _LIMIT = 20
 _PHRASE_LIMIT = 9
 _MOST_SENTENCES = 3000  # of a book, the beginning tells its subjects
+_PRESENTED_AS_DATASET = re.compile(r", (?:an?|the first) (?:[\w-]+,? ){0,4}(?:dataset|benchmark|corpus)\b")
 _NOT_SPELLED_OUT = re.compile(r"\w+(?:ly|forms) |\b(?:can|is|are|we) |\d$| baseline$|^state.of.the.art$")
 
 
@@ -77,7 +78,7 @@ class Glossary:
                     continue
                 kind = self._kind_of_abbreviation(short, long, uses)
                 # A dataset or a model goes by its short name, and an idea by its long one.
-                by_short = kind in ("dataset", "model") and len(short) > 3
+                by_short = len(short) > 3 and (kind in ("dataset", "model") or (kind == "method" and len(long) > 40))
                 name, alias = (short, long) if by_short else (long, short)
                 yield _Candidate(name, kind, sentences, weight=2, aliases=(alias,))
 
@@ -94,7 +95,7 @@ class Glossary:
         for key, uses in self._mentions.items():
             name = uses.spelling
             if key in self._own:
-                yield _Candidate(self._own[key], kind_of(name, uses) or "method", uses.sentences, weight=1.5)
+                yield _Candidate(self._own[key], kind_of(name, uses) or _own_kind(uses), uses.sentences, weight=1.5)
             elif vocabulary.METRIC.fullmatch(name) and name not in ("f1", "em", "FiD"):
                 yield _Candidate(name, "metric", uses.sentences, weight=0.5)
             elif name in vocabulary.LABS:
@@ -115,6 +116,10 @@ class Glossary:
         for key, uses in self._mentions.items():
             if name := key_phrase(uses, in_title=self._in_title(key)):
                 yield _Candidate(name, "concept", uses.sentences, weight=0 if " " in name else -1)
+
+
+def _own_kind(uses: Mentions) -> TermKind:
+    return "dataset" if _PRESENTED_AS_DATASET.search(uses.sentences[0].lowered) else "method"
 
 
 def _distinct(candidates: list[_Candidate]) -> Iterator[_Candidate]:

@@ -42,7 +42,7 @@ VAGUE_HEADS = word_set("""
 # Words that describe a thing without being part of its name.
 VAGUE_MODIFIERS = word_set("""
     able accurate actual additional advanced appropriate automatic available average bad base baseline basic best better
-    big bigger billion broad candidate certain challenging classic clear common competitive complete complex
+    big bigger billion broad candidate certain challenging classic clear combine common competitive complete complex
     comprehensive consistent contemporary conventional core correct corresponding critical crucial current detailed
     different difficult direct distinct diverse downstream early easy effective efficient eight empirical enable enables
     enhance entire essential excellent existing experimental explicit extensive external few fewer final first five

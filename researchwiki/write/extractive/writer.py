@@ -1,6 +1,7 @@
 """Fills a Draft with the paper's own sentences."""
 
 from researchwiki.domain.draft import Authorship, Draft, DraftQuestion, DraftStatement, Heading, Paper, Passage
+from researchwiki.text.hedges import hedges
 from researchwiki.write.extractive import impact, questions
 from researchwiki.write.extractive.architecture import choose_architecture
 from researchwiki.write.extractive.choose import Chooser
@@ -30,7 +31,7 @@ class ExtractiveWriter:
         summary = choose_tldr(paper, prose, chooser)
         measured = chooser.best(prose, impact.score_impact, floor=impact.FLOOR, limit=impact.LIMIT)
         risks = choose_risks(prose, chooser)
-        built = choose_architecture(prose, chooser)
+        built = choose_architecture(prose, names, chooser)
         asked = chooser.best(prose, questions.score_question, floor=questions.FLOOR, limit=questions.LIMIT)
 
         return Draft(
@@ -48,4 +49,7 @@ class ExtractiveWriter:
 
 
 def _statement(heading: Heading, passage: Passage, label: str = "") -> DraftStatement:
-    return DraftStatement(heading=heading, label=label, text=passage.text, cites=(passage.number,))
+    text = passage.text
+    return DraftStatement(
+        heading=heading, label=label, text=text, qualifiers=tuple(hedges(text)), cites=(passage.number,)
+    )
