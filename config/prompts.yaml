@@ -12,7 +12,7 @@ write:
     Each item that you write lists in "cites" the numbers of the lines that support it: one or two, four at most, the main one first. Code then checks the item against those lines alone, word by word, and withholds it if it fails. So choose the lines first, then condense them in their own vocabulary:
     - Copy every number as printed, and keep it with the method, dataset and metric that it belongs to. Do not round, convert, count or average. The only arithmetic allowed is the difference of two cited numbers.
     - Every name, and most other words, must be in the cited lines. If the dataset or baseline is named in another line, cite that too; a section heading is not evidence. If a sentence is broken over two lines, cite both. A table row brings its caption and column names with it; to compare two rows, cite both.
-    - Keep each comparison's direction, each negation and each hedge ("may", "suggests", "up to"), and add none.
+    - Keep each comparison's direction, each negation ("not", "without") and each hedge ("may", "sometimes", "suggests", "up to"), in the text itself, and add none.
     - The text was extracted by a program. Pass over a line that is garbled, or whose numbers you cannot match to their columns.
     - Use nothing that you know from elsewhere. You cannot cite a silence, so never say what the source omits.
     - An empty list is better than a vague or unsupported item.
@@ -25,7 +25,7 @@ write:
 
     tldr: exactly two sentences, which also serve as the search summary. The first says what is new and how it works. The second gives the main result, with its number, dataset and baseline if it has them.
 
-    impact: 3 to 5 measured results, each in the form "Dataset, metric: value vs baseline's value for baseline (conditions)". Compare with the strongest baseline. Cover different ground: the headline result, other datasets, cost or speed, the most telling ablation, and any case where the method loses or gains nothing. Settings, dataset sizes and other papers' findings are not results. Leave the list empty if nothing was measured.
+    impact: 3 to 5 measured results, each in the form "Dataset, metric: value vs baseline's value for baseline (conditions)". Compare with the strongest baseline. If the first value is not that of the work's main method, say whose it is. Cover different ground: the headline result, other datasets, cost or speed, the most telling ablation, and any case where the method loses or gains nothing. Settings, dataset sizes and other papers' findings are not results. Leave the list empty if nothing was measured.
 
     architecture: 3 to 5 bullets on how it works, in the order that data flows, naming the models, losses, training data and frameworks. "label" is the component in a word or two, and "text" reads on from it, in lower case unless it starts with a name. For a study, survey, proof or essay, give its design or the steps of its argument.
 

@@ -7,12 +7,20 @@ import yaml
 from researchwiki.clock import Clock
 from researchwiki.domain.document import Block, Document, Table
 from researchwiki.domain.draft import Paper
+from researchwiki.llm.call import Question
 from researchwiki.llm.model import open_model
 from researchwiki.settings.load import load_settings
 from researchwiki.store.audit import AuditLog
 from researchwiki.text.passages import passages
 
 NO_PAUSES = {"retries": 2, "longest_wait_seconds": 0}
+
+
+def question_about(source):
+    return Question("write", str(source), "Summarise.", "[1] The tide comes in twice a day.", {"type": "object"})
+
+
+QUESTION = question_about("tidewatch")
 
 
 def configure(root, name, content):

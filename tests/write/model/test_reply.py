@@ -1,0 +1,85 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from researchwiki.domain.draft import Authorship, DraftQuestion, DraftResult, DraftStatement, DraftTerm, Statistics
+from researchwiki.llm.faults import BadReply
+from researchwiki.write.model.reply import read_reply
+from researchwiki.write.model.schema import MOST
+
+BY = Authorship(writer="claude", model="m")
+TLDR = '{"tldr": [{"cites": [1], "text": "Tides matter."}]}'
+
+
+def read(**reply):
+    return read_reply(json.dumps(reply), BY)
+
+
+def test_a_reply_fills_every_part_of_a_draft():
+    row = {"method": "A", "dataset": "B", "metric": "F1", "value": "7", "setting": "0-shot", "baseline": "C"}
+    row |= {"baseline_value": "6", "own": False, "cites": [3]}
+    term = {"cites": [4], "name": "tide table", "kind": "dataset", "aliases": ["TT"], "defined": True}
+    statement = {"cites": [2, 1], "text": "No gain.", "qualifiers": ["may"], "statistics": {"n": "40", "p": "0.4"}}
+    draft = read(
+        impact=[statement | {"flags": ["null_result", "cited_work", "interpretation"]}],
+        results=[row],
+        terms=[term],
+        questions=[{"cites": [5], "text": "Storms are open."}],
+    )
+    flagged = {"kind": "interpretation", "null_result": True, "repeats_cited_work": True}
+    assert draft.statements == (DraftStatement(heading="impact", **statement, **flagged),)
+    assert draft.statements[0].statistics == Statistics(n="40", p="0.4")
+    assert (draft.results, draft.terms) == ((DraftResult(**row),), (DraftTerm(**term),))
+    assert draft.questions == (DraftQuestion(cites=(5,), text="Storms are open."),)
+
+
+def test_slips_of_form_are_mended():
+    draft = read(
+        Risk={
+            "Cites": "[4], 7",
+            "label": "**Limit:**",
+            "text": "- **Limit:** storms\nare untested [4].",
+            "flags": "Null Result",
+        },
+        results=[{"cites": [2.0], "method": "A", "value": 0.5, "baseline": "N/A"}, {"method": "no value"}, None],
+        terms=[{"cites": 1, "name": "PortBench", "kind": "Benchmark"}, {"name": "tide", "kind": "thing"}],
+    )
+    (risk,) = draft.statements
+    assert (risk.label, risk.text, risk.cites, risk.null_result) == ("Limit", "storms are untested.", (4, 7), True)
+    assert draft.results == (DraftResult(method="A", dataset="", metric="", value="0.5", cites=(2,)),)
+    assert [term.kind for term in draft.terms] == ["dataset", "concept"]
+
+
+@pytest.mark.parametrize("text", ["Scores lie in [0, 1].", "It takes 2**8 to 2**9 steps.", "- 5% on average"])
+def test_mending_leaves_numbers_alone(text):
+    assert read(tldr=[{"cites": [1], "text": text}]).statements[0].text == text
+
+
+@pytest.mark.parametrize("text", [f"```json\n{TLDR}\n```", f"<think>{{hm}}</think>{TLDR}", f"Here it is: {TLDR}"])
+def test_json_is_found_inside_what_a_model_wraps_it_in(text):
+    assert read_reply(text, BY) == read_reply(TLDR, BY)
+
+
+@pytest.mark.parametrize(
+    "text", ["", "I would rather not.", "[1]", '{"answer": 1}', TLDR[:-2], '{"tldr":' + "[" * 9999 + "}"]
+)
+def test_what_is_no_reply_is_a_plain_error(text):
+    with pytest.raises(BadReply, match="not the JSON"):
+        read_reply(text, BY)
+
+
+FIELDS = st.sampled_from(["cites", "text", "label", "flags", "statistics", "n", "value", "name", "kind", "aliases"])
+ANY_JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(FIELDS, inner, max_size=5),
+    max_leaves=8,
+)
+
+
+@settings(max_examples=40)
+@given(st.dictionaries(st.sampled_from(list(MOST)), ANY_JSON, min_size=1, max_size=2))
+def test_any_values_under_the_known_keys_give_a_draft(reply):
+    draft = read(**reply)
+    assert type(draft).model_validate_json(draft.model_dump_json()) == draft
