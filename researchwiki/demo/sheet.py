@@ -37,6 +37,9 @@ class Style:
 class Sheet:
     """`left`, `width` and `y` are the current column and the top of its free space."""
 
+    y: float
+    _top: float  # of each column on this page
+
     def __init__(self, margin: float) -> None:
         self.document = pymupdf.open()
         self._margin = margin
@@ -109,8 +112,7 @@ class Sheet:
         self.page = self.document.new_page(width=PAGE_WIDTH, height=PAGE_HEIGHT)
         self._writer = pymupdf.TextWriter(self.page.rect)
         self._column = 0
-        self._top: float = TOP
-        self.y: float = TOP
+        self._top = self.y = TOP
 
     def _finish_page(self) -> None:
         self.put_centred(str(len(self.document)), Style(9), PAGE_WIDTH / 2, BOTTOM + 24)

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
@@ -99,7 +100,9 @@ class ArxivClient:
         try:
             search = arxiv.Search(id_list=[str(wanted) for wanted in ids])
             return self._first(search, len(ids))
-        except QueryRejected:
+        except QueryRejected as rejection:
+            if not re.search(r"\bids?(?![a-z])", rejection.message, re.IGNORECASE):
+                raise
             # One malformed id fails the whole request, so halve it until that id is alone.
             half = len(ids) // 2
             return self._fetch_ids(ids[:half]) + self._fetch_ids(ids[half:]) if half else []

@@ -60,8 +60,8 @@ class Feed:
         state = self._state(known)
         window = Window(state, self._settings, self._clock.now())
         announcements = dict(state.announcements)
-        wants_more = bool(announcements) and top > announcements[max(announcements)].quota
-        window.fetch(self._client, even_if_unchanged=wants_more)
+        has_room = bool(announcements) and top > len(announcements[max(announcements)].picks)
+        window.fetch(self._client, even_if_unchanged=has_room)
 
         days = {} if window.unchanged else window.by_day()
         newest = max([*days, *announcements], default=date.min)

@@ -49,7 +49,14 @@ def test_many_ids_are_asked_for_in_batches(server, client):
 
 @pytest.mark.parametrize(
     "fault",
-    [Response(""), Response("<html/>"), feed(total=1), error_feed("overloaded", 500), Response("Bad request", 400)],
+    [
+        Response(""),
+        Response("<html/>"),
+        feed(total=1),
+        error_feed("overloaded", 500),
+        error_feed("busy"),
+        Response("Bad request", 400),
+    ],
 )
 def test_garbage_is_never_read_as_an_unknown_paper(server, client, fault):
     server.fail(fault, times=None)

@@ -66,6 +66,14 @@ def test_larger_top_tops_the_day_up(server, reader):
     assert ids(read_day(reader.folder, date(2026, 6, 9)).runners_up) == ["2606.08002"]
 
 
+def test_edited_watchlist_fills_what_is_left_of_the_day(server, reader):
+    server.page_cap = 2
+    announce(server, 8, mentions=(1, 0, 0, 0))
+    reader.daily(TUESDAY)
+    reader.watchlist = reader.watchlist.replace(keywords=("nothing else",))
+    assert len(reader.daily(TUESDAY).picks) == 1
+
+
 def test_paper_already_in_the_vault_uses_no_quota(server, reader):
     announce(server, 8)
     reader.vault.add("2606.08000")
