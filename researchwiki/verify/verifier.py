@@ -1,34 +1,72 @@
-"""Checks a statement against its evidence by rules."""
+"""Checks a statement against the passages that it cites, by rules and with no model."""
 
 from collections.abc import Sequence
 
 from researchwiki.domain.draft import Measurement, Paper
 from researchwiki.domain.record import Evidence
-from researchwiki.text.numbers import find_numbers
-from researchwiki.text.words import content_words
+from researchwiki.verify.case import Case
+from researchwiki.verify.directions import check_directions
+from researchwiki.verify.polarity import check_polarity
+from researchwiki.verify.quantities import check_quantities
+from researchwiki.verify.results import as_statement, check_fields
+from researchwiki.verify.slots import check_slots
+from researchwiki.verify.subjects import check_subjects
+from researchwiki.verify.tables import check_tables
 from researchwiki.verify.verdict import Finding, Verdict
+from researchwiki.verify.vocabulary import Vocabulary
+from researchwiki.verify.wording import check_names, check_words, is_relevant
 
 VERIFIER = "rules/1"
 
+# In characters. The rules compare each part of a statement with each part of its evidence.
+MAX_STATEMENT = 1_000
+MAX_EVIDENCE = 12_000
+
+_RULES = (
+    check_quantities,
+    check_subjects,
+    check_tables,
+    check_directions,
+    check_names,
+    check_polarity,
+    check_slots,
+    check_words,
+)
+
 
 class Verifier:
+    """`Verifier()` knows nothing but the evidence. A Vocabulary adds a paper's own names and abbreviations."""
+
+    def __init__(self, vocabulary: Vocabulary | None = None) -> None:
+        self._vocabulary = vocabulary or Vocabulary()
+
     @classmethod
     def for_paper(cls, paper: Paper) -> "Verifier":
-        return cls()
+        return cls(Vocabulary.of(paper))
 
     def check(self, text: str, evidence: Sequence[Evidence]) -> Verdict:
-        quoted = " ".join(" ".join((item.quote, *item.header, item.caption)) for item in evidence)
-        known = find_numbers(quoted)
-        findings = [
-            Finding("number", f"{number.text} is not in the evidence")
-            for number in find_numbers(text)
-            if not any(number.agrees_with(other) for other in known)
-        ]
-        said = set(content_words(text))
-        relevant = 2 * len(said & set(content_words(quoted))) >= len(said)
-        if not relevant:
-            findings.append(Finding("words", "most of its words are not in the evidence"))
-        return Verdict(tuple(findings), relevant)
+        if text.strip() and any(text.split() == item.quote.split() for item in evidence):
+            return Verdict()
+        if refusal := _refusal(text, evidence):
+            return Verdict((Finding("evidence", refusal),), relevant=False)
+        case = Case.read(text, evidence, self._vocabulary)
+        findings = dict.fromkeys(finding for rule in _RULES for finding in rule(case))
+        return Verdict(tuple(findings), is_relevant(case))
 
     def check_result(self, result: Measurement, evidence: Sequence[Evidence]) -> Verdict:
-        return self.check(f"{result.dataset}, {result.metric}: {result.value} for {result.method}", evidence)
+        verdict = self.check(as_statement(result), evidence)
+        if not verdict.passed:
+            return verdict
+        if len(result.baseline) > MAX_STATEMENT:
+            return Verdict((Finding("name", "the baseline's name is too long to check"),))
+        return Verdict(tuple(check_fields(result, evidence, self._vocabulary)))
+
+
+def _refusal(text: str, evidence: Sequence[Evidence]) -> str:
+    if not evidence:
+        return "it cites no passage"
+    if len(text) > MAX_STATEMENT:
+        return f"it is longer than the {MAX_STATEMENT:,} characters that can be checked"
+    if sum(len(part) for item in evidence for part in (item.quote, item.caption, *item.header)) > MAX_EVIDENCE:
+        return f"its evidence is longer than the {MAX_EVIDENCE:,} characters that can be checked"
+    return ""

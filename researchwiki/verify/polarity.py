@@ -1,0 +1,104 @@
+"""No negation or hedge may be added or dropped within the clause that a statement reports."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from researchwiki.text.hedges import Cue
+from researchwiki.text.words import stem
+from researchwiki.verify.case import Case
+from researchwiki.verify.clauses import SENTENCE_ENDS, around, nearest
+from researchwiki.verify.lexicon import NEGATING_PREFIXES
+from researchwiki.verify.tokens import Tokens
+from researchwiki.verify.verdict import Finding
+
+_ABOUT_A_NUMBER = ("approximation", "at most", "at least")
+_NEGATED_WORDS = 4
+_HEDGED_WORDS = 6
+
+
+@dataclass(frozen=True)
+class _Scoped:
+    cue: Cue
+    scope: tuple[str, ...]  # the keys that it governs, nearest first
+    near: frozenset[str]  # those, and the few before it
+    on_number: bool
+
+
+def check_polarity(case: Case) -> Iterator[Finding]:
+    said = _scoped_cues(case.statement, {token.key for token in case.prose})
+    quoted = _scoped_cues(case.prose, case.statement_keys)
+    pairs = _pair(said, [*quoted, *_scoped_cues(case.tabular, set())], case)
+    for item in said:
+        if not item.cue.weak and not any(item is mine for mine, _ in pairs):
+            yield _finding(item.cue, "adds")
+    for item in quoted:
+        if not item.cue.weak and not any(item is theirs for _, theirs in pairs) and _is_reported(item, case):
+            yield _finding(item.cue, "drops")
+
+
+def _finding(cue: Cue, verb: str) -> Finding:
+    return Finding("negation" if cue.kind == "negation" else "hedge", f'it {verb} "{cue.text}"')
+
+
+def _scoped_cues(tokens: Tokens, other_keys: set[str]) -> list[_Scoped]:
+    found = []
+    for place, token in enumerate(tokens):
+        # A weak cue that both texts have stands for itself, and not for another.
+        if not token.cue or (token.cue.weak and token.key in other_keys and token.cue.kind not in _ABOUT_A_NUMBER):
+            continue
+        numbers = [after.key for after in tokens[place + 1 : place + 4] if after.number][:1]
+        if token.cue.kind in _ABOUT_A_NUMBER and numbers:
+            found.append(_Scoped(token.cue, tuple(numbers), frozenset(numbers), True))
+            continue
+        scope = nearest(tokens, place, 1, _NEGATED_WORDS if token.cue.kind == "negation" else _HEDGED_WORDS)
+        if not scope or _follows_its_verb(token.text):
+            scope = nearest(tokens, place, -1, _NEGATED_WORDS, SENTENCE_ENDS)
+        if token.cue.weak:
+            scope += [stem(token.lower.removeprefix(prefix)) for prefix in NEGATING_PREFIXES]
+        found.append(_Scoped(token.cue, tuple(scope), frozenset({*scope, *around(tokens, place, 2)}), False))
+    return found
+
+
+def _follows_its_verb(cue: str) -> bool:
+    """True of Japanese and Korean."""
+    return "\u3040" <= cue[0] <= "\u309f" or "\uac00" <= cue[0] <= "\ud7af"
+
+
+def _pair(said: list[_Scoped], quoted: list[_Scoped], case: Case) -> list[tuple[_Scoped, _Scoped]]:
+    """The cues that answer each other, best matches first. A negation answers only one, so two can't cancel."""
+    scored = [(_match(mine, theirs, case), mine, theirs) for mine in said for theirs in quoted]
+    pairs: list[tuple[_Scoped, _Scoped]] = []
+    for score, mine, theirs in sorted(scored, key=lambda entry: -entry[0]):
+        is_taken = any(mine is first or theirs is second for first, second in pairs)
+        if score and not (is_taken and mine.cue.kind == "negation" and not _is_listed(mine, theirs)):
+            pairs.append((mine, theirs))
+    return pairs
+
+
+def _is_listed(mine: _Scoped, theirs: _Scoped) -> bool:
+    """`not A or B` is `neither A nor B`."""
+    return bool({"neither", "nor"} & {mine.cue.text.lower(), theirs.cue.text.lower()})
+
+
+def _match(mine: _Scoped, theirs: _Scoped, case: Case) -> float:
+    if mine.cue.kind != theirs.cue.kind or (mine.cue.weak and theirs.cue.weak):
+        return 0
+    shared = len(mine.near.intersection(theirs.scope)) + len(theirs.near.intersection(mine.scope))
+    if mine.cue.weak or theirs.cue.weak:
+        return shared / 100
+    # With no word in common, the two still match if the statement has its own words for what is governed.
+    is_reworded = not mine.on_number and not case.evidence_keys.intersection(mine.scope[:1])
+    is_same_hedge = mine.cue.kind != "negation" and not mine.on_number and bool(mine.near & theirs.near)
+    return shared or (0.5 if is_reworded or is_same_hedge else 0)
+
+
+def _is_reported(item: _Scoped, case: Case) -> bool:
+    """Whether the statement speaks of what a cue of the evidence governs."""
+    counts = Counter(token.key for token in case.prose)
+    repeated = [key for key in item.scope if key in case.statement_keys]
+    # Words that also stand outside the cue's reach may have been taken from there.
+    telling = [key for key in repeated if counts[key] == item.scope.count(key)]
+    if not telling:
+        return not item.on_number and len(item.near) > 2 and item.near <= case.statement_keys
+    return item.scope[0] in telling or 2 * len(repeated) >= len(item.scope)

@@ -1,0 +1,108 @@
+"""Finds where a statement follows its evidence word for word, except in one place.
+
+The other rules allow for rewording. This one is sharp where there is none.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from researchwiki.verify.case import Case
+from researchwiki.verify.directions import are_opposites
+from researchwiki.verify.tokens import Token, Tokens
+from researchwiki.verify.verdict import Finding, FindingKind
+
+_SAME_PLACE = 4  # tokens that must agree around a place, both sides together
+_REACH = 12
+_EDGE = Token("mark", ".", ".")
+_IGNORED = frozenset(("a", "an", "the", "do", "does", "did"))
+
+
+def check_slots(case: Case) -> Iterator[Finding]:
+    said, quoted = _Line(case.statement), _Line(case.prose)
+    replaced = {said.tokens[n]: quoted.tokens[place] for n, place in _replacements(said, quoted)}
+    swapped = {(new.key, old.key) for new, old in replaced.items()}
+    for new, old in replaced.items():
+        if kind := _kind_of_change(new, old, case, is_swap=(old.key, new.key) in swapped):
+            yield Finding(kind, f'it has "{new.text}" where the evidence has "{old.text}"')
+    for token in _insertions(said, quoted):
+        yield Finding(_cue_kind(token), f'it adds "{token.text}"')
+    for token in _insertions(quoted, said):
+        yield Finding(_cue_kind(token), f'it drops "{token.text}"')
+
+
+class _Line:
+    """A text's tokens without articles and punctuation, but for the edges of its sentences."""
+
+    def __init__(self, tokens: Tokens) -> None:
+        kept = [token for token in tokens if token.kind == "name" or token.lower not in _IGNORED]
+        self.tokens = [_EDGE, *(token for token in kept if token.kind != "mark" or token.key == ".")]
+        if self.tokens[-1].key != ".":
+            self.tokens.append(_EDGE)
+        self.keys = [token.key for token in self.tokens]
+        self.places: defaultdict[str, list[int]] = defaultdict(list)
+        for place, key in enumerate(self.keys):
+            self.places[key].append(place)
+
+    def run(self, start: int, other: "_Line", other_start: int, step: int) -> int:
+        """How many tokens agree from the two starts on, going one way."""
+        for length in range(_REACH):
+            here, there = start + step * length, other_start + step * length
+            if (
+                not (0 <= here < len(self.keys) and 0 <= there < len(other.keys))
+                or self.keys[here] != other.keys[there]
+            ):
+                return length
+        return _REACH
+
+    def fit(self, place: int, other: "_Line", other_place: int) -> int:
+        return self.run(place - 1, other, other_place - 1, -1) + self.run(place + 1, other, other_place + 1, 1)
+
+    def best_fit(self, place: int, other: "_Line") -> int:
+        """How well the surroundings of a token agree where the other text has that same token."""
+        return max((self.fit(place, other, there) for there in other.places[self.keys[place]]), default=0)
+
+
+def _replacements(said: _Line, quoted: _Line) -> Iterator[tuple[int, int]]:
+    for place in range(1, len(said.keys) - 1):
+        fits = {
+            before + 1: said.fit(place, quoted, before + 1)
+            for before in quoted.places[said.keys[place - 1]]
+            if quoted.keys[before + 2 : before + 3] == [said.keys[place + 1]]
+        }
+        best = max(fits, key=fits.__getitem__, default=None)
+        if best is not None and fits[best] >= _SAME_PLACE and fits[best] > said.best_fit(place, quoted):
+            yield place, best
+
+
+def _insertions(longer: _Line, shorter: _Line) -> Iterator[Token]:
+    """The cues of one text that stand between words which are neighbours in the other."""
+    for place, token in enumerate(longer.tokens):
+        if token.kind != "cue":
+            continue
+        for before in shorter.places[longer.keys[place - 1]]:
+            left, right = longer.run(place - 1, shorter, before, -1), longer.run(place + 1, shorter, before + 1, 1)
+            # A cue that was only moved, or said in other words nearby, shortens one of the runs.
+            is_long = min(left, right) >= 2 or _EDGE.key in (longer.keys[place - 1], longer.keys[place + 1])
+            if right and is_long and left + right > max(_SAME_PLACE, longer.best_fit(place, shorter)):
+                yield token
+                break
+
+
+def _kind_of_change(new: Token, old: Token, case: Case, *, is_swap: bool) -> FindingKind | None:
+    if are_opposites(new, old):
+        return "direction"
+    if new.number and old.number:
+        return None if new.number.agrees_with(old.number) else "subject" if new.key in case.evidence_keys else "number"
+    if is_swap and new.is_content and old.is_content:
+        return "subject"
+    if case.is_self(new) and case.is_self(old) and not new.kind == old.kind == "name":
+        return None
+    if old.kind == "name" and (new.kind == "name" or new.text[0].isupper()) and new.kind != "stop":
+        return "subject" if new.key in case.evidence_keys else "name"
+    if case.is_self(old) and new.kind == "name" and new.key in case.evidence_keys and case.own_keys:
+        return "subject"
+    return None
+
+
+def _cue_kind(token: Token) -> FindingKind:
+    return "negation" if token.cue and token.cue.kind == "negation" else "hedge"

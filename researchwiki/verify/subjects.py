@@ -1,0 +1,102 @@
+"""A number must keep the subject that it has in the cited sentence."""
+
+from collections.abc import Iterator
+
+from researchwiki.verify.case import Case
+from researchwiki.verify.clauses import nearest
+from researchwiki.verify.lexicon import DIRECTIONS, REPORTING
+from researchwiki.verify.measures import Measure, family, measures
+from researchwiki.verify.quantities import supports
+from researchwiki.verify.tokens import Tokens
+from researchwiki.verify.verdict import Finding
+
+_SELF = "<self>"
+_MOST = 0.6
+
+
+def check_subjects(case: Case) -> Iterator[Finding]:
+    if not case.prose:
+        return
+    in_tables = {token.key for token in case.tabular if token.number}
+    families = dict.fromkeys(family(token.number) for token in case.prose if token.number)
+    quoted = {name: measures(case.prose, name) for name in families}
+    for name in dict.fromkeys(family(token.number) for token in case.statement if token.number):
+        stated = [item for item in measures(case.statement, name) if case.statement[item.place].key not in in_tables]
+        for said in stated:
+            problems = [
+                _problem(said, source, peers, stated, case)
+                for peers in quoted.values()
+                for source in peers
+                if supports(said.number, case.prose, source.place)
+            ]
+            if problems and all(problems):
+                yield Finding("subject", problems[0])
+
+
+def _problem(said: Measure, source: Measure, peers: list[Measure], stated: list[Measure], case: Case) -> str:
+    """Why a number of the statement is not this number of the evidence. Empty if it can be."""
+    if counted := _miscounted(said, source, case):
+        return f'in the evidence, the number of "{counted}" is not {said.number.text}'
+    for rival in peers:
+        if rival.number.value == source.number.value:
+            continue
+        if _fits_better(said, source, rival, case):
+            return f"it gives {said.number.text} where the evidence gives {rival.number.text}"
+        if _has_other_role(said, source, rival, stated, case):
+            return f"it has {said.number.text} and {rival.number.text} the wrong way round"
+    return ""
+
+
+def _label(measure: Measure, case: Case, *, names_only: bool = False) -> set[str]:
+    label = {_SELF for token in measure.label if case.is_self(token)}
+    for token in measure.label:
+        is_telling = token.is_content and token.key not in REPORTING and token.key not in DIRECTIONS
+        if token.kind == "name" or (is_telling and not names_only):
+            label.add(token.key)
+    return label
+
+
+def _fits_better(said: Measure, source: Measure, rival: Measure, case: Case) -> bool:
+    """Whether the statement's words for a number are those of a rival number, by what tells the two apart."""
+    words = _label(said, case)
+    own, other = _label(source, case), _label(rival, case)
+    own, other = own - other, other - own
+    own_names, other_names = own & _label(source, case, names_only=True), other & _label(rival, case, names_only=True)
+    if not own or not words & other:
+        return False
+    if not words & own:
+        # A sentence names its topic once, beside its first number, and the topic holds for the later ones too.
+        return rival.place > source.place or bool(own_names) or source.is_baseline or len(words & other) > 1
+    if own_names and not words & own_names and words & other_names:
+        return rival.place > source.place or len(words & other) > len(words & own) or other_names <= words
+    share_own, share_other = len(words & own) / len(own), len(words & other) / len(other)
+    return rival.place > source.place and share_other > max(_MOST, share_own)
+
+
+def _has_other_role(said: Measure, source: Measure, rival: Measure, stated: list[Measure], case: Case) -> bool:
+    """Whether `from 12 to 31` has become `from 31 to 12`, with no words to show that it is meant."""
+    if not (said.is_baseline and rival.is_baseline and not source.is_baseline):
+        return False
+    is_named = _label(said, case) & (_label(source, case) - _label(rival, case))
+    is_other_named = _label(said, case) & (_label(rival, case) - _label(source, case))
+    is_turned = any(not other.is_baseline and supports(other.number, case.prose, rival.place) for other in stated)
+    return is_turned and (not is_named or bool(is_other_named))
+
+
+def _miscounted(said: Measure, source: Measure, case: Case) -> str:
+    """The word after a number, if the evidence counts that with another number: `8 layers` and `16 heads`."""
+    counted = _word_after(case.statement, said.place)
+    if not counted or counted in nearest(case.prose, source.place, 1, 3) + nearest(case.prose, source.place, -1, 2):
+        return ""
+    for place, token in enumerate(case.prose):
+        if token.number and token.is_content and _word_after(case.prose, place) == counted:
+            is_peer = family(token.number) == family(source.number) and not _word_after(case.prose, source.place)
+            if not is_peer:  # in `28.4 BLEU, against 26.3` the word holds for both
+                return case.statement[said.place + 1].text
+    return ""
+
+
+def _word_after(tokens: Tokens, place: int) -> str:
+    following = tokens[place + 1 : place + 2]
+    is_noun = following and following[0].kind in ("word", "name") and following[0].key not in DIRECTIONS
+    return following[0].key if is_noun else ""

@@ -1,0 +1,81 @@
+"""Every name of a statement, and most of its words, must be in the evidence."""
+
+from collections.abc import Iterator
+
+from researchwiki.verify.case import Case
+from researchwiki.verify.clauses import SENTENCE_ENDS, nearest
+from researchwiki.verify.lexicon import DIRECTIONS, MEASURING_AXES, REPORTING, SYNONYMS
+from researchwiki.verify.tokens import Token, name_key
+from researchwiki.verify.verdict import Finding
+
+_SHARED_START = 6  # letters by which `summary` and `summarization` count as one word
+
+
+def check_names(case: Case) -> Iterator[Finding]:
+    abbreviations = set(map(name_key, case.vocabulary.abbreviations))
+    for place, token in enumerate(case.statement):
+        if token.kind != "name" or _is_quoted(token, case):
+            continue
+        if token.key not in case.own_keys and token.key not in abbreviations:
+            yield Finding("name", f'"{token.text}" is not in the evidence')
+        elif displaced := _displaced(place, case):
+            yield Finding("name", f'it has "{token.text}" where the evidence has "{displaced.text}"')
+
+
+def _is_quoted(name: Token, case: Case) -> bool:
+    is_phrase = len(name.parts) > 1 and all(part.isalpha() and len(part) > 3 for part in name.parts)
+    return name.key in case.evidence_keys or (is_phrase and name.parts <= case.evidence_keys)
+
+
+def _displaced(place: int, case: Case) -> Token | None:
+    """The name of the evidence that a name from elsewhere in the paper has pushed out."""
+    is_own = case.is_self(case.statement[place])
+    speaks_of_self = any(map(case.is_self, case.prose))
+    before, after = (nearest(case.statement, place, step, 1) for step in (-1, 1))
+    for there, token in enumerate(case.prose):
+        if token.kind != "name" or token.key in case.statement_keys or _is_aside(there, case):
+            continue
+        same_before = bool(before) and before == nearest(case.prose, there, -1, 1)
+        same_after = bool(after) and after == nearest(case.prose, there, 1, 1)
+        is_subject = not nearest(case.prose, there, -1, 1, SENTENCE_ENDS | {","})
+        if not is_own or same_before or same_after or (is_subject and not speaks_of_self):
+            return token
+    left_out = (token for row in case.rows for token in row.cells[0] if token.kind == "name")
+    return None if is_own else next((token for token in left_out if token.key not in case.statement_keys), None)
+
+
+def _is_aside(place: int, case: Case) -> bool:
+    """Whether a name is that of a cited author."""
+    following = case.prose[place + 1 : place + 3]
+    return any(token.lower == "et" or (token.number is not None and token.number.pointer) for token in following)
+
+
+def word_shares(case: Case) -> tuple[list[Token], list[Token]]:
+    """The statement's content that the evidence has, and the content that it lacks."""
+    starts = {key[:_SHARED_START] for key in case.evidence_keys if len(key) >= _SHARED_START}
+    directions = {DIRECTIONS[key] for key in case.evidence_keys if key in DIRECTIONS}
+    found, missing = [], []
+    for token in {token.key: token for token in case.statement if token.is_content}.values():
+        direction = DIRECTIONS.get(token.key)
+        if token.key in REPORTING or (token.key not in case.evidence_keys and (token.number or case.is_self(token))):
+            continue
+        alike = SYNONYMS.get(token.key, frozenset()) | {token.key}
+        if alike & case.evidence_keys or token.key[:_SHARED_START] in starts or direction in directions:
+            found.append(token)
+        elif not (direction and direction.axis in MEASURING_AXES):  # those have a rule of their own
+            missing.append(token)
+    return found, missing
+
+
+def check_words(case: Case) -> Iterator[Finding]:
+    found, missing = word_shares(case)
+    if len(found) <= len(missing):
+        lacking = ", ".join(token.text for token in missing[:8])
+        reason = f"most of its words are not in the evidence: {lacking}" if missing else "it says nothing to check"
+        yield Finding("words", reason)
+
+
+def is_relevant(case: Case) -> bool:
+    """Whether the evidence is on the statement's subject, which takes less than bearing it out."""
+    found, missing = word_shares(case)
+    return bool(found) and 3 * len(found) >= 2 * len(missing)
