@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from researchwiki.domain.base import Value
+from researchwiki.domain.source import Highlight as Highlight
 from researchwiki.domain.source import Metadata
 from researchwiki.hashing import digest, sha256
 
@@ -57,14 +58,6 @@ class Block(Value):
                 break
             left, right, bottom = min(left, line.box[0]), max(right, line.box[2]), max(bottom, line.box[3])
         return page, (left, top, right, bottom)
-
-
-class Highlight(Value):
-    """Something that the reader marked or wrote in a source."""
-
-    text: str = ""
-    note: str = ""
-    page: int | None = None
 
 
 class Figure(Value):

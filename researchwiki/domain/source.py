@@ -4,6 +4,7 @@ from datetime import date, datetime
 from typing import Literal
 
 from researchwiki.domain.base import Value
+from researchwiki.hashing import digest
 
 Origin = Literal["arxiv", "pdf", "web", "obsidian", "readwise", "youtube", "github", "notebooklm"]
 State = Literal["fetched", "written", "needs_attention", "withdrawn", "retracted"]
@@ -61,6 +62,18 @@ class Snapshot(Value):
     figure: bool = False  # the main figure was cropped into `raw/assets/`
 
 
+class Highlight(Value):
+    """Something that the reader marked or wrote in a source."""
+
+    text: str = ""
+    note: str = ""
+    page: int | None = None
+
+    @property
+    def id(self) -> str:
+        return digest(self.text, self.note, str(self.page), length=6)
+
+
 class Attempt(Value):
     """One try at getting a work's metadata or full text."""
 
@@ -81,19 +94,20 @@ class Source(Value):
     """One work, however it arrived."""
 
     id: str  # fixed for life
-    name: str  # the file name that its page is first given, unique in the vault
     origin: Origin
     original_path: str
     metadata: Metadata
     keys: tuple[str, ...] = ()  # every identifier that leads here, such as `arxiv:2210.03629` or `sha256:...`
     chosen: bool = False  # by the reader, and not by the feed
     private: bool = False
+    invented: bool = False  # a sample paper
     pick: Pick | None = None
     ingested: datetime
     added: date  # the day of `ingested` in the workspace's time zone
     run: str
     history: tuple[StateChange, ...]
     snapshots: tuple[Snapshot, ...] = ()  # oldest first
+    highlights: tuple[Highlight, ...] = ()
     attempts: tuple[Attempt, ...] = ()
     retry: Retry | None = None
 
@@ -105,6 +119,18 @@ class Source(Value):
     def month(self) -> str:
         """The folder that shards this source's files."""
         return f"{self.added:%Y-%m}"
+
+    @property
+    def title(self) -> str:
+        return self.metadata.title
+
+    @property
+    def current(self) -> Snapshot | None:
+        """The best text: full before abstract, then the highest version, then the latest."""
+        return max(reversed(self.snapshots), key=lambda s: (not s.abstract_only, s.version or 0), default=None)
+
+    def snapshot_of(self, text_sha256: str) -> Snapshot | None:
+        return next((s for s in reversed(self.snapshots) if s.text_sha256 == text_sha256), None)
 
     def entering(self, state: State, at: datetime, reason: str = "", remedy: str = "") -> "Source":
         if (self.state, self.history[-1].reason) == (state, reason):

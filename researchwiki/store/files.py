@@ -2,6 +2,8 @@
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -12,6 +14,8 @@ if TYPE_CHECKING:
 
 Stored = TypeVar("Stored", bound="BaseModel")
 
+TEMPORARY_SUFFIX = ".rwtmp"
+
 
 def write_file(path: Path, content: bytes | str, *, durable: bool = True) -> bool:
     """Replaces a file unless it already holds this content, and says whether it did.
@@ -21,24 +25,51 @@ def write_file(path: Path, content: bytes | str, *, durable: bool = True) -> boo
     data = content.encode() if isinstance(content, str) else content
     if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
         return False
+    with _staged(path, data, durable=durable) as temporary:
+        move_file(temporary, path, durable=durable)
+    return True
+
+
+def swap_file(path: Path, data: bytes, *, expected: bytes | None) -> bool:
+    """Replaces a file that a person may be saving too, but only if it still holds what we read."""
+    with _staged(path, data, durable=True) as temporary:
+        if read_if_present(path) != expected:
+            return False
+        move_file(temporary, path)
+    return True
+
+
+def move_file(path: Path, destination: Path, *, durable: bool = True) -> None:
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    path.replace(destination)
+    if durable and os.name == "posix":
+        folder = os.open(destination.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+@contextmanager
+def _staged(path: Path, data: bytes, *, durable: bool) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{secrets.token_hex(6)}.rwtmp")
+    temporary = path.with_name(f".{secrets.token_hex(6)}{TEMPORARY_SUFFIX}")
     try:
         with temporary.open("wb") as file:
             file.write(data)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        temporary.replace(path)
+        yield temporary
     finally:
         temporary.unlink(missing_ok=True)
-    if durable and os.name == "posix":
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
-    return True
+
+
+def read_if_present(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
 
 
 def append_line(path: Path, line: str) -> None:

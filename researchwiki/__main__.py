@@ -1,0 +1,3 @@
+from researchwiki.cli.main import main
+
+main(prog_name="researchwiki")

@@ -1,0 +1,1 @@
+"""The command line. A command parses its arguments, makes one library call and reports."""

@@ -1,0 +1,104 @@
+"""What the commands share: the workspace, `--json`, progress and plain output."""
+
+import dataclasses
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import click
+
+from researchwiki.reports import Problem, Progress
+from researchwiki.text.plain import one_line
+from researchwiki.workspace import Workspace
+
+Report = TypeVar("Report")
+
+_NAMED_SOURCES = 30
+
+
+def _note_json(context: click.Context, _parameter: click.Parameter, value: bool) -> None:
+    context.meta["json"] = value
+
+
+json_option = click.option(
+    "--json", is_flag=True, expose_value=False, callback=_note_json, help="Print the report as JSON."
+)
+
+
+def open_workspace() -> Workspace:
+    return Workspace.open(click.get_current_context().obj)
+
+
+def say(line: str = "", **style: Any) -> None:
+    """Prints one line. A title or a file name cannot move the cursor or recolour the terminal."""
+    click.secho(_printable(line), **style)
+
+
+def warn(line: str) -> None:
+    click.echo(_printable(line), err=True)
+
+
+def _printable(line: str) -> str:
+    return " " * (len(line) - len(line.lstrip(" "))) + one_line(line)
+
+
+def finish(report: Report, show: Callable[[Report], None]) -> None:
+    """Prints the report, and ends with its exit code."""
+    context = click.get_current_context()
+    if context.meta.get("json"):
+        data: Any = report
+        text = json.dumps(data, default=dataclasses.asdict, ensure_ascii=False, indent=2)
+        click.echo(text.encode(errors="replace"))
+    else:
+        show(report)
+    context.exit(getattr(report, "exit_code", 0))
+
+
+def show_problems(problems: Iterable[Problem], notes: Iterable[str] = ()) -> None:
+    """One outage gives many sources the same problem, which is said once."""
+    sources: dict[tuple[str, str], list[str]] = {}
+    for problem in problems:
+        sources.setdefault((problem.message, problem.hint), []).append(problem.source)
+    for (message, hint), names in sources.items():
+        more = f" and {len(names) - _NAMED_SOURCES} more" if len(names) > _NAMED_SOURCES else ""
+        say(f"problem: {', '.join(names[:_NAMED_SOURCES])}{more}: {message}", fg="yellow")
+        if hint:
+            say(f"  hint: {hint}")
+    for note in notes:
+        say(f"note: {note}")
+
+
+@contextmanager
+def progress_display() -> Iterator[Progress]:
+    """A bar in a terminal, and a line for each step in a log."""
+    if not sys.stderr.isatty():
+        last = ""
+
+        def log(step: str, finished: int, total: int) -> None:
+            nonlocal last
+            if step != last:
+                warn(f"[{finished}/{total}] {step}" if total else step)
+            last = step
+
+        yield log
+        return
+
+    from rich import progress as bars
+    from rich.console import Console
+    from rich.table import Column
+
+    description = bars.TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True, ratio=1))
+    columns = (
+        bars.SpinnerColumn(),
+        bars.BarColumn(20),
+        bars.MofNCompleteColumn(),
+        bars.TimeElapsedColumn(),
+        description,
+    )
+    with bars.Progress(*columns, console=Console(stderr=True), transient=True, expand=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda step, done, total: bar.update(
+            task, description=one_line(step), completed=done, total=total or None
+        )

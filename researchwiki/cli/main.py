@@ -1,0 +1,54 @@
+"""The `researchwiki` command, and the one place where errors become words and exit codes."""
+
+import json
+import sqlite3
+from typing import Any, NoReturn
+
+import click
+
+from researchwiki.cli import create, ingest, outputs, query, status
+from researchwiki.cli.common import warn
+from researchwiki.errors import InvalidRequest, ResearchWikiError
+from researchwiki.version import __version__
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except ResearchWikiError as error:
+            _fail(context, error.message, error.hint, 2 if isinstance(error, InvalidRequest) else 1)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            message = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
+            _fail(context, message, "Check the free space and permissions, then run again. Finished work is kept.", 1)
+        except sqlite3.OperationalError as error:
+            _fail(context, f"The cache cannot be used: {error}.", "Free some space, or set RESEARCHWIKI_CACHE.", 1)
+        except KeyboardInterrupt:
+            _fail(context, "Interrupted.", "Finished work is kept, and the next run does the rest.", 130)
+
+
+def _fail(context: click.Context, message: str, hint: str, exit_code: int) -> NoReturn:
+    if context.meta.get("json"):
+        click.echo(json.dumps({"error": message, "hint": hint}))
+    warn(f"error: {message}")
+    if hint:
+        warn(f"hint: {hint}")
+    context.exit(exit_code)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.option("-w", "--workspace", metavar="DIR", help="The workspace. Default: the nearest one at or above here.")
+@click.version_option(__version__, prog_name="researchwiki")
+@click.pass_context
+def main(context: click.Context, workspace: str | None) -> None:
+    """Compile the papers that you follow into an Obsidian wiki, with evidence for every statement.
+
+    Exit status: 0 done, 1 failed, 2 wrong usage, 3 done in part, 130 interrupted.
+    """
+    context.obj = workspace
+
+
+for _command in (create.init, create.demo, ingest.ingest, query.query, outputs.build, outputs.export, status.status):
+    main.add_command(_command)

@@ -1,0 +1,32 @@
+"""`build` and `export`."""
+
+import click
+
+from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
+from researchwiki.reports import BuildReport
+from researchwiki.text.plain import count
+
+
+@click.command()
+@json_option
+def build() -> None:
+    """Render the vault and the export again. Needs no network and no model."""
+    workspace = open_workspace()
+    with progress_display() as progress:
+        report = workspace.build(progress=progress)
+    finish(report, _show_build)
+
+
+def _show_build(report: BuildReport) -> None:
+    say(f"The wiki has {count(report.sources, 'source')} and {count(report.pages, 'page')}.")
+    say(f"{count(len(report.written), 'page')} changed.")
+    show_problems(report.problems, report.notes)
+
+
+@click.command()
+@json_option
+def export() -> None:
+    """Write export/, the JSON that a dashboard reads."""
+    finish(
+        open_workspace().export(), lambda report: say(f"Exported {count(report.sources, 'source')} to {report.path}")
+    )

@@ -1,0 +1,34 @@
+"""`status`."""
+
+import click
+
+from researchwiki.cli.common import finish, json_option, open_workspace, say, show_problems
+from researchwiki.reports import StatusReport
+from researchwiki.text.plain import count
+
+
+@click.command()
+@json_option
+def status() -> None:
+    """Show what the wiki holds, what waits, and what was spent."""
+    finish(open_workspace().status(), _show)
+
+
+def _show(report: StatusReport) -> None:
+    say(report.topic, bold=True)
+    say(f"Vault: {report.vault}")
+    writers = ", ".join(f"{total} {writer}" for writer, total in report.writers.items())
+    sources = count(report.total_sources, "source") + (f" ({writers})" if writers else "")
+    say(f"{sources}, {count(report.total_wiki_pages, 'page')}")
+    say(
+        f"Writer: {report.writer}. Spent this month: {report.spent_this_month_usd:.2f} of {report.month_cap_usd:g} USD."
+    )
+    say(f"Last run: {report.last_run}" if report.last_run else "No run yet. Start with `researchwiki ingest`.")
+    if report.covered_through:
+        say(f"arXiv is covered through {report.covered_through}.")
+    if report.pending:
+        say(f"Waiting for a PDF or a model in a later run: {count(report.pending, 'source')}.")
+    if report.held_back:
+        say(f"Held back by the verifier: {count(report.held_back, 'statement')}.")
+    waiting = {problem.message for problem in report.needs_attention}
+    show_problems([*report.needs_attention, *(p for p in report.last_run_problems if p.message not in waiting)])

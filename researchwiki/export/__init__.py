@@ -1,0 +1,1 @@
+"""`export/`: what a dashboard reads. It holds no full text and nothing private."""

@@ -1,0 +1,1 @@
+"""Works out what the user named, gets it, and has it parsed."""

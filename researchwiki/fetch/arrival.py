@@ -1,0 +1,60 @@
+"""What is wanted, and what arrives. Every kind of source enters the pipeline as these two values."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from researchwiki.domain.document import Document
+from researchwiki.domain.source import Attempt, Highlight, Metadata, Origin, Pick
+from researchwiki.errors import ResearchWikiError
+from researchwiki.parse.abstract import read_abstract
+
+
+@dataclass(frozen=True)
+class Text:
+    """An original and its parse."""
+
+    original: bytes
+    suffix: str
+    document: Document
+    figure: bytes | None = None
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Arrival:
+    origin: Origin
+    original_path: str
+    metadata: Metadata
+    text: Text | None = None
+    keys: tuple[str, ...] = ()  # identifiers besides those in the metadata
+    highlights: tuple[Highlight, ...] = ()
+    attempts: tuple[Attempt, ...] = ()
+    problem: ResearchWikiError | None = None  # why the full text is missing
+    retry: bool = False  # a later run may get it
+
+    def from_abstract(self, problem: ResearchWikiError, *, retry: bool) -> "Arrival":
+        text = None
+        if self.metadata.abstract.strip():
+            text = Text(self.metadata.abstract.encode(), ".txt", read_abstract(self.metadata))
+        return replace(self, text=text, problem=problem, retry=retry)
+
+
+@dataclass(frozen=True)
+class Wanted:
+    label: str  # how reports name it
+    fetch: Callable[[], Arrival]  # runs in a thread, and raises ResearchWikiError if there is nothing to keep
+    held_as: str | None = None  # the key of a source that needs no fetching again
+    metadata: Metadata | None = None  # if known before the fetch
+    pick: Pick | None = None
+    chosen: bool = True
+    downloads: bool = False
+    error: ResearchWikiError | None = None  # what `fetch` is known to raise
+
+
+def failing(label: str, error: ResearchWikiError) -> Wanted:
+    """Something that is known to be unusable, and is reported in its turn."""
+
+    def fetch() -> Arrival:
+        raise error
+
+    return Wanted(label, fetch, error=error)

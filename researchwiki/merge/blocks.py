@@ -1,0 +1,92 @@
+"""A page's body as blocks, and when two blocks are versions of one.
+
+We render each statement, heading and row on a line of its own, so a line is a block. The reader's text may
+take any shape: its lines match none of ours, and pass through untouched.
+"""
+
+import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property
+
+TICK = re.compile(r"^([>\s]*[-*+] )\[[^ \]]\]")
+_HEADING = re.compile(r"#{1,6} ")
+_BULLET = re.compile(r"^([>\s]*)[*+] ")
+_LINK = re.compile(r"\[\[[^\[\]]*\]\]|\]\([^()\s]*\)")
+_EVIDENCE = re.compile(r"#\^([\w-]+)")
+_SUBJECT = re.compile(r"\[\[([^\[\]|#\\]+)(?:\\?\||\]\])|\]\((https?://[^()\s#]*)\)")
+_WORD = re.compile(r"\w+")
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    text: str
+    gap: str = ""  # the blank lines above it
+    section: str = ""
+
+    @cached_property
+    def key(self) -> str:
+        """The text, less what an editor's formatter or a tick changes."""
+        key = " ".join(_BULLET.sub(r"\1- ", TICK.sub(r"\1[ ]", self.text)).split())
+        return re.sub("-{3,}", "---", key) if key.startswith("|") else key
+
+    @property
+    def is_heading(self) -> bool:
+        return bool(_HEADING.match(self.text))
+
+    @property
+    def shape(self) -> str:
+        return self.key[0] if self.key[0] in "#->|!" else "text"
+
+    @cached_property
+    def _evidence(self) -> frozenset[str]:
+        return frozenset(_EVIDENCE.findall(self.text))
+
+    @cached_property
+    def _subject(self) -> str | None:
+        match = _SUBJECT.search(self.text)
+        return match and (match[1] or match[2])
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return _WORD.findall(_LINK.sub(" ", self.text).lower())
+
+    def likeness(self, other: "Block") -> float:
+        """Above zero when the two say the same thing, or rest on the same evidence."""
+        if self.key == other.key:
+            return 3.0
+        if self.is_heading or other.is_heading or self.section != other.section:
+            return 0.0
+        wording = SequenceMatcher(None, self._words, other._words, autojunk=False).ratio()
+        if self._evidence & other._evidence:
+            return 1.0 + wording
+        if self._subject and other._subject:
+            # Two rows of a list differ in little but the page that each is about.
+            return wording if self._subject == other._subject and wording >= 0.3 else 0.0
+        return wording if wording >= 0.6 else 0.0
+
+
+def split_blocks(body: str) -> tuple[list[Block], str]:
+    """The blocks, and the blank lines after the last."""
+    blocks, gap, section = [], "", ""
+    for line in body.removesuffix("\n").split("\n") if body else ():
+        if not line.strip():
+            gap += line + "\n"
+            continue
+        if _HEADING.match(line):
+            section = line.strip()
+        blocks.append(Block(line, gap, section))
+        gap = ""
+    return blocks, gap
+
+
+def pair_alike(old: list[Block], new: list[Block]) -> dict[Block, Block]:
+    """Each old block's likeliest version among the new, best matches first."""
+    scores = [(-score, i, j) for i, a in enumerate(old) for j, b in enumerate(new) if (score := a.likeness(b))]
+    pairs: dict[Block, Block] = {}
+    taken = set()
+    for _, i, j in sorted(scores):
+        if old[i] not in pairs and j not in taken:
+            pairs[old[i]] = new[j]
+            taken.add(j)
+    return pairs

@@ -1,0 +1,45 @@
+"""The process in which PDFs are read. It answers pickled jobs on its standard input until that closes."""
+
+import os
+import pickle
+import signal
+import sys
+from contextlib import suppress
+
+from researchwiki.domain.document import Document
+from researchwiki.errors import UnreadableFile
+from researchwiki.parse.pdf.figures import crop_figure
+from researchwiki.parse.pdf.reader import read_pdf
+
+
+def read(data: bytes, max_pages: int) -> tuple[Document, bytes | None]:
+    document = read_pdf(data, max_pages=max_pages)
+    picture = None
+    if document.figure:
+        with suppress(Exception):  # a paper without its figure is still worth having
+            picture = crop_figure(data, document.figure)
+    return document, picture
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library that prints must not garble an answer
+    while True:
+        job = pickle.load(sys.stdin.buffer)
+        answer: object
+        try:
+            answer = read(*job)
+        except UnreadableFile as error:
+            answer = error
+        except Exception as error:
+            answer = UnreadableFile(
+                f"The PDF could not be read ({type(error).__name__}: {error}).", "Try another copy of the file."
+            )
+        pickle.dump(answer, answers)
+        answers.flush()
+
+
+if __name__ == "__main__":
+    with suppress(EOFError):
+        serve()

@@ -1,0 +1,122 @@
+"""Makes the index, the pages and the export from the records. It needs no network and no model."""
+
+from collections import defaultdict
+
+from researchwiki.errors import WorkspaceError
+from researchwiki.export.json_files import write_export
+from researchwiki.hashing import digest
+from researchwiki.pipeline.entries import index_entry
+from researchwiki.pipeline.raw_files import complete_raw_files, sources_lacking_files
+from researchwiki.pipeline.stores import Stores
+from researchwiki.render.pages import digests, home, sources
+from researchwiki.render.site import ALWAYS, Page, Site
+from researchwiki.render.templates import Templates
+from researchwiki.reports import BuildReport, Problem, Progress
+from researchwiki.store.catalog import EVERYTHING
+from researchwiki.store.index_reader import Entry
+from researchwiki.store.layout import FORMAT_VERSION
+from researchwiki.store.stamps import stamps_under
+from researchwiki.vault.bases import Base, Bases
+from researchwiki.vault.shelf import Shelf
+from researchwiki.vault.writer import PageWriter, with_id
+
+_PAGE_KINDS = (sources, digests, home)
+
+
+def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
+    """Redoes only what a touched fact reaches. After a crash the facts are still touched, so the next run finishes."""
+    if stores.library.damaged:
+        # Without the source, its page would be retired and its links dropped.
+        raise next(iter(stores.library.damaged.values()))
+    catalog, report = stores.catalog, BuildReport()
+    bases, templates = Bases(stores.layout), Templates(stores.layout.root)
+    bases.recover()
+    with catalog.transaction():
+        _observe_inputs(stores, templates)
+        pages = {page.id: page for kind in _PAGE_KINDS for page in kind.pages(catalog)}
+        shelf = Shelf(stores.layout, catalog, bases)
+        shelf.arrange({page.id: (page.folder, page.title) for page in pages.values()})
+        header = _write_index(stores, shelf)
+
+        writer = PageWriter(stores.layout, catalog, bases)
+        stale = _stale_pages(stores, shelf)
+        for number, page_id in enumerate(stale):
+            progress("Writing pages", number, len(stale))
+            try:
+                if writer.write(_render(stores, templates, pages[page_id], shelf.paths[page_id])):
+                    report.written.append(shelf.paths[page_id])
+            except WorkspaceError as error:
+                catalog.execute("UPDATE pages SET stamp = NULL WHERE id = ?", page_id)
+                report.problems.append(Problem(shelf.paths[page_id], error.message, error.hint))
+        report.archived = [path for page_id, at in shelf.retired.items() if (path := writer.retire(page_id, at))]
+
+        write_export(stores.library, header, lambda: Site(stores.library, stores.runs, stores.settings, stores.clock))
+        catalog.settle()
+    report.sources, report.pages = header["total_sources"], header["total_wiki_pages"]
+    report.deleted_by_reader = sorted(pages.keys() - shelf.paths.keys())
+    report.notes = [
+        *(
+            f"{path} is a copy of {shelf.paths.get(page_id, page_id)}, and was left alone. "
+            "Move what you want to keep into the page, then delete the copy."
+            for path, page_id in sorted(shelf.copies.items())
+        ),
+        *(f"A page with your words in it is no longer generated. It was moved to {path}." for path in report.archived),
+    ]
+    return report
+
+
+def _observe_inputs(stores: Stores, templates: Templates) -> None:
+    settings = stores.settings
+    shaping = (settings.vault, settings.pdfs_in_vault, str(stores.clock.zone), templates.fingerprint())
+    stores.catalog.observe(EVERYTHING, digest(*shaping))
+    stores.catalog.touch([ALWAYS])
+    days = defaultdict(list)
+    for run_id, stamp in stores.runs.stamps.items():
+        days[run_id[:10]].append(stamp)
+    for path, stamp in stamps_under(stores.layout.feed, (".json",)).items():
+        days[path.rpartition("/")[2][:10]].append(stamp)
+    for day, stamps in days.items():
+        stores.catalog.observe(f"runs:{day}", digest(*stamps))
+
+
+def _write_index(stores: Stores, shelf: Shelf) -> Entry:
+    catalog, library = stores.catalog, stores.library
+    hand_added = stores.index.hand_added()
+    ids = catalog.touched("source", "entry", "page", "marks") | sources_lacking_files(stores) | hand_added
+    if catalog.is_touched(EVERYTHING):
+        ids |= set(library.ids())
+    changed: dict[str, Entry | None] = {}
+    for source_id in sorted(ids):
+        if source_id in library:
+            source = library.source(source_id)
+            assets = complete_raw_files(stores, source)
+            changed[source_id] = index_entry(source, library.record(source_id), shelf.paths.get(source_id), assets)
+        else:
+            catalog.execute("DELETE FROM raw_files WHERE source = ?", source_id)
+            changed[source_id] = {"id": source_id} if source_id in hand_added else None
+    created = stores.manifest.created.isoformat()
+    header = {
+        "format_version": FORMAT_VERSION,
+        "topic": stores.settings.topic,
+        "created": created,
+        "last_updated": catalog.value("SELECT max(changed) FROM sources") or created,
+        "input_summary": f"arXiv papers in {', '.join(stores.settings.feed.categories)}, and sources added by hand.",
+        "total_sources": 0,
+        "total_wiki_pages": sum(path.startswith("wiki/") and path.endswith(".md") for path in shelf.paths.values()),
+    }
+    return stores.index.write(header, changed)
+
+
+def _stale_pages(stores: Stores, shelf: Shelf) -> list[str]:
+    if stores.catalog.is_touched(EVERYTHING):
+        return sorted(shelf.paths)
+    reached = stores.catalog.column("SELECT DISTINCT page FROM touched CROSS JOIN page_facts USING (fact)")
+    return sorted(shelf.paths.keys() & {*reached, *shelf.changed})
+
+
+def _render(stores: Stores, templates: Templates, page: Page, path: str) -> Base:
+    site = Site(stores.library, stores.runs, stores.settings, stores.clock)
+    text = templates.render(page.template, page.context(site))
+    stores.catalog.execute("DELETE FROM page_facts WHERE page = ?", page.id)
+    stores.catalog.database.executemany("INSERT INTO page_facts VALUES (?, ?)", ((f, page.id) for f in site.facts))
+    return Base(id=page.id, path=path, text=with_id(page.id, text) if path.endswith(".md") else text, links=site.links)

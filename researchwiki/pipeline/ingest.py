@@ -1,0 +1,178 @@
+"""`ingest`: decide what is wanted, bring it in, and compile."""
+
+import time
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from urllib.parse import quote
+
+from researchwiki.domain.run import Run, Trouble
+from researchwiki.errors import InvalidRequest
+from researchwiki.feed.selection import Feed
+from researchwiki.fetch.arrival import Wanted
+from researchwiki.fetch.arxiv import want_paper
+from researchwiki.fetch.resolve import resolve
+from researchwiki.fetch.tools import Tools
+from researchwiki.pipeline.authoring import Author
+from researchwiki.pipeline.compile import compile_wiki
+from researchwiki.pipeline.conveyor import Conveyor
+from researchwiki.pipeline.plan import plan_ingest
+from researchwiki.pipeline.register import Registrar
+from researchwiki.pipeline.stores import Stores, reading, writing
+from researchwiki.render.pages.digests import digest_id
+from researchwiki.reports import IngestReport, Problem, Progress, SourceSummary
+from researchwiki.settings.load import load_watchlist
+from researchwiki.settings.schema import WriterName
+from researchwiki.store.audit import AuditLog, AuditRow
+from researchwiki.store.library import is_unwritten
+
+
+@dataclass(frozen=True)
+class IngestRequest:
+    sources: tuple[str, ...] = ()
+    top: int | None = None
+    query: str | None = None
+    start: date | None = None
+    end: date | None = None
+    writer: WriterName | None = None
+    max_cost: float | None = None
+    private: bool = False
+    dry_run: bool = False
+    invented: bool = False
+
+    def __post_init__(self) -> None:
+        if self.sources and self.is_search:
+            raise InvalidRequest("Sources cannot be combined with --query, --from or --to.", "Run them one at a time.")
+        if self.start and self.end and self.start > self.end:
+            raise InvalidRequest(f"--from {self.start} is after --to {self.end}.", "Swap them.")
+        if not all(limit is None or 0 <= limit < float("inf") for limit in (self.top, self.max_cost)):
+            raise InvalidRequest("--top and --max-cost must be numbers from zero up.", "Correct the value.")
+
+    @property
+    def is_search(self) -> bool:
+        return self.query is not None or bool(self.start or self.end)
+
+    @property
+    def is_daily(self) -> bool:
+        return not self.sources and not self.is_search
+
+
+def ingest(root: Path, request: IngestRequest, progress: Progress) -> IngestReport:
+    with (
+        (reading if request.dry_run else writing)(root) as stores,
+        closing(Tools(stores.settings, stores.clock)) as tools,
+    ):
+        started = stores.clock.now()
+        run_id = stores.runs.new_id(started.astimezone(stores.clock.zone))
+        audit = AuditLog(stores.layout.audit, stores.clock, run_id)
+        author = Author(stores, audit, request.writer, request.max_cost)
+        registrar = Registrar(stores, run_id, private=request.private, invented=request.invented)
+        report = IngestReport(run=run_id, writer=author.name)
+
+        progress("Finding sources" if request.sources else "Asking arXiv", 0, 0)
+        wanted = resolve(request.sources, tools) if request.sources else _select(stores, tools, request, audit, report)
+        refetch, to_write = _unfinished(stores, tools, author, is_daily=request.is_daily)
+        wanted += refetch
+        if request.dry_run:
+            report.plan = plan_ingest(registrar, tools, author, wanted, to_write, report)
+            return report
+
+        conveyor = Conveyor(registrar, author, audit, progress)
+        conveyor.run(wanted, to_write)
+        finish_run(stores, conveyor, author, audit, Run(id=run_id, command="ingest", started=started), report, progress)
+        return report
+
+
+def finish_run(
+    stores: Stores,
+    conveyor: Conveyor,
+    author: Author,
+    audit: AuditLog,
+    run: Run,
+    report: IngestReport,
+    progress: Progress,
+) -> None:
+    report.problems += conveyor.problems
+    if author.model:
+        report.model_calls, report.cost_usd = author.model.calls, round(author.model.spent_usd, 6)
+    stores.runs.save(
+        run.replace(
+            added=tuple(conveyor.added),
+            updated=tuple(conveyor.updated),
+            troubles=tuple(_trouble(problem) for problem in report.problems),
+            cost_usd=report.cost_usd,
+            month_cost_usd=round(audit.spent_this_month(), 6),
+        )
+    )
+    built = compile_wiki(stores, progress)
+    report.problems += built.problems
+    report.notes += conveyor.notes + built.notes
+    report.added = [_summary(stores, source_id) for source_id in conveyor.added]
+    report.updated = [_summary(stores, source_id) for source_id in conveyor.updated]
+    report.unchanged = list(conveyor.unchanged)
+    newest_day = stores.catalog.value("SELECT max(added) FROM sources")
+    if path := stores.catalog.value("SELECT path FROM pages WHERE id = ?", digest_id(newest_day)):
+        report.digest_link = f"obsidian://open?path={quote(str(stores.layout.vault / path), safe='')}"
+
+
+def _select(
+    stores: Stores, tools: Tools, request: IngestRequest, audit: AuditLog, report: IngestReport
+) -> list[Wanted]:
+    def known(arxiv_id: str) -> bool:
+        return stores.library.find([f"arxiv:{arxiv_id}"]) is not None
+
+    settings, started = stores.settings.feed, time.monotonic()
+    feed = Feed(tools.arxiv, stores.layout.feed, settings, load_watchlist(stores.layout.root), stores.clock)
+    top = settings.top if request.top is None else request.top
+    if request.is_search:
+        selection = feed.search(request.query, request.start, request.end, top, known)
+    else:
+        selection = feed.daily(top, known)
+    report.considered = selection.considered
+    if problem := selection.problem:
+        report.problems.append(Problem("arXiv", problem.message, problem.hint))
+    if not request.dry_run:
+        feed.commit(selection)
+        audit.add(
+            AuditRow(
+                step="rank",
+                source="arxiv",
+                latency_ms=round(1000 * (time.monotonic() - started)),
+                status="failed" if problem else "ok",
+                error=problem and problem.message,
+            )
+        )
+    return [want_paper(paper.metadata, tools, pick=paper.pick, chosen=False) for paper in selection.picks]
+
+
+def _unfinished(stores: Stores, tools: Tools, author: Author, *, is_daily: bool) -> tuple[list[Wanted], list[str]]:
+    """What to fetch again, and what to write. Any run finishes a crashed one; retries belong to the daily run."""
+    refetch, to_write = [], []
+    for source_id in stores.library.due(stores.clock.today()):
+        source = stores.library.source(source_id)
+        step = source.retry.step if source.retry and is_daily else None
+        if is_unwritten(source, stores.library.record(source_id)) or (step == "write" and author.model):
+            to_write.append(source_id)
+        elif step == "fetch":
+            refetch.append(want_paper(source.metadata, tools, chosen=False))
+    return refetch, to_write
+
+
+def _trouble(problem: Problem) -> Trouble:
+    """What is stored names a file without its folder, so that the workspace stays portable."""
+    subject = Path(problem.source).name if Path(problem.source).is_absolute() else problem.source
+    return Trouble(subject=subject.encode(errors="replace").decode(), message=problem.message, hint=problem.hint)
+
+
+def _summary(stores: Stores, source_id: str) -> SourceSummary:
+    source, record = stores.library.source(source_id), stores.library.record(source_id)
+    return SourceSummary(
+        id=source.id,
+        title=source.title,
+        arxiv_id=source.metadata.arxiv_id,
+        page=stores.catalog.value("SELECT path FROM pages WHERE id = ?", source_id),
+        writer=record.provenance.writer if record else None,
+        score=source.pick.score if source.pick else None,
+        why=source.pick.reasons if source.pick else (),
+    )

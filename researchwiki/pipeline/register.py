@@ -1,0 +1,151 @@
+"""Joins what arrived to the source that it belongs to, or makes a new one, and stores its text."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from researchwiki.domain.identifiers import ArxivId
+from researchwiki.domain.source import Metadata, Retry, Snapshot, Source, StateChange
+from researchwiki.fetch.arrival import Arrival, Text, Wanted
+from researchwiki.hashing import digest
+from researchwiki.pipeline.stores import Stores
+from researchwiki.render.snapshot import snapshot_text
+from researchwiki.store.files import write_file
+from researchwiki.store.layout import figure_uri, snapshot_uri
+from researchwiki.text.plain import one_line
+from researchwiki.vault.names import slug
+
+_DAILY_RETRIES = 7
+_LATER_RETRY = timedelta(days=30)
+_ATTEMPTS_KEPT = 40
+
+
+@dataclass(frozen=True)
+class Registrar:
+    stores: Stores
+    run: str
+    private: bool = False
+    invented: bool = False
+
+    def register(self, wanted: Wanted, arrival: Arrival) -> tuple[Source, Source | None]:
+        """The source as stored, and as it was before if we had it."""
+        library = self.stores.library
+        keys = (*identity_keys(arrival.metadata), *arrival.keys, *_text_keys(arrival), f"path:{arrival.original_path}")
+        known = library.find(keys)
+        before = library.source(known) if known else None
+        source = self.claim(before, wanted) if before else self._new(wanted, arrival)
+        document = arrival.text and arrival.text.document
+        source = source.replace(
+            metadata=_joined_metadata(source, arrival),
+            keys=tuple(dict.fromkeys((*source.keys, *keys))),
+            highlights=tuple(
+                dict.fromkeys((*source.highlights, *arrival.highlights, *(document.highlights if document else ())))
+            ),
+            attempts=(*source.attempts, *arrival.attempts)[-_ATTEMPTS_KEPT:],
+        )
+        if arrival.text and arrival.text.document.blocks:
+            source = self._with_text(source, arrival.text, arrival.metadata.arxiv_version)
+        source = self._with_outcome(source, arrival)
+        library.save(source)
+        return source, before
+
+    def claim(self, source: Source, wanted: Wanted) -> Source:
+        """A source that we hold, now also asked for in this run."""
+        return source.replace(chosen=source.chosen or wanted.chosen, private=source.private or self.private)
+
+    def _new(self, wanted: Wanted, arrival: Arrival) -> Source:
+        now = self.stores.clock.now()
+        return Source(
+            id=self.free_id(arrival.metadata.title, arrival.original_path),
+            origin=arrival.origin,
+            original_path=one_line(arrival.original_path),
+            metadata=Metadata(),
+            chosen=wanted.chosen,
+            private=self.private,
+            invented=self.invented,
+            pick=wanted.pick,
+            ingested=now,
+            added=self.stores.clock.today(),
+            run=self.run,
+            history=(StateChange(state="fetched", at=now),),
+        )
+
+    def free_id(self, title: str, original_path: str) -> str:
+        name, library = slug(title), self.stores.library
+        is_taken = name in library or name in library.damaged or name in self.stores.index.hand_added()
+        return f"{name}-{digest(original_path, length=6)}" if is_taken else name
+
+    def _with_text(self, source: Source, text: Text, version: int | None) -> Source:
+        """Stores the original, then its Document and snapshot. An existing snapshot is never rewritten."""
+        layout, document = self.stores.layout, text.document
+        label = "abstract" if document.abstract_only else f"v{version}" if version else "text"
+        name = f"{source.id[:36].rstrip('-')}-{label}-{digest(source.id, document.text_sha256, length=6)}"
+        snapshot = next((held for held in source.snapshots if held.name == name), None) or Snapshot(
+            name=name,
+            version=version,
+            text_sha256=document.text_sha256,
+            original_sha256=document.original_sha256,
+            original_suffix=text.suffix,
+            page_count=document.page_count,
+            abstract_only=document.abstract_only,
+            figure=text.figure is not None,
+        )
+        if not layout.original_file(source, snapshot).exists():
+            write_file(layout.original_file(source, snapshot), text.original)
+        self.stores.library.save_document(source, snapshot, document)
+        if text.figure:
+            write_file(layout.vault / figure_uri(source, snapshot), text.figure, durable=False)
+        if not (note := layout.vault / snapshot_uri(source, snapshot)).exists():
+            write_file(note, snapshot_text(source.title, document))
+        if source.current == snapshot:
+            return source
+        source = source.replace(snapshots=(*(held for held in source.snapshots if held != snapshot), snapshot))
+        if source.current != snapshot or source.state in ("withdrawn", "retracted"):
+            return source
+        return source.replace(retry=None).entering("fetched", self.stores.clock.now())
+
+    def _with_outcome(self, source: Source, arrival: Arrival) -> Source:
+        has_full_text = source.current is not None and not source.current.abstract_only
+        if arrival.problem is None or has_full_text:
+            return source
+        remedy, retry = arrival.problem.hint, None
+        if arrival.retry:
+            failures = source.retry.failures + 1 if source.retry else 1
+            is_soon = failures < _DAILY_RETRIES
+            wait = timedelta(days=1) if is_soon else _LATER_RETRY
+            retry = Retry(step="fetch", not_before=self.stores.clock.today() + wait, failures=failures)
+            remedy = f"The full text will be tried again {'the next day' if is_soon else 'each month'}."
+        return source.replace(retry=retry).entering(
+            "needs_attention", self.stores.clock.now(), arrival.problem.message, remedy
+        )
+
+
+def identity_keys(metadata: Metadata) -> tuple[str, ...]:
+    named = (("arxiv", metadata.arxiv_id), ("doi", metadata.doi))
+    return tuple(f"{kind}:{value}" for kind, value in named if value)
+
+
+def _text_keys(arrival: Arrival) -> tuple[str, ...]:
+    """Keys that say "we hold this very text", so that it is not fetched or parsed again."""
+    if arrival.text is None or arrival.problem is not None:
+        return ()
+    keys = [f"sha256:{arrival.text.document.original_sha256}"]
+    if arxiv_id := arrival.metadata.arxiv_id:
+        keys += [f"arxiv-pdf:{ArxivId(arxiv_id, arrival.metadata.arxiv_version)}", f"arxiv-pdf:{arxiv_id}"]
+    return tuple(keys)
+
+
+def _joined_metadata(source: Source, arrival: Arrival) -> Metadata:
+    """What we hold stands, unless this is a newer version or the first word from arXiv itself."""
+    held, new = source.metadata, arrival.metadata
+    is_newer = (new.arxiv_version or 0) > (held.arxiv_version or 0)
+    is_better = new.submitted is not None and held.submitted is None
+    joined = (
+        new.filled_from(held)
+        if is_better or (is_newer and (new.submitted or not held.submitted))
+        else held.filled_from(new)
+    )
+    return joined.replace(
+        title=one_line(joined.title) or "Untitled",
+        arxiv_version=max(new.arxiv_version or 0, held.arxiv_version or 0) or None,
+        tags=tuple(dict.fromkeys((*held.tags, *new.tags))),
+    )

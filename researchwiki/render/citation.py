@@ -1,0 +1,56 @@
+"""Where a statement's two links lead: the block in the snapshot, and the page of the original."""
+
+from dataclasses import dataclass
+
+from researchwiki.domain.identifiers import ArxivId
+from researchwiki.domain.record import Evidence, Record
+from researchwiki.domain.source import Snapshot, Source
+from researchwiki.render.markdown import Markdown, escape, web_link, wikilink
+from researchwiki.text.plain import clock_time
+
+
+def shown_snapshot(source: Source, record: Record | None) -> Snapshot | None:
+    """The text that the record's evidence points into, which may be older than the source's best."""
+    return source.snapshot_of(record.provenance.text_sha256) if record else source.current
+
+
+def pdf_url(source: Source, snapshot: Snapshot | None) -> str | None:
+    if not source.metadata.arxiv_id or (snapshot and not snapshot.version):
+        return None  # a copy from elsewhere has other page numbers
+    version = snapshot.version if snapshot else source.metadata.arxiv_version
+    return f"https://arxiv.org/pdf/{ArxivId(source.metadata.arxiv_id, version)}"
+
+
+def keeps_pdf(setting: str, source: Source, snapshot: Snapshot | None, rating: float | None) -> bool:
+    """Whether the PDF is copied into the vault."""
+    if snapshot is None or snapshot.original_suffix != ".pdf":
+        return False
+    return setting == "all" or (setting == "chosen" and (source.chosen or rating is not None))
+
+
+@dataclass(frozen=True)
+class Citer:
+    source: Source
+    snapshot: Snapshot | None
+    pdf_in_vault: bool
+
+    def target(self, evidence: Evidence) -> str:
+        return f"{self.snapshot.name}#^{evidence.block}" if self.snapshot else ""
+
+    def cite(self, evidence: tuple[Evidence, ...]) -> Markdown:
+        """A `¶` for each block, then each page."""
+        blocks = (wikilink(self.target(item), "¶") for item in evidence)
+        places = (self._place(item) for item in evidence)
+        return Markdown(" ".join(dict.fromkeys(link for link in (*blocks, *places) if link)))
+
+    def pdf(self, label: str, page: int | None = None) -> Markdown:
+        fragment = f"#page={page}" if page else ""
+        if self.snapshot and self.pdf_in_vault:
+            return wikilink(f"{self.snapshot.name}.pdf{fragment}", label)
+        url = pdf_url(self.source, self.snapshot)
+        return web_link(url + fragment, label) if url else escape(label if page else "")
+
+    def _place(self, evidence: Evidence) -> Markdown:
+        if evidence.seconds is not None:
+            return escape(clock_time(evidence.seconds))
+        return self.pdf(f"p{evidence.page}", evidence.page) if evidence.page else Markdown()

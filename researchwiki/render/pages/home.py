@@ -1,0 +1,85 @@
+"""`index.md`, `log.md` and the listings behind them. The first two stay short at any size."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from researchwiki.render.pages.digests import brief, day_order, digest_id
+from researchwiki.render.site import ALWAYS, Page, Site
+from researchwiki.store.catalog import Catalog
+
+_LATEST = 8
+_RECENT_DAYS = 7
+_LOGGED_RUNS = 60
+_LOGGED_SOURCES = 5
+_LISTING_LENGTH = 400
+_BY_MONTH = "SELECT month, count(*) FROM sources GROUP BY month ORDER BY month DESC"
+
+
+def pages(catalog: Catalog) -> Iterator[Page]:
+    yield Page("page:index", "", "index.md", "index.md.j2", _home)
+    yield Page("page:log", "", "log.md", "log.md.j2", _log)
+    for month, part, name in _listings(catalog.rows(_BY_MONTH)):
+        context = partial(_listing, month, part)
+        yield Page(f"listing:{month}-{part}", "wiki/listings", f"{name}.md", "listing.md.j2", context)
+
+
+def _listings(months: list[tuple[str, int]]) -> Iterator[tuple[str, int, str]]:
+    for month, total in months:
+        for part in range(1, (total - 1) // _LISTING_LENGTH + 2):
+            yield month, part, f"Sources {month}" + (f", part {part}" if part > 1 else "")
+
+
+def _home(site: Site) -> dict[str, object]:
+    days = site.rows(
+        ALWAYS, "SELECT added, count(*) FROM sources GROUP BY added ORDER BY added DESC LIMIT ?", _RECENT_DAYS
+    )
+    months = site.rows(ALWAYS, _BY_MONTH)
+    waiting = site.rows(ALWAYS, "SELECT id FROM sources WHERE state = 'needs_attention' ORDER BY added DESC, id")
+    last = site.runs.last_ingest()
+    return {
+        "topic": site.settings.topic,
+        "total": sum(total for _, total in months),
+        "log": site.link("page:log", "Log"),
+        "troubles": last.troubles[:_LATEST] if last else (),
+        "days": [{"link": site.link(digest_id(day), f"Papers {day}"), "total": total} for day, total in days],
+        "latest": [brief(site, source_id) for source_id in day_order(site, days[0][0])[:_LATEST]] if days else [],
+        "waiting": [brief(site, source_id) for (source_id,) in waiting[:_LATEST]],
+        "waiting_total": len(waiting),
+        "listings": [site.link(f"listing:{month}-{part}", name) for month, part, name in _listings(months)],
+    }
+
+
+def _log(site: Site) -> dict[str, object]:
+    def named(ids: tuple[str, ...]) -> dict[str, object]:
+        links = [site.source_link(source_id) for source_id in ids[:_LOGGED_SOURCES] if site.title(source_id)]
+        return {"total": len(ids), "links": links, "more": len(ids) - len(links)}
+
+    site.facts.add(ALWAYS)
+    run_ids = list(site.runs.stamps)
+    runs = [site.runs.get(run_id) for run_id in reversed(run_ids[-_LOGGED_RUNS:])]
+    return {
+        "entries": [
+            {
+                "run": run,
+                "time": run.started.astimezone(site.clock.zone).strftime("%Y-%m-%d %H:%M"),
+                "added": named(run.added),
+                "updated": named(run.updated),
+            }
+            for run in runs
+        ],
+        "earlier": len(run_ids) - len(runs),
+    }
+
+
+def _listing(month: str, part: int, site: Site) -> dict[str, object]:
+    rows = site.rows(
+        f"month:{month}",
+        "SELECT id, added FROM sources WHERE month = ? ORDER BY ingested, id LIMIT ? OFFSET ?",
+        month,
+        _LISTING_LENGTH,
+        (part - 1) * _LISTING_LENGTH,
+    )
+    days: dict[str, list[str]] = {}
+    for source_id, day in reversed(rows):
+        days.setdefault(day, []).append(site.source_link(source_id))
+    return {"days": [{"link": site.link(digest_id(day), day), "sources": sorted(links)} for day, links in days.items()]}

@@ -1,0 +1,105 @@
+"""Source pages."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from functools import partial
+
+from researchwiki.domain.draft import Heading
+from researchwiki.domain.record import Claim, Record
+from researchwiki.domain.source import Source
+from researchwiki.render.citation import Citer
+from researchwiki.render.markdown import Markdown, escape, tag, web_link, wikilink
+from researchwiki.render.site import Page, Site, short_title
+from researchwiki.store.catalog import Catalog
+from researchwiki.text.plain import count
+
+HEADINGS: dict[Heading, str] = {
+    "tldr": "TL;DR",
+    "impact": "Quantified Impact",
+    "architecture": "Architectural Overview",
+    "risk": "Risk & Lifecycle Assessment",
+}
+_AUTHORS_LISTED = 20
+_RESULT = re.compile(r"(?<=: )[+−-]?\d[\d,]*(?:\.\d+)?(?: ?%|[x×])?(?=[\s;,]|\.?$)")
+_WRITERS = {"claude": "Claude", "ollama": "Ollama", "openai": "an OpenAI-compatible server"}
+
+
+def pages(catalog: Catalog) -> Iterator[Page]:
+    for source_id, title in catalog.rows("SELECT id, title FROM sources ORDER BY ingested, id"):
+        yield Page(source_id, "wiki/sources", f"{title}.md", "source.md.j2", partial(_context, source_id))
+
+
+def _context(source_id: str, site: Site) -> dict[str, object]:
+    source, record, citer = site.source(source_id), site.record(source_id), site.citer(source_id)
+    metadata, snapshot = source.metadata, citer.snapshot
+    tags = [
+        "paper" if source.origin in ("arxiv", "pdf") else "source",
+        *(f"arxiv/{category}" for category in metadata.categories),
+        *metadata.tags,
+        *(["invented"] if source.invented else []),
+    ]
+    return {
+        "source": source,
+        "metadata": metadata,
+        "record": record,
+        "aliases": list(filter(None, [short_title(source.title)])),
+        "authors": metadata.authors[:_AUTHORS_LISTED],
+        "published": _as_date(metadata.published_date),
+        "tags": list(dict.fromkeys(filter(None, map(tag, tags)))),
+        "byline": _byline(source, record, citer),
+        "abstract_only": bool(snapshot and snapshot.abstract_only),
+        "attention": source.history[-1] if source.state not in ("fetched", "written") else None,
+        "figure": Markdown(f"![[{snapshot.name}-figure.png|480]]") if snapshot and snapshot.figure else None,
+        "statements": {
+            heading: [site.cited(source_id, _statement(claim), claim.evidence) for claim in record.under(heading)]
+            if record
+            else []
+            for heading in HEADINGS
+        },
+        "extractive": bool(record and record.provenance.writer == "extractive"),
+        "writer": record and _WRITERS.get(record.provenance.writer),
+        "version": snapshot and snapshot.version,
+    }
+
+
+def _statement(claim: Claim) -> Markdown:
+    text: str = escape(claim.text)
+    if claim.stands_in:
+        text = f"“{text}”"
+    elif claim.heading == "impact" and claim.text != claim.evidence[0].quote and "$" not in text:
+        text = _RESULT.sub(r"**\g<0>**", text, count=1)
+    return Markdown(f"**{escape(claim.label)}:** {text}" if claim.label else text)
+
+
+def _byline(source: Source, record: Record | None, citer: Citer) -> list[str]:
+    metadata, snapshot = source.metadata, citer.snapshot
+    has_full_text = snapshot is not None and not snapshot.abstract_only
+    return [
+        "Invented sample" if source.invented else "",
+        _short_authors(metadata.authors),
+        metadata.publication or "",
+        count(snapshot.page_count, "page") if snapshot and snapshot.page_count else "",
+        web_link(metadata.source_url, "arXiv" if source.origin == "arxiv" else "Original")
+        if metadata.source_url
+        else "",
+        citer.pdf("PDF"),
+        wikilink(snapshot.name, "Full text" if has_full_text else "Abstract") if snapshot else "",
+        wikilink(f"{source.id}-highlights", "My highlights") if source.highlights else "",
+        web_link(record.code_url, "Code") if record and record.code_url else "",
+    ]
+
+
+def _short_authors(authors: tuple[str, ...]) -> str:
+    if len(authors) == 1:
+        return authors[0]
+    surnames = [name.partition(",")[0].rpartition(" ")[2] for name in authors[:2]]
+    return f"{surnames[0]} et al." if len(authors) > 2 else " and ".join(surnames)
+
+
+def _as_date(text: str | None) -> date | str | None:
+    """A whole date is written bare, so that Obsidian sorts it as one."""
+    try:
+        return date.fromisoformat(text or "")
+    except ValueError:
+        return text

@@ -1,0 +1,101 @@
+"""What a page may look up while it is rendered. Each look-up is noted, so the page is redone when that changes."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from researchwiki.clock import Clock
+from researchwiki.domain.record import Claim, Evidence, Record
+from researchwiki.domain.source import Source
+from researchwiki.render.citation import Citer, keeps_pdf, shown_snapshot
+from researchwiki.render.markdown import Markdown, escape, wikilink
+from researchwiki.settings.schema import Settings
+from researchwiki.store.library import Library
+from researchwiki.store.runs import Runs
+
+ALWAYS = "always"  # the fact read by pages that sum up the whole wiki
+
+
+@dataclass(frozen=True)
+class Page:
+    """A page that should exist."""
+
+    id: str
+    folder: str
+    title: str  # with the file's extension
+    template: str
+    context: Callable[["Site"], Mapping[str, object]]
+
+
+class Site:
+    """Made afresh for each page."""
+
+    def __init__(self, library: Library, runs: Runs, settings: Settings, clock: Clock) -> None:
+        self._library = library
+        self.layout = library.layout
+        self.runs = runs
+        self.settings = settings
+        self.clock = clock
+        self.facts: set[str] = set()
+        self.links: dict[str, str] = {}
+
+    def rows(self, fact: str, sql: str, *values: object) -> list[Any]:
+        """Rows of the catalogue that change only when `fact` is touched."""
+        self.facts.add(fact)
+        return self._library.catalog.rows(sql, *values)
+
+    def title(self, source_id: str) -> str | None:
+        """None for a source that is not in the wiki."""
+        rows = self.rows(f"source:{source_id}", "SELECT title FROM sources WHERE id = ?", source_id)
+        return rows[0][0] if rows else None
+
+    def source(self, source_id: str) -> Source:
+        self.facts.add(f"source:{source_id}")
+        return self._library.source(source_id)
+
+    def record(self, source_id: str) -> Record | None:
+        self.facts.add(f"source:{source_id}")
+        return self._library.record(source_id)
+
+    def rating(self, page_id: str) -> float | None:
+        rows = self.rows(f"marks:{page_id}", "SELECT rating FROM pages WHERE id = ?", page_id)
+        return rows[0][0] if rows else None
+
+    def target(self, page_id: str) -> str | None:
+        """What a link to the page names, or None if there is no such page."""
+        rows = self.rows(f"page:{page_id}", "SELECT target FROM pages WHERE id = ? AND path IS NOT NULL", page_id)
+        if not rows:
+            return None
+        self.links[page_id] = rows[0][0]
+        return self.links[page_id]
+
+    def link(self, page_id: str, label: str, *, show_label: bool = True) -> Markdown:
+        """A link to the page wherever the reader keeps it, or plain text if there is none."""
+        target = self.target(page_id)
+        return wikilink(target, label if show_label else None) if target else escape(label)
+
+    def source_link(self, source_id: str, *, short: bool = False) -> Markdown:
+        title = self.title(source_id) or source_id
+        nickname = short_title(title) if short else None
+        return self.link(source_id, nickname or title, show_label=bool(nickname))
+
+    def citer(self, source_id: str) -> Citer:
+        source = self.source(source_id)
+        snapshot = shown_snapshot(source, self.record(source_id))
+        rating = None if source.chosen else self.rating(source_id)
+        return Citer(source, snapshot, keeps_pdf(self.settings.pdfs_in_vault, source, snapshot, rating))
+
+    def cited(self, source_id: str, text: str, evidence: tuple[Evidence, ...]) -> Markdown:
+        """A statement with its evidence links."""
+        markup = text if isinstance(text, Markdown) else escape(text)
+        return Markdown(f"{markup} {self.citer(source_id).cite(evidence)}")
+
+    def tldr(self, source_id: str) -> list[Claim]:
+        record = self.record(source_id)
+        return record.under("tldr") if record else []
+
+
+def short_title(title: str) -> str | None:
+    """`ReAct`, from `ReAct: Synergizing Reasoning and Acting`."""
+    name, colon, _ = title.partition(": ")
+    return name if colon and len(name.split()) <= 3 and len(name) > 2 else None

@@ -1,0 +1,42 @@
+"""The notes under `raw/`: a source's text with an id on each block, and the reader's highlights."""
+
+from collections.abc import Sequence
+
+from researchwiki.domain.document import Block, Document, Highlight
+from researchwiki.render.markdown import cell, escape, yaml_value
+from researchwiki.text.plain import clock_time
+
+
+def snapshot_text(title: str, document: Document) -> str:
+    parts = [f"---\ntitle: {yaml_value(title)}\ntext_sha256: {yaml_value(document.text_sha256)}\n---"]
+    page = None
+    for block in document.blocks:
+        if block.page and block.page > (page or 0):
+            page = block.page
+            parts.append(f"*Page {page}*")
+        if block.seconds is not None:
+            parts.append(f"*{clock_time(block.seconds)}*")
+        parts.append(_block_text(block))
+    return "\n\n".join(parts) + "\n"
+
+
+def highlights_text(title: str, highlights: Sequence[Highlight]) -> str:
+    parts = [f"---\ntitle: {yaml_value(f'Highlights in {title}')}\n---"]
+    for highlight in highlights:
+        place = f" (p{highlight.page})" if highlight.page else ""
+        marked = f"“{escape(highlight.text)}”" if highlight.text else ""
+        note = f"**Note:** {escape(highlight.note)}" if highlight.note else ""
+        parts.append(f"{marked} {note}".strip() + f"{place} ^{highlight.id}")
+    return "\n\n".join(parts) + "\n"
+
+
+def _block_text(block: Block) -> str:
+    if block.kind == "heading":
+        return f"{'#' * min(len(block.section) + 1, 6)} {escape(block.text)}"
+    # After a table or a quotation, Obsidian wants the id on a line of its own.
+    if block.table:
+        header, *rows = (f"| {' | '.join(map(cell, row))} |" for row in (block.table.header, *block.table.rows))
+        return "\n".join([header, "|" + " --- |" * len(block.table.header), *rows, "", f"^{block.id}"])
+    if block.kind == "listing":
+        return "\n".join([*(f"> {escape(line)}".rstrip() for line in block.text.splitlines()), "", f"^{block.id}"])
+    return f"{escape(block.text)} ^{block.id}"

@@ -1,0 +1,58 @@
+"""SQLite caches. Each can be deleted at any time, and is made again from the workspace's files."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from researchwiki.hashing import digest
+from researchwiki.version import __version__
+
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def open_cache(path: Path, schema: str, *, wait_seconds: float = 60) -> sqlite3.Connection:
+    """Opens a cache, emptied first if it is damaged or was made by another release or schema."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    version = int(digest(schema, __version__, length=7), 16)
+    database = sqlite3.connect(path, timeout=60, isolation_level=None)
+    try:
+        found = database.execute("PRAGMA user_version").fetchone()[0]
+    except sqlite3.DatabaseError as error:
+        if not is_damage(error):
+            raise
+        found = None
+    if found not in (0, version):
+        database.close()
+        discard_cache(path)
+        database = sqlite3.connect(path, timeout=60, isolation_level=None)
+    if found != version:
+        database.executescript(
+            f"PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {schema}; PRAGMA user_version = {version}; COMMIT"
+        )
+    database.executescript(f"PRAGMA synchronous = NORMAL; PRAGMA busy_timeout = {int(wait_seconds * 1000)}")
+    return database
+
+
+def discard_cache(path: Path) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        path.with_name(path.name + suffix).unlink(missing_ok=True)
+
+
+def is_damage(error: sqlite3.DatabaseError) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED
+
+
+def is_busy(error: sqlite3.DatabaseError) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+
+
+@contextmanager
+def transaction(database: sqlite3.Connection) -> Iterator[None]:
+    """All or nothing. Inside another transaction it joins that one."""
+    if database.in_transaction:
+        yield
+        return
+    database.execute("BEGIN IMMEDIATE")
+    with database:
+        yield

@@ -1,0 +1,125 @@
+"""Where each file of a workspace lives. Nothing stored holds one of these absolute paths."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from platformdirs import user_cache_path
+
+from researchwiki.errors import WorkspaceError
+from researchwiki.hashing import digest
+
+if TYPE_CHECKING:
+    from researchwiki.domain.source import Snapshot, Source
+
+FORMAT_VERSION = 1
+MANIFEST = "records/workspace.json"
+
+
+def is_workspace(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file() or all((folder / name).is_file() for name in ("index.yaml", "CONVENTIONS.md"))
+
+
+def find_workspace(named: str | os.PathLike[str] | None = None) -> Path:
+    """The folder named, else `RESEARCHWIKI_WORKSPACE`, else the nearest workspace at or above the current folder."""
+    named = named or os.environ.get("RESEARCHWIKI_WORKSPACE")
+    start = Path(named or ".").expanduser().resolve()
+    for folder in (start,) if named else (start, *start.parents):
+        if is_workspace(folder):
+            return folder
+    raise WorkspaceError(
+        f"There is no workspace {'at' if named else 'at or above'} {start}.",
+        "Make one with `researchwiki init DIR`, or name yours with `-w DIR`.",
+    )
+
+
+def refuse_newer_format(version: object, path: Path) -> None:
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise WorkspaceError(
+            f"{path} has format version {version}, and this release reads up to {FORMAT_VERSION}.",
+            "Upgrade researchwiki. Nothing was changed.",
+        )
+
+
+def cache_home() -> Path:
+    return Path(os.environ.get("RESEARCHWIKI_CACHE") or user_cache_path("researchwiki")).expanduser()
+
+
+def workspace_cache(root: Path) -> Path:
+    return cache_home() / "workspaces" / digest(root.as_uri())
+
+
+@dataclass(frozen=True)
+class Layout:
+    root: Path
+    vault: Path
+
+    @classmethod
+    def of(cls, root: Path, vault_setting: str) -> Layout:
+        return cls(root, (root / Path(vault_setting).expanduser()).resolve())
+
+    @cached_property
+    def obsidian_root(self) -> Path:
+        """The folder in which links resolve: the reader's own vault, when ours lies inside it."""
+        return next((f for f in (self.vault, *self.vault.parents) if (f / ".obsidian").is_dir()), self.vault)
+
+    @property
+    def cache(self) -> Path:
+        return workspace_cache(self.root)
+
+    @property
+    def index(self) -> Path:
+        return self.root / "index.yaml"
+
+    @property
+    def export(self) -> Path:
+        return self.root / "export"
+
+    @property
+    def records(self) -> Path:
+        return self.root / "records"
+
+    @property
+    def audit(self) -> Path:
+        return self.records / "audit.jsonl"
+
+    @property
+    def feed(self) -> Path:
+        return self.records / "feed"
+
+    @property
+    def replies(self) -> Path:
+        return self.records / "replies"
+
+    def source_file(self, month: str, source_id: str) -> Path:
+        return self.records / "sources" / month / f"{source_id}.json"
+
+    def record_file(self, month: str, source_id: str) -> Path:
+        return self.records / "written" / month / f"{source_id}.json"
+
+    def original_file(self, source: Source, snapshot: Snapshot) -> Path:
+        name = f"{source.id}-{snapshot.original_sha256[:12]}{snapshot.original_suffix}"
+        return self.records / "originals" / source.month / name
+
+    def document_file(self, month: str, snapshot_name: str) -> Path:
+        return self.records / "documents" / month / f"{snapshot_name}.json.gz"
+
+
+def snapshot_uri(source: Source, snapshot: Snapshot) -> str:
+    return f"raw/{source.month}/{snapshot.name}.md"
+
+
+def highlights_uri(source: Source) -> str:
+    return f"raw/{source.month}/{source.id}-highlights.md"
+
+
+def pdf_uri(source: Source, snapshot: Snapshot) -> str:
+    return f"raw/assets/{source.month}/{snapshot.name}.pdf"
+
+
+def figure_uri(source: Source, snapshot: Snapshot) -> str:
+    return f"raw/assets/{source.month}/{snapshot.name}-figure.png"

@@ -1,0 +1,143 @@
+"""Sources, their records and their Documents: the files under `records/`, found through the catalogue."""
+
+import gzip
+from collections.abc import Iterable
+from datetime import date
+from functools import lru_cache
+
+from researchwiki.domain.document import Document
+from researchwiki.domain.record import Record
+from researchwiki.domain.source import Snapshot, Source
+from researchwiki.errors import WorkspaceError
+from researchwiki.store.catalog import Catalog
+from researchwiki.store.files import read_value, write_file, write_value
+from researchwiki.store.layout import Layout
+from researchwiki.store.stamps import stamp, stamps_under
+
+
+class Library:
+    def __init__(self, layout: Layout, catalog: Catalog) -> None:
+        self.layout = layout
+        self.catalog = catalog
+        self.damaged: dict[str, WorkspaceError] = {}
+        # One run reads a source for its entry, its page, its digest and its export.
+        self._read = lru_cache(maxsize=256)(self._read_files)
+
+    def refresh(self) -> None:
+        """Brings the catalogue up to the files, which git or a sync tool may have changed."""
+        records = stamps_under(self.layout.records / "written", (".json",))
+        known = dict(self.catalog.rows("SELECT id, stamp FROM sources"))
+        with self.catalog.transaction():
+            for path, source_stamp in stamps_under(self.layout.records / "sources", (".json",)).items():
+                month, _, source_id = path.removesuffix(".json").partition("/")
+                if known.pop(source_id, None) != f"{source_stamp} {records.get(path, '')}":
+                    try:
+                        self._catalogue(month, source_id)
+                    except WorkspaceError as error:
+                        self.damaged[source_id] = error
+            for source_id in known:
+                self.forget(source_id)
+
+    def __contains__(self, source_id: str) -> bool:
+        return self.catalog.value("SELECT 1 FROM sources WHERE id = ?", source_id) is not None
+
+    def ids(self) -> list[str]:
+        return self.catalog.column("SELECT id FROM sources ORDER BY ingested, id")
+
+    def source(self, source_id: str) -> Source:
+        return self._load(source_id)[0]
+
+    def record(self, source_id: str) -> Record | None:
+        return self._load(source_id)[1]
+
+    def find(self, keys: Iterable[str]) -> str | None:
+        """The source that the first known key leads to."""
+        found = (self.catalog.value("SELECT source FROM keys WHERE key = ?", key) for key in keys)
+        return next(filter(None, found), None)
+
+    def due(self, today: date) -> list[str]:
+        """Sources with unfinished work, newest first."""
+        return self.catalog.column("SELECT id FROM sources WHERE due <= ? ORDER BY added DESC, id", str(today))
+
+    def save(self, source: Source, record: Record | None = None) -> None:
+        if record:
+            write_value(self.layout.record_file(source.month, source.id), record)
+        write_value(self.layout.source_file(source.month, source.id), source)
+        with self.catalog.transaction():
+            self._catalogue(source.month, source.id)
+
+    def save_document(self, source: Source, snapshot: Snapshot, document: Document) -> None:
+        data = gzip.compress(document.model_dump_json(exclude_defaults=True).encode(), compresslevel=3, mtime=0)
+        write_file(self.layout.document_file(source.month, snapshot.name), data)
+
+    def has_document(self, source: Source, snapshot: Snapshot) -> bool:
+        return self.layout.document_file(source.month, snapshot.name).exists()
+
+    def document(self, source: Source, snapshot: Snapshot) -> Document | None:
+        """None where the full text is absent, as in a git clone. Safe to call from any thread."""
+        path = self.layout.document_file(source.month, snapshot.name)
+        if not path.exists():
+            return None
+        try:
+            return Document.model_validate_json(gzip.decompress(path.read_bytes()))
+        except (ValueError, EOFError, gzip.BadGzipFile) as error:
+            raise WorkspaceError(f"{path} is damaged.", "Delete it and ingest the source again.") from error
+
+    def forget(self, source_id: str) -> None:
+        for day, month in self.catalog.rows("SELECT added, month FROM sources WHERE id = ?", source_id):
+            self.catalog.touch([f"day:{day}", f"month:{month}"])
+        self.catalog.execute("DELETE FROM sources WHERE id = ?", source_id)
+        self.catalog.execute("DELETE FROM keys WHERE source = ?", source_id)
+        self.catalog.touch([f"source:{source_id}"])
+
+    def _load(self, source_id: str) -> tuple[Source, Record | None]:
+        month, files = self.catalog.rows("SELECT month, stamp FROM sources WHERE id = ?", source_id)[0]
+        return self._read(month, source_id, files)
+
+    def _read_files(self, month: str, source_id: str, _stamps: str) -> tuple[Source, Record | None]:
+        path = self.layout.source_file(month, source_id)
+        source = read_value(path, Source)
+        if (source.id, source.month) != (source_id, month):
+            raise WorkspaceError(f"{path} is a stray copy of {source.id}.", "Compare the two, then delete the copy.")
+        record_file = self.layout.record_file(month, source_id)
+        return source, read_value(record_file, Record) if record_file.exists() else None
+
+    def _catalogue(self, month: str, source_id: str) -> None:
+        files = f"{stamp(self.layout.source_file(month, source_id))} {stamp(self.layout.record_file(month, source_id))}"
+        source, record = self._read(month, source_id, files)
+        self.forget(source_id)
+        self.catalog.put(
+            "sources",
+            id=source.id,
+            stamp=files,
+            month=month,
+            added=str(source.added),
+            ingested=source.ingested.isoformat(),
+            changed=max(source.history[-1].at, record.provenance.written if record else source.ingested).isoformat(),
+            published=source.metadata.published_date,
+            title=source.title,
+            run=source.run,
+            state=source.state,
+            writer=record and record.provenance.writer,
+            held_back=len(record.held_back) if record else 0,
+            private=source.private,
+            chosen=source.chosen,
+            score=source.pick and source.pick.score,
+            due=_due(source, record),
+        )
+        for key in source.keys:
+            self.catalog.put("keys", key=key, source=source.id)
+        self.catalog.touch([f"day:{source.added}", f"month:{month}"])
+
+
+def is_unwritten(source: Source, record: Record | None) -> bool:
+    """Whether the source's best text has no finished record yet."""
+    if source.current is None:
+        return False
+    return source.state == "fetched" or record is None or record.provenance.text_sha256 != source.current.text_sha256
+
+
+def _due(source: Source, record: Record | None) -> str | None:
+    if is_unwritten(source, record):
+        return str(date.min)
+    return str(source.retry.not_before) if source.retry else None

@@ -1,0 +1,49 @@
+"""`records/runs/`: one file for each run that changed something, and the last run of any outcome."""
+
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+from researchwiki.domain.run import Run
+from researchwiki.store.files import read_value, write_value
+from researchwiki.store.layout import Layout
+from researchwiki.store.stamps import stamps_under
+
+
+class Runs:
+    def __init__(self, layout: Layout) -> None:
+        self._folder = layout.records / "runs"
+        self._last = layout.records / "last-run.json"
+
+    @cached_property
+    def stamps(self) -> dict[str, str]:
+        """By run id, oldest first. An id starts with its day in the workspace's time zone."""
+        found = stamps_under(self._folder, (".json",))
+        return dict(sorted((Path(path).stem, stamp) for path, stamp in found.items()))
+
+    def new_id(self, local_time: datetime) -> str:
+        first = run_id = f"{local_time:%Y-%m-%d-%H%M%S}"
+        number = 1
+        while self._file(run_id).exists():
+            number += 1
+            run_id = f"{first}-{number:03}"
+        return run_id
+
+    def save(self, run: Run) -> None:
+        if run.added or run.updated or run.removed:
+            write_value(self._file(run.id), run)
+            self.__dict__.pop("stamps", None)
+        if run.command == "ingest":
+            write_value(self._last, run)
+
+    def get(self, run_id: str) -> Run:
+        return read_value(self._file(run_id), Run)
+
+    def on(self, day: str) -> list[Run]:
+        return [self.get(run_id) for run_id in self.stamps if run_id.startswith(day)]
+
+    def last_ingest(self) -> Run | None:
+        return read_value(self._last, Run) if self._last.exists() else None
+
+    def _file(self, run_id: str) -> Path:
+        return self._folder / run_id[:7] / f"{run_id}.json"

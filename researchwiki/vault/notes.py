@@ -1,0 +1,52 @@
+"""Reads what a note says about itself: whose page it is, and what the reader marked on it."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+ID_PROPERTY = "researchwiki_id"
+
+_TICKED = re.compile(r"^[>\s]*?[-*+] \[[xX]\] (.*)", re.MULTILINE)
+_CONFLICT_COPY = re.compile(r"sync-conflict|conflicted copy|\(conflict|[-_ ]conflict[-_ ]\d", re.IGNORECASE)
+
+
+def decode(data: bytes) -> str:
+    """Bytes that are not UTF-8 survive the round trip through `encode`."""
+    return data.decode("utf-8-sig", errors="surrogateescape").replace("\r\n", "\n")
+
+
+def encode(text: str, like: bytes | None = None) -> bytes:
+    """With the line ends of the file that it replaces."""
+    return (text.replace("\n", "\r\n") if like and b"\r\n" in like else text).encode(errors="surrogateescape")
+
+
+def property_text(note: str, name: str) -> str:
+    """A one-line property, found even when a slip elsewhere has broken the YAML."""
+    front = note.partition("\n---")[0] if note.startswith("---") else ""
+    match = re.search(rf"""^["']?{name}["']?:[ \t]*(.*)""", front, re.MULTILINE | re.IGNORECASE)
+    return match[1].partition(" #")[0].strip().strip("\"'") if match else ""
+
+
+def page_id_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return property_text(decode(file.read(65536)), ID_PROPERTY)
+
+
+def is_conflict_copy(path: str) -> bool:
+    return bool(_CONFLICT_COPY.search(path.rpartition("/")[2]))
+
+
+@dataclass(frozen=True)
+class Marks:
+    rating: float | None = None
+    read: bool = False
+    ticked: str = ""  # the text of each ticked box, one a line
+
+    @classmethod
+    def on(cls, note: str) -> "Marks":
+        rating = re.match(r"\d{1,3}(?:[.,]\d+)?", property_text(note, "rating"))
+        return cls(
+            rating=float(rating[0].replace(",", ".")) if rating else None,
+            read=property_text(note, "read").lower() in ("true", "yes"),
+            ticked="\n".join(_TICKED.findall(note)).encode(errors="replace").decode(),
+        )

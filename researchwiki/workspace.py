@@ -1,0 +1,92 @@
+"""The Python API. Each method imports its stage when called, so that a query does not load the PDF reader."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+from researchwiki.errors import InvalidRequest
+from researchwiki.reports import BuildReport, ExportReport, IngestReport, Progress, StatusReport, no_progress
+from researchwiki.search.results import Depth, QueryResult
+from researchwiki.store.layout import find_workspace
+
+if TYPE_CHECKING:
+    from researchwiki.settings.schema import WriterName
+
+PathLike = str | os.PathLike[str]
+
+
+class Workspace:
+    """A folder with `config/`, `records/`, `index.yaml` and a vault. Settings are read afresh by each call."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def __repr__(self) -> str:
+        return f"Workspace({str(self.root)!r})"
+
+    @classmethod
+    def open(cls, path: PathLike | None = None) -> Workspace:
+        """With no path: `RESEARCHWIKI_WORKSPACE`, else the nearest workspace at or above the current folder."""
+        return cls(find_workspace(path))
+
+    @classmethod
+    def init(cls, path: PathLike) -> Workspace:
+        """Makes a workspace. In an existing one, it only adds what is missing."""
+        from researchwiki.pipeline.create import create_workspace
+
+        root = Path(path).expanduser().resolve()
+        create_workspace(root)
+        return cls(root)
+
+    def ingest(
+        self,
+        sources: PathLike | Iterable[PathLike] = (),
+        *more: PathLike,
+        top: int | None = None,
+        query: str | None = None,
+        date_from: date | None = None,
+        date_to: date | None = None,
+        writer: WriterName | None = None,
+        max_cost: float | None = None,
+        private: bool = False,
+        dry_run: bool = False,
+        progress: Progress = no_progress,
+    ) -> IngestReport:
+        """Adds the named sources or, with none, does the daily run. A source that fails is in `problems`."""
+        from researchwiki.pipeline.ingest import IngestRequest, ingest
+
+        named: Iterable[PathLike] = [sources] if isinstance(sources, str | os.PathLike) else sources
+        arguments = tuple(os.fspath(source) for source in [*named, *more])
+        request = IngestRequest(arguments, top, query, date_from, date_to, writer, max_cost, private, dry_run)
+        return ingest(self.root, request, progress)
+
+    def build(self, *, progress: Progress = no_progress) -> BuildReport:
+        """Renders the vault and the export from the records, with no network and no model."""
+        from researchwiki.pipeline.compile import compile_wiki
+        from researchwiki.pipeline.stores import writing
+
+        with writing(self.root) as stores:
+            return compile_wiki(stores, progress)
+
+    def export(self) -> ExportReport:
+        """Brings `export/` up to date, and with it the pages that it points at."""
+        self.build()
+        folder = self.root / "export"
+        return ExportReport(str(folder), len(list(folder.glob("sources/*.json"))))
+
+    def query(self, text: str, limit: int = 10, depth: Depth = "auto") -> QueryResult:
+        """Searches the summaries first, and goes deeper only if they do not answer."""
+        from researchwiki.search.query import query
+
+        if depth not in get_args(Depth) or limit < 1:
+            raise InvalidRequest(f"depth must be one of {', '.join(get_args(Depth))}, and limit 1 or more.")
+        return query(self.root, text, limit, depth)
+
+    def status(self) -> StatusReport:
+        from researchwiki.pipeline.status import status
+
+        return status(self.root)
