@@ -1,69 +1,108 @@
 """Reads a PDF into a Document."""
 
-import re
-import unicodedata
 from typing import Any
 
 import pymupdf
 
-from researchwiki.domain.document import Block, BlockKind, Document, Line
-from researchwiki.domain.identifiers import find_arxiv_id
+from researchwiki.domain.document import Block, Document
 from researchwiki.domain.source import Metadata
 from researchwiki.errors import UnreadableFile
-from researchwiki.parse.pdf.opening import open_pdf
+from researchwiki.parse.pdf.annotations import highlights_from, take_annotations
+from researchwiki.parse.pdf.blocks import ABSTRACT, build_blocks
+from researchwiki.parse.pdf.characters import printable, tidy
+from researchwiki.parse.pdf.figures import main_figure
+from researchwiki.parse.pdf.floats import FloatFinder, Picture
+from researchwiki.parse.pdf.flow import join_flow, mark_footnotes, mark_non_prose
+from researchwiki.parse.pdf.front import Front, take_front
+from researchwiki.parse.pdf.furniture import strip_furniture
+from researchwiki.parse.pdf.headings import OutlineEntry, mark_headings
+from researchwiki.parse.pdf.metadata import read_byline, read_imprint, read_stamp, read_title
+from researchwiki.parse.pdf.opening import damaged, open_pdf
+from researchwiki.parse.pdf.order import reading_order
+from researchwiki.parse.pdf.pages import Page, read_page, recognise
+from researchwiki.parse.pdf.references import split_references
+from researchwiki.parse.pdf.regions import Body, Region, find_body, group_lines
+from researchwiki.parse.pdf.spelling import Speller
 
 PARSER = "pdf/1"
 
 
 def read_pdf(data: bytes, *, max_pages: int) -> Document:
-    pdf = open_pdf(data)
-    if pdf.page_count > max_pages:
-        raise UnreadableFile(f"The PDF has {pdf.page_count} pages, and the limit is {max_pages}.", "Split it.")
-    blocks: list[Block] = []
-    section: tuple[str, ...] = ()
-    title, title_size, stamp = "", 0.0, None
-    for page in pdf:
-        for raw in page.get_text("dict", flags=pymupdf.TEXT_MEDIABOX_CLIP)["blocks"]:
-            text, lines = _joined(raw, page.number + 1)
-            spans = [span for line in raw["lines"] for span in line["spans"]]
-            if spans and raw["lines"][0]["dir"][0] < 0.9:
-                stamp = stamp or find_arxiv_id(text)
-                continue
-            if not text or text.isdigit():
-                continue
-            if page.number == 0 and spans[0]["size"] > title_size and len(text) > 8:
-                title, title_size = text, spans[0]["size"]
-            kind = _kind(text, all(span["flags"] & 16 for span in spans), section)
-            if kind == "heading":
-                section = (*section[:1], text) if re.match(r"\w+\.\d", text) else (text,)
-            elif kind == "paragraph" and not section:
-                kind = "front" if len(text) < 500 else kind
-            path = section or (("Abstract",) if kind == "paragraph" else ())
-            blocks.append(Block(kind=kind, text=text, section=path, page=page.number + 1, box=raw["bbox"], lines=lines))
-    abstract = " ".join(b.text for b in blocks if b.section == ("Abstract",) and b.kind == "paragraph")
-    metadata = Metadata(title=title, abstract=abstract)
-    if stamp:
-        metadata = metadata.replace(arxiv_id=stamp.id, arxiv_version=stamp.version)
-    return Document.assemble(blocks, original=data, parser=PARSER, page_count=pdf.page_count, metadata=metadata)
+    """Raises UnreadableFile for a bad file. A scan has no blocks where Tesseract is not installed."""
+    with open_pdf(data) as pdf:
+        if pdf.page_count > max_pages:
+            raise UnreadableFile(
+                f"The PDF has {pdf.page_count:,} pages, and the limit is {max_pages:,}.",
+                "Split it, or raise `limits.pages` in config/settings.yaml.",
+            )
+        try:
+            blocks, fields = _read(pdf)
+        except pymupdf.mupdf.FzErrorBase as error:
+            raise damaged() from error
+        finally:
+            # MuPDF keeps decoded fonts and images, and every warning, for the life of the process.
+            pymupdf.TOOLS.store_shrink(100)
+            pymupdf.TOOLS.reset_mupdf_warnings()
+        return Document.assemble(blocks, original=data, parser=PARSER, page_count=pdf.page_count, **fields)
 
 
-def _joined(raw: dict[str, Any], page: int) -> tuple[str, tuple[Line, ...]]:
-    text, lines = "", []
-    for line in raw["lines"]:
-        part = "".join(span["text"] for span in line["spans"])
-        part = " ".join("".join(c for c in part if unicodedata.category(c)[0] != "C").split())
-        text = text[:-1] if text.endswith("-") and part[:1].islower() else text + " " * bool(text)
-        lines.append(Line(len(text), page, line["bbox"]))
-        text += part
-    return ("Abstract" if text == "ABSTRACT" else text), tuple(lines)
+def _read(pdf: pymupdf.Document) -> tuple[list[Block], dict[str, Any]]:
+    marks = [take_annotations(source) for source in pdf.pages()]
+    pages = _read_pages(pdf)
+    stamp = read_stamp([*pages[0].sideways, *(line.text for line in pages[0].lines)])
+    running_heads = [line.text for line in strip_furniture(pages) if line.page <= 2]
+    speller = Speller(line.text for page in pages for line in page.lines)
+    highlights = tuple(
+        highlight for page, found in enumerate(marks, start=1) for highlight in highlights_from(found, page, speller)
+    )
+    if not any(page.lines for page in pages):
+        return [], {"metadata": stamp, "highlights": highlights}
+
+    body = find_body(pages)
+    stated_title = tidy(printable((pdf.metadata or {}).get("title") or ""))
+    outline = [OutlineEntry(*entry) for entry in pdf.get_toc()]
+    regions, pictures = _lay_out(pdf, pages, body, speller)
+    regions, front = take_front(regions, body, stated_title)
+    regions = split_references(mark_headings(regions, body, outline))
+    mark_non_prose(regions, body)
+    regions = join_flow(regions, body)
+    blocks = build_blocks(regions, front, speller, scanned={page.number for page in pages if page.scanned})
+
+    abstract = " ".join(block.text for block in blocks if block.section == ABSTRACT and block.kind == "paragraph")
+    metadata = stamp.replace(title=read_title(front.title, stated_title, speller), abstract=abstract)
+    metadata = metadata.filled_from(_credits(regions, front, running_heads, speller))
+    return blocks, {"metadata": metadata, "figure": main_figure(pictures, pages, speller), "highlights": highlights}
 
 
-def _kind(text: str, bold: bool, section: tuple[str, ...]) -> BlockKind:
-    if re.match(r"(Figure|Fig\.|Table) \d+[:.]", text):
-        return "caption"
-    numbered = re.match(r"(\d{1,2}|[A-Z])(\.\d+)*\.? [A-Z][A-Za-z]", text) and (bold or text.isupper())
-    if len(text) < 90 and (numbered or text.lower() in ("abstract", "references", "introduction")):
-        return "heading"
-    if section and "references" in section[0].lower():
-        return "reference"
-    return "paragraph" if len(text.split()) > 12 and sum(c.isalpha() for c in text) > 0.6 * len(text) else "listing"
+def _read_pages(pdf: pymupdf.Document) -> list[Page]:
+    pages = [read_page(source) for source in pdf.pages()]
+    # In a document that has text, a page that is one image is a plate, and not worth seconds of OCR.
+    is_scan = sum(page.scanned for page in pages) >= len(pages) / 3
+    for page in pages:
+        page.scanned = page.scanned and is_scan
+        if page.scanned:
+            page.lines = recognise(pdf[page.number - 1])
+    return pages
+
+
+def _lay_out(
+    pdf: pymupdf.Document, pages: list[Page], body: Body, speller: Speller
+) -> tuple[list[Region], list[Picture]]:
+    regions: list[Region] = []
+    pictures: list[Picture] = []
+    for page in pages:
+        finder = FloatFinder(page, group_lines(page, body), body)
+        finder.take_tables(pdf[page.number - 1], speller)
+        finder.take_figures()
+        finder.take_listings()
+        mark_footnotes(finder.regions, page, body)
+        regions += reading_order(finder.regions, body)
+        pictures += finder.pictures
+    return regions, pictures
+
+
+def _credits(regions: list[Region], front: Front, running_heads: list[str], speller: Speller) -> Metadata:
+    notes = [region for region in regions if region.kind in ("front", "footnote") and region.page == regions[0].page]
+    imprint = [speller.join(line.text for line in region.lines) for region in notes if region.kind == "front"]
+    byline = read_byline(front.byline, [note for note in notes if note not in front.byline], speller)
+    return byline.filled_from(read_imprint([*imprint, *running_heads]))

@@ -1,0 +1,168 @@
+"""Printed lines, and the runs of one font that they are made of."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import pymupdf
+
+from researchwiki.parse.pdf.characters import printable, tidy
+from researchwiki.parse.pdf.geometry import Rect, around
+
+_BOLD = re.compile(r"bold|black|heavy|demi|medi(?!um)|cmbx|sfbx|cmb\d|\.B|-(Bd|SB|B)I?t?$|TB$", re.IGNORECASE)
+_ITALIC = re.compile(r"ital|obli|cmti|sfti|\.B?I\b|-It$", re.IGNORECASE)
+_MONO = re.compile(r"mono(?!type)|monl|courier|cmtt|sftt|txtt|t1xtt|consol|menlo|typewriter", re.IGNORECASE)
+_MATH = re.compile(r"math|cm(mi|sy|ex|bsy)|ms[ab]m|symbol|[tp]x(mi|sy|ex)|rsfs|eu[fs]m|mt(mi|sy|ex)", re.IGNORECASE)
+_NOTE_SYMBOLS = re.compile(r"[*∗⋆†‡§¶♠♣♦♢♡, ]+")
+_NOTE_NUMBERS = re.compile(r"\d{1,3}(?: ?[,–−-] ?\d{1,3})*,?")
+_ENDS_IN_WORD = re.compile(r"(?:[^\W\d]{3}|[.,;:!?”\"’%]|[^\W\d]{2}\)|\d{4}\)) ?$")
+_LABEL = re.compile(r"\W|\(?\w{1,4}[.)]|\[\w+\]|[\dA-Z]{1,2}(\.\d+)*\.?")
+
+
+class Style(NamedTuple):
+    font: str
+    size: float
+    bold: bool
+    italic: bool
+    mono: bool
+    math: bool
+    color: int
+
+    def is_size_of(self, other: "Style") -> bool:
+        return abs(self.size - other.size) <= 0.06 * other.size
+
+
+class Span(NamedTuple):
+    text: str
+    box: Rect
+    baseline: float
+    style: Style
+
+
+@dataclass(slots=True, eq=False)
+class PrintedLine:
+    spans: list[Span]
+    page: int
+    box: Rect
+    style: Style  # of most of its characters
+    baseline: float
+    text: str
+
+    @classmethod
+    def of(cls, spans: list[Span], page: int) -> "PrintedLine":
+        inked = [span for span in spans if span.text.strip()]
+        style = main_style(inked)
+        baseline = next(span.baseline for span in inked if span.style == style)
+        # The boxes of large operators and of some fonts reach into the lines around them.
+        left, _, right, _ = around(span.box for span in inked)
+        box = Rect(left, baseline - 0.8 * style.size, right, baseline + 0.22 * style.size)
+        line = cls(spans, page, box, style, baseline, "")
+        line.text = line.spelled()
+        return line
+
+    def is_raised(self, span: Span) -> bool:
+        return span.style.size < 0.9 * self.style.size and self.baseline - span.baseline > 0.18 * self.style.size
+
+    @property
+    def opening_mark(self) -> str:
+        """The raised mark with which a footnote or an affiliation begins."""
+        first = next(span for span in self.spans if span.text.strip())
+        return first.text.strip() if self.is_raised(first) else ""
+
+    def spelled(self, footnotes: Collection[str] = ()) -> str:
+        """The text, without the marks of `footnotes`, and with other raised text set apart."""
+        text = raised = ""
+        for span in self.spans:
+            if self.is_raised(span):
+                raised += span.text
+            else:
+                text += _raised_text(text, raised, footnotes) + span.text
+                raised = ""
+        return tidy(text + _raised_text(text, raised, footnotes))
+
+    def share(self, quality: str) -> float:
+        """The share of the characters that are `bold`, `italic`, `mono` or `math`."""
+        having = sum(len(span.text.strip()) for span in self.spans if getattr(span.style, quality))
+        return having / sum(len(span.text.strip()) for span in self.spans)
+
+
+def main_style(spans: Iterable[Span]) -> Style:
+    counts: Counter[Style] = Counter()
+    for span in spans:
+        counts[span.style] += len(span.text)
+    # A formula can have more characters in its indices than on its baseline.
+    return max(counts, key=lambda style: counts[style] * style.size**2)
+
+
+def span_from(raw: dict[str, Any]) -> Span:
+    style = _style(raw["font"], round(raw["size"] * 2) / 2, raw["flags"], raw["color"])
+    return Span(printable(raw["text"]), Rect(*raw["bbox"]), raw["origin"][1], style)
+
+
+def lines_from(pieces: Iterable[list[Span]], page: int) -> list[PrintedLine]:
+    """Joins the pieces into which MuPDF cuts a line at wide spaces, indices and drawings."""
+    runs: list[list[Span]] = []
+    last: PrintedLine | None = None
+    for spans in pieces:
+        if not any(span.text.strip() for span in spans):
+            continue
+        piece = PrintedLine.of(spans, page)
+        if last and _continues(last, piece):
+            if piece.box.left - last.box.right > 0.15 * last.style.size:
+                runs[-1].append(spans[0]._replace(text=" "))
+            runs[-1] += spans
+            leader = last if last.style.size >= piece.style.size else piece
+            box = leader.box._replace(left=last.box.left, right=max(last.box.right, piece.box.right))
+            last = PrintedLine(spans, page, box, leader.style, leader.baseline, piece.text)
+        else:
+            runs.append(list(spans))
+            last = piece
+    return [PrintedLine.of(spans, page) for spans in runs]
+
+
+def _continues(line: PrintedLine, piece: PrintedLine) -> bool:
+    em = max(line.style.size, piece.style.size)
+    if abs(line.baseline - piece.baseline) > 0.8 * em or piece.box.right <= line.box.left:
+        return False
+    gap = (piece.box.left - line.box.right) / em
+    if abs(line.baseline - piece.baseline) > 0.55 * em:
+        return -1.5 < gap < 0.5 and min(len(line.text), len(piece.text)) < 6
+    if _LABEL.fullmatch(line.text):
+        return -2 < gap < 2.6
+    # Two long pieces with a wide gap are lines of two columns.
+    return -2.5 < gap < (1.7 if min(len(line.text), len(piece.text)) < 25 else 1.15)
+
+
+def _raised_text(before: str, raised: str, footnotes: Collection[str]) -> str:
+    mark = raised.strip()
+    if not mark:
+        return raised
+    after = " " if raised.endswith(" ") else ""
+    if not before.strip():
+        return f"{mark} "
+    if mark in ("st", "nd", "rd", "th", "®", "™", "′", "◦", "°"):
+        return raised
+    follows_word = _ENDS_IN_WORD.search(before[-8:])
+    if _NOTE_SYMBOLS.fullmatch(mark):
+        return after if follows_word else raised
+    if mark in footnotes and (follows_word or re.search(r"\d{3}$|\w\w\d$|[)\]]$", before[-4:])):
+        return after
+    if follows_word and _NOTE_NUMBERS.fullmatch(mark):
+        return f" [{mark}]{after}"
+    return f" {mark} " if before.endswith(" ") else f"^{mark}{after}"
+
+
+@lru_cache(maxsize=4096)
+def _style(font: str, size: float, flags: int, color: int) -> Style:
+    return Style(
+        font=font.partition("+")[0] if re.search(r"\+\w\w$", font) else font,
+        size=max(size, 0.5),
+        bold=bool(flags & pymupdf.TEXT_FONT_BOLD or _BOLD.search(font)),
+        italic=bool(flags & pymupdf.TEXT_FONT_ITALIC or _ITALIC.search(font)),
+        mono=bool(_MONO.search(font)),
+        math=bool(_MATH.search(font)),
+        color=color,
+    )

@@ -1,0 +1,115 @@
+"""What is printed on a page: lines of text, rules and pictures."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import pymupdf
+
+from researchwiki.parse.pdf.characters import printable, tidy
+from researchwiki.parse.pdf.geometry import Rect, clusters
+from researchwiki.parse.pdf.lines import PrintedLine, Span, lines_from, span_from
+
+TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_CLIP
+_OCR_DPI = 200
+_OCR_LONGEST_SIDE = 3000  # pixels
+_WHITE = 0xFFFFFF
+_THICKEST_RULE = 3.0
+_FEWEST_CHARACTERS = 100  # a scan can carry a stamp or a page number as real text
+
+
+@dataclass(eq=False)
+class Page:
+    number: int  # from 1
+    box: Rect
+    lines: list[PrintedLine]
+    sideways: list[str] = field(default_factory=list)  # text that runs up or down, such as the arXiv stamp
+    rules: list[Rect] = field(default_factory=list)  # horizontal, from the top down
+    drawings: list[Rect] = field(default_factory=list)  # groups of touching shapes and images
+    images: list[Rect] = field(default_factory=list)
+    scanned: bool = False
+
+
+def read_page(source: pymupdf.Page) -> Page:
+    blocks = turn_upright(source)
+    number, box = source.number + 1, Rect(*source.rect)
+    raw_lines = [line for block in blocks for line in block.get("lines", ())]
+    pieces = ([span_from(span) for span in line["spans"]] for line in raw_lines if line["dir"][0] > 0.95)
+    page = Page(number, box, lines_from(pieces, number))
+    page.sideways = [tidy(printable(_text(line))) for line in raw_lines if line["dir"][0] <= 0.95]
+
+    pictures = source.get_text("blocks", flags=TEXT_FLAGS | pymupdf.TEXT_PRESERVE_IMAGES) if source.get_images() else ()
+    images = [Rect(*block[:4]) for block in pictures if block[6] == 1]
+    shapes = [Rect(*block["bbox"]) for block in blocks if block["type"] == 3 and block["color"] != _WHITE]
+    page.images = [image for image in images if image.area < 0.8 * box.area]  # the rest are backgrounds or scans
+    page.rules = _rules(shapes)
+    page.drawings = clusters([*page.images, *(shape for shape in shapes if shape.area < 0.8 * box.area)], gap=4)
+    has_text = sum(len(line.text) for line in page.lines) >= _FEWEST_CHARACTERS
+    page.scanned = not has_text and sum(image.area for image in images) > 0.6 * box.area
+    return page
+
+
+def turn_upright(source: pymupdf.Page) -> list[dict[str, Any]]:
+    """Turns the page, in memory, so that most of its text runs from left to right. Returns its blocks."""
+    if source.rotation:
+        source.remove_rotation()
+    blocks = _blocks(source)
+    characters: Counter[int] = Counter()
+    for block in blocks:
+        for line in block.get("lines", ()):
+            characters[round(line["dir"][1])] += len(_text(line))
+    direction = max((-1, 1), key=lambda sine: characters[sine])
+    if characters[direction] < max(_FEWEST_CHARACTERS, 4 * characters[0]):
+        return blocks
+    source.set_rotation(90 if direction < 0 else 270)
+    source.remove_rotation()
+    return _blocks(source)
+
+
+def recognise(source: pymupdf.Page) -> list[PrintedLine]:
+    """The lines that Tesseract reads on a scanned page: none where it is not installed."""
+    tessdata = _tessdata()
+    if not tessdata:
+        return []
+    dpi = max(1, min(_OCR_DPI, int(72 * _OCR_LONGEST_SIDE / max(source.rect.width, source.rect.height))))
+    textpage = source.get_textpage_ocr(dpi=dpi, full=True, tessdata=tessdata)
+    blocks = source.get_text("dict", textpage=textpage)["blocks"]
+    pieces = [[span_from(span) for span in line["spans"]] for block in blocks for line in block.get("lines", ())]
+    sizes = sorted(span.style.size for spans in pieces for span in spans)
+    return lines_from(
+        ([_evened(span, sizes[len(sizes) // 2]) for span in spans] for spans in pieces), source.number + 1
+    )
+
+
+def _evened(span: Span, usual_size: float) -> Span:
+    """Tesseract guesses a size for each line, so only a large difference means anything."""
+    return span if span.style.size > 1.6 * usual_size else span._replace(style=span.style._replace(size=usual_size))
+
+
+@cache
+def _tessdata() -> str | None:
+    try:
+        return str(pymupdf.get_tessdata())
+    except RuntimeError:
+        return None
+
+
+def _blocks(source: pymupdf.Page) -> list[dict[str, Any]]:
+    return list(source.get_text("dict", flags=TEXT_FLAGS | pymupdf.TEXT_COLLECT_VECTORS)["blocks"])
+
+
+def _text(raw_line: dict[str, Any]) -> str:
+    return "".join(span["text"] for span in raw_line["spans"])
+
+
+def _rules(shapes: list[Rect]) -> list[Rect]:
+    """Thin horizontal shapes. One rule is often drawn as a piece for each cell."""
+    thin = [shape for shape in shapes if shape.height <= _THICKEST_RULE and shape.width > 2 * shape.height]
+    rules: list[Rect] = []
+    for piece in sorted(thin, key=lambda shape: (round(shape.mid_y), shape.left)):
+        if rules and abs(rules[-1].mid_y - piece.mid_y) < 1 and rules[-1].shared_width(piece) > -1:
+            rules[-1] = rules[-1]._replace(right=max(rules[-1].right, piece.right))
+        else:
+            rules.append(piece)
+    return [rule for rule in rules if rule.width > 12]

@@ -1,0 +1,124 @@
+"""Finds the part of a page that a table's caption describes."""
+
+from researchwiki.parse.pdf.geometry import Rect, around
+from researchwiki.parse.pdf.pages import Page
+from researchwiki.parse.pdf.regions import Body, Region
+
+_FARTHEST_RULE = 4.5  # from the caption, in ems
+_WIDEST_ROW_GAP = 2.2  # in ems
+
+
+def table_areas(caption: Region, page: Page, regions: list[Region], body: Body, taken: list[Rect]) -> list[Rect]:
+    """The areas above and below the caption that could hold its table, the likelier one first."""
+    others = [region for region in regions if region is not caption]
+    found = []
+    for downward in (True, False):
+        side = _Side(caption.box, downward, others, body, taken)
+        if ruled := side.ruled(page.rules):
+            found.append((side.distance(ruled), side.with_loose_rows(ruled)))
+        elif loose := side.unruled():
+            found.append((side.distance(loose) + 1.5 * body.style.size, loose))
+    return [area for _, area in sorted(found)]
+
+
+class _Side:
+    """What lies above, or below, a caption."""
+
+    def __init__(self, caption: Rect, downward: bool, regions: list[Region], body: Body, taken: list[Rect]) -> None:
+        self.caption, self.downward, self.body, self.em = caption, downward, body, body.style.size
+        placed = [(region.box, region) for region in regions]
+        self.regions = sorted(
+            (pair for pair in placed if self.distance(pair[0]) > -3), key=lambda pair: self.distance(pair[0])
+        )
+        captions = [box for box, region in self.regions if region.kind == "caption"]
+        self.walls = [box for box in (*taken, *captions) if self.distance(box) > -3]
+        self.neighbours = [
+            box
+            for box, region in placed
+            if box.shared_height(caption) > 0
+            and box.shared_width(caption) < 0
+            and (region.kind == "caption" or region.is_prose(body))
+        ]
+
+    def distance(self, box: Rect) -> float:
+        return box.top - self.caption.bottom if self.downward else self.caption.top - box.bottom
+
+    def ruled(self, rules: list[Rect]) -> Rect | None:
+        """From the nearest rule to the last one of the same width."""
+        facing = [
+            rule
+            for rule in sorted(rules, key=self.distance)
+            if self.distance(rule) > -3
+            and rule.width > 6 * self.em
+            and rule.shared_width(self.caption) > 0.5 * min(rule.width, self.caption.width)
+        ]
+        near = [rule for rule in facing if self.distance(rule) < _FARTHEST_RULE * self.em]
+        if not near:
+            return None
+        widest = max(rule.width for rule in near)
+        area = last = next(rule for rule in near if rule.width > 0.8 * widest)
+        if self._is_blocked(self.caption, area):
+            return None
+        for rule in facing[facing.index(area) + 1 :]:
+            if abs(rule.left - area.left) > self.em or abs(rule.right - area.right) > self.em:
+                continue
+            if self._is_blocked(last, rule):
+                break
+            area, last = around([area, rule]), rule
+        return area if area.height > self.em else None
+
+    def with_loose_rows(self, ruled: Rect) -> Rect:
+        """The ruled area, with a header above its first rule and rows past its last."""
+        frame = ruled.grown(3)
+        inside = [box for box, _ in self.regions if frame.holds(box)]
+        if not inside:
+            return ruled
+        loose = [
+            box
+            for box, region in self.regions
+            if frame.left <= box.left and box.right <= frame.right and not frame.holds(box)
+            if region.kind != "caption" and box.width < 0.6 * frame.width and not region.is_prose(self.body)
+            if not any(wall.holds(box) for wall in self.walls)
+        ]
+        area = ruled
+        for box in loose:
+            is_between = self.distance(box) < self.distance(ruled)
+            has_neighbour = any(other.shared_height(box) > 0 > other.shared_width(box) for other in loose)
+            if is_between or (has_neighbour and area.shared_height(box) > -0.7 * self.em):
+                area = around([area, box])
+        return area
+
+    def unruled(self) -> Rect | None:
+        """The rows that follow each other closely, up to the next running text."""
+        area: Rect | None = None
+        for box, region in self.regions:
+            if any(neighbour.shared_width(box) > 0.5 * box.width for neighbour in self.neighbours):
+                continue
+            is_wall = region.is_prose(self.body) or any(wall.holds(box) for wall in self.walls)
+            if is_wall and box.shared_width(area or self.caption) <= 0:
+                continue
+            reach = _WIDEST_ROW_GAP if area else _FARTHEST_RULE
+            if is_wall or (area or self.caption).shared_height(box) < -reach * self.em:
+                break
+            area = around([area, box]) if area else box
+        return area
+
+    def _is_blocked(self, near: Rect, rule: Rect) -> bool:
+        """Whether what lies between two rules shows that they belong to different things."""
+        top, bottom = (near.bottom, rule.top) if self.downward else (rule.bottom, near.top)
+        band = Rect(rule.left, top, rule.right, bottom)
+        if any(wall.shared_height(band) > 0 and wall.shared_width(band) > self.em for wall in self.walls):
+            return True
+        inside = [
+            (box, region)
+            for box, region in self.regions
+            if box.shared_height(band) > 1 and box.shared_width(band) > 0.3 * box.width
+        ]
+        if not inside:
+            return near is not self.caption and band.height > 1.8 * self.em
+        filled = around(box for box, _ in inside)
+        is_padded = max(filled.top - band.top, band.bottom - filled.bottom) > 1.3 * self.em
+        return any(
+            region.is_prose(self.body) and (box.width > rule.width + 4 or (is_padded and box.width > 0.9 * rule.width))
+            for box, region in inside
+        ) or (near is self.caption and any(region.is_prose(self.body) for _, region in inside))
