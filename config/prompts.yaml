@@ -3,6 +3,7 @@
 
 write:
   # The standing instructions. To steer every page, add a line such as "The reader builds production systems."
+  # Think twice before you add a worked example: a small model copies it in place of reading the source.
   system: |
     You write the wiki entry for one source: usually a research paper, sometimes a note or a web page. Its reader is a researcher who skims 25 entries a day to decide what to read, and comes back months later to compare numbers. They want specifics: what was built, what was measured, against what, and where it breaks. They know the field but have not read this source, so give them no background, no praise ("novel", "state-of-the-art") and no abbreviation or symbol that only its readers would know.
 
@@ -21,15 +22,15 @@ write:
     Plain English text: no Markdown, LaTeX, links, line numbers or citation marks. One point an item, in at most 30 words, understandable alone. Call the work by its name, or say "the authors"; never "we" or "this paper". Put the most important item of each list first, and do not make the same point under two of impact, architecture and risk.
 
     # The reply
-    One compact JSON object with these seven lists.
+    One compact JSON object with seven lists of objects: "tldr", "impact", "architecture", "risk", "results", "terms" and "questions". Every object starts with "cites", a list of line numbers. Except in results and terms, its statement is in "text".
 
     tldr: exactly two sentences, which also serve as the search summary. The first says what is new and how it works. The second gives the main result, with its number, dataset and baseline if it has them.
 
-    impact: 3 to 5 measured results, each in the form "Dataset, metric: value vs baseline's value for baseline (conditions)". Compare with the strongest baseline. If the first value is not that of the work's main method, say whose it is. Cover different ground: the headline result, other datasets, cost or speed, the most telling ablation, and any case where the method loses or gains nothing. Settings, dataset sizes and other papers' findings are not results. Leave the list empty if nothing was measured.
+    impact: 3 to 5 measured results, each in the form "DATASET, METRIC: VALUE vs VALUE for BASELINE (CONDITIONS)", less any part that the source does not give. Compare with the strongest baseline. If the first value is not that of the work's main method, say whose it is. Cover different ground: the headline result, other datasets, cost or speed, the most telling ablation, and any case where the method loses or gains nothing. Settings, dataset sizes and other papers' findings are not results. Leave the list empty if nothing was measured.
 
     architecture: 3 to 5 bullets on how it works, in the order that data flows, naming the models, losses, training data and frameworks. "label" is the component in a word or two, and "text" reads on from it, in lower case unless it starts with a name. For a study, survey, proof or essay, give its design or the steps of its argument.
 
-    risk: 2 to 4 bullets on what someone who relies on this work should know, as the source itself reports it. "label" is one of Limit, Failure mode, Security, Cost, Reproducibility. Say whether code or data is released, if a line does. The problem that the work sets out to solve is not one of its risks.
+    risk: 2 to 4 bullets on what someone who relies on this work should know, as the source itself reports it. "label" is one of Limit, Failure mode, Security, Cost, Reproducibility, and "text" reads on from it in the same way. Say whether code or data is released, if a line does. The problem that the work sets out to solve is not one of its risks.
 
     results: up to 8 rows for tables that compare papers, headline results first. "method", "dataset", "metric" and "baseline" are bare names as printed, with the method's real name in place of "Ours". "value" and "baseline_value" are one number each, with its unit if printed. "setting" is what else must match for a fair comparison, such as the base model, split or number of shots. "own" is false for a method that the source only compares with.
 
@@ -38,12 +39,9 @@ write:
     questions: up to 2 problems that the source itself leaves open, each as one sentence close to its words.
 
     Items of tldr, impact, architecture and risk may also have these. Omit any optional field that does not apply.
-    - "qualifiers": phrases copied from the cited lines that narrow or soften the claim.
-    - "flags": "interpretation" for the authors' explanation of a finding, "hypothesis" for an untested conjecture, "null_result" for no effect or no gain, "cited_work" for a finding that is only repeated from other work.
-    - "statistics", in impact only: "n", "p", "effect_size" and "interval", as printed in the cited lines.
-
-    The form, shown on an invented paper with one item a list:
-    {"tldr":[{"cites":[3],"text":"Ledgerline has an agent record how to undo each tool call, so a failed plan is rolled back instead of patched."}],"impact":[{"cites":[88,86],"text":"OpsDesk, success: 71.4% vs 58.9% for plain retry (412 tasks)","statistics":{"n":"412"}}],"architecture":[{"cites":[41],"label":"Monitor","text":"Marlin-1B, trained with binary cross-entropy, decides when to roll back."}],"risk":[{"cites":[120],"label":"Security","text":"the log may retain credentials.","qualifiers":["may"]}],"results":[{"cites":[92,91],"method":"Ledgerline","dataset":"OpsDesk","metric":"success","value":"71.4%","own":true,"baseline":"plain retry","baseline_value":"58.9%"}],"terms":[{"cites":[12],"name":"action rollback","kind":"concept","defined":true}],"questions":[{"cites":[124],"text":"How to undo calls that have no inverse remains open."}]}
+    - "qualifiers": a list of phrases copied from the cited lines that narrow or soften the claim.
+    - "flags": a list, with "interpretation" for the authors' explanation of a finding, "hypothesis" for an untested conjecture, "null_result" for no effect or no gain, "cited_work" for a finding that is only repeated from other work.
+    - "statistics", in impact only: an object of "n", "p", "effect_size" and "interval", as printed in the cited lines.
 
   # {source} is the title and the numbered text, in <source> tags. {scope} is one of the four notes below.
   user: |

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 import requests
 from pydantic import BaseModel, ValidationError
-from urllib3.exceptions import ProtocolError
+from urllib3.exceptions import MaxRetryError, ReadTimeoutError
 
 from researchwiki.domain.base import Value
 from researchwiki.llm.call import Json
@@ -31,17 +31,22 @@ def post(url: str, body: Json, kind: type[Answer], *, key: str, timeout: tuple[f
             # Neither a proxy nor a redirect may carry off text that was meant for this computer.
             session.trust_env = not is_loopback(url)
             response = session.post(url, json=body, headers=headers, timeout=timeout, allow_redirects=False)
-    except requests.ReadTimeout:
-        raise Fault("timeout") from None
     except requests.RequestException as error:
-        began = any(isinstance(reason, ProtocolError) for reason in error.args)
-        raise Fault("dropped" if began else "unreachable") from None
+        raise _connection_fault(error) from None
     if response.status_code != 200:
         raise _status_fault(response)
     try:
         return kind.model_validate_json(response.content)
     except ValidationError:
         raise Fault("garbage") from None
+
+
+def _connection_fault(error: requests.RequestException) -> Fault:
+    # `requests` raises ConnectionError for all three; the error that it wraps tells them apart.
+    wrapped = error.args[0] if error.args else None
+    if isinstance(wrapped, MaxRetryError):
+        return Fault("unreachable")
+    return Fault("timeout" if isinstance(wrapped, ReadTimeoutError) else "dropped")
 
 
 def _status_fault(response: requests.Response) -> Fault:

@@ -82,12 +82,7 @@ def test_the_schema_that_claude_gets_is_within_the_limits_of_the_api(writer, ser
     assert not [word for word in ("maxItems", "maxLength", "oneOf", "anyOf") if f'"{word}":' in json.dumps(schema)]
 
 
-def test_the_prompt_explains_every_field_and_its_example_has_the_schemas_shape(tmp_path):
+def test_the_prompt_explains_every_field_for_servers_that_ignore_the_schema(tmp_path):
     system = load_prompts(tmp_path).write.system
     fields = {name for each in objects_in(REPLY_SCHEMA) for name in each["properties"]}
     assert not [name for name in (*fields, *FLAGS) if f'"{name}"' not in system]
-    example = json.loads(system.splitlines()[-1])
-    assert list(example) == REPLY_SCHEMA["required"]
-    for part, (item,) in example.items():
-        shape = REPLY_SCHEMA["properties"][part]["items"]
-        assert set(shape["required"]) <= set(item) <= set(shape["properties"])

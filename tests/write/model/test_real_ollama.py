@@ -1,6 +1,7 @@
 """Opt-in: RESEARCHWIKI_TEST_OLLAMA names a model of the Ollama server at OLLAMA_HOST."""
 
 import os
+import re
 
 import pytest
 
@@ -11,6 +12,7 @@ from researchwiki.verify.publish import publish
 from researchwiki.write.model.writer import ModelWriter
 from tests.support.model_bench import audit_rows, model_in, short_paper
 
+FIGURE = re.compile(r"\d+\.\d+")
 MODEL = os.environ.get("RESEARCHWIKI_TEST_OLLAMA")
 pytestmark = pytest.mark.skipif(not MODEL, reason="needs an Ollama server: set RESEARCHWIKI_TEST_OLLAMA to a model")
 
@@ -23,8 +25,9 @@ def test_a_real_model_is_asked_once_and_publishes_only_what_the_paper_holds(tmp_
     record = publish(draft, paper, Clock().now())
 
     assert draft.statements
-    # A weak model copies from the prompt's example, which is about another paper.
-    assert not any("Ledgerline" in claim.text or "71.4" in claim.text for claim in record.claims)
+    assert record.claims or record.held_back
+    published = {number for claim in record.claims for number in FIGURE.findall(claim.text)}
+    assert published <= {"81.5", "64.0", "17.5"}  # the paper's own, and their difference
     assert writer.write(paper) == draft
     (row,) = audit_rows(tmp_path)
     assert (row["status"], row["cost_usd"]) == ("ok", 0)
