@@ -110,7 +110,8 @@ def measured_numbers(text: str) -> list[Number]:
 
 def shares_unit(text: str, first: Number, second: Number) -> bool:
     """Whether the unit of `second` also holds for `first`, as in `10 to 20%`."""
-    return not first.unit and bool(_RANGE.fullmatch(text, first.end, second.start))
+    is_setting = text[max(0, first.start - 2) : first.start].rstrip().endswith("=")
+    return not (first.unit or is_setting) and bool(_RANGE.fullmatch(text, first.end, second.start))
 
 
 def _is_amount(number: Number) -> bool:

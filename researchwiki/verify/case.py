@@ -85,12 +85,15 @@ def _join_names(tokens: Tokens, other: Tokens, abbreviations: Mapping[str, str])
         _spelling(long): name_key(short) for short, long in abbreviations.items() if name_key(short) in wanted
     }
     acronyms = {text.removesuffix("s").lower(): key for key, text in wanted.items() if text[:3].isupper()}
+    other_text = " ".join(token.lower for token in other)
     joined: list[Token] = []
     start = 0
     while start < len(tokens):
         token, length = tokens[start], 1
         for run in _runs(tokens, start):
             text = " ".join(part.text for part in run)
+            if len(run) > 1 and text.lower() in other_text:
+                continue  # both texts spell it out
             key = name_key(text) if name_key(text) in wanted else long_forms.get(_spelling(text))
             if key := key or acronyms.get(_initials(run)):
                 token, length = Token("name", text, key, frozenset(keys(run))), len(run)

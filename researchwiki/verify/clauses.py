@@ -7,7 +7,9 @@ from researchwiki.text.words import word_set
 from researchwiki.verify.tokens import Token, Tokens
 
 SENTENCE_ENDS = word_set(". ; ! ? |")
-CLAUSE_ENDS = SENTENCE_ENDS | word_set(", : — ( ) but while whereas because although though since so yet")
+CLAUSE_ENDS = SENTENCE_ENDS | word_set(
+    ", : — ( ) but while whereas because although though since so yet rather instead"
+)
 
 
 def walk(tokens: Tokens, place: int, step: int, ends: frozenset[str] = CLAUSE_ENDS) -> Iterator[Token]:

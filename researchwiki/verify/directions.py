@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 
 from researchwiki.text.words import stem, word_set
 from researchwiki.verify.case import Case
@@ -15,12 +15,20 @@ from researchwiki.verify.verdict import Finding
 _SELF = "<self>"
 _SIDE_ENDS = SENTENCE_ENDS | word_set(": but while whereas")
 _SIDE_LENGTH = 6
-_OTHER_OPPOSITES = [word_set(pair) for pair in ("over under", "all some", "always never", "most least", "first last")]
+_IDIOMS = frozenset(
+    ("more importantly", "more specifically", "more concretely", "more generally", "more recently", "as well",
+     "fall short", "falls short", "fell short", "set up", "make up", "large language")
+)  # fmt: skip
+_OTHER_OPPOSITES = [
+    word_set(pair)
+    for pair in ("over under", "all some", "always never", "most least", "first last", "gain loss", "gains losses")
+]
 
 
 @dataclass(frozen=True)
 class _Comparison:
     token: Token
+    place: int
     axis: str
     sign: int
     near: set[str]
@@ -55,22 +63,48 @@ def check_directions(case: Case) -> Iterator[Finding]:
         matching = [theirs for theirs in matching if theirs.ranks] or matching
         if matching and all(_is_turned(mine, theirs, case) for theirs in matching):
             yield Finding("subject", f'the two sides of "{mine.token.text}" are the other way round in the evidence')
+    yield from _check_pivots(case)
     yield from _check_prefixes(case)
+
+
+def _check_pivots(case: Case) -> Iterator[Finding]:
+    """`B is distilled into A` for `A is distilled into B`, whatever the verb."""
+    quoted = set(_pivots(case.prose))
+    for left, pivot, right in set(_pivots(case.statement)) - quoted:
+        if (right, pivot, left) in quoted:
+            yield Finding("subject", "two names have changed places")
+            return
+
+
+def _pivots(tokens: Tokens) -> Iterator[tuple[str, tuple[str, bool], str]]:
+    """Each word that stands between two names, with those names and whether it is passive."""
+    names = [place for place, token in enumerate(tokens) if token.kind == "name"]
+    for left, right in pairwise(names):
+        between = tokens[left + 1 : right]
+        said = {token.lower for token in between}
+        if not said & (_SIDE_ENDS | {",", "and", "or"}):
+            pivots = (token for token in between if token.kind == "word" or token.lower == "over")
+            yield from ((tokens[left].key, (token.key, "by" in said), tokens[right].key) for token in pivots)
 
 
 def _comparisons(tokens: Tokens) -> list[_Comparison]:
     found = []
     for place, token in enumerate(tokens):
-        if token.kind == "name" or token.key not in DIRECTIONS:
+        if token.kind == "name" or token.key not in DIRECTIONS or _is_idiom(tokens, place):
             continue
         axis, sign = DIRECTIONS[token.key]
         left, right = (_side(tokens, place, step) for step in (-1, 1))
         is_passive = token.key in RANKING_VERBS and word_at(tokens, place + 1) == "by" and right and not right[0].number
         following = [after.lower for after in islice(walk(tokens, place, 1), 4)]
         ranks = token.key in RANKING_VERBS or (token.cue is None and "than" in following) or "over" in following[:1]
+        ranks = ranks or (token.lower in ("above", "below") and word_at(tokens, place - 1) in ("far", "well", "is"))
         near = around(tokens, place, 3) | {after.key for after in right[:3]}
-        found.append(_Comparison(token, axis, -sign if is_passive else sign, near, left, right, ranks))
+        found.append(_Comparison(token, place, axis, -sign if is_passive else sign, near, left, right, ranks))
     return found
+
+
+def _is_idiom(tokens: Tokens, place: int) -> bool:
+    return any(f"{word_at(tokens, start)} {word_at(tokens, start + 1)}" in _IDIOMS for start in (place - 1, place))
 
 
 def _side(tokens: Tokens, place: int, step: int) -> list[Token]:
@@ -95,6 +129,8 @@ def _problem(mine: _Comparison, said: list[_Comparison], quoted: list[_Compariso
     by_numbers = _agrees_with_numbers(mine, said, case)
     if by_numbers is False and not any(theirs.token.key == mine.token.key for theirs in same):
         return f'"{mine.token.text}" does not agree with its numbers'
+    if any(theirs.axis == mine.axis for theirs in same):
+        opposite = [theirs for theirs in opposite if theirs.axis == mine.axis]
     support = max((_closeness(mine, theirs) for theirs in same), default=-1)
     for theirs in opposite:
         is_kept = any(_closeness(other, theirs) >= _closeness(mine, theirs) for other in _alike(theirs, said))
@@ -120,7 +156,8 @@ def _agrees_with_numbers(mine: _Comparison, said: list[_Comparison], case: Case)
     if measuring != [mine] or len(values) != 2 or values[0].number.unit != values[1].number.unit:
         return None
     new, old = reversed(values) if values[0].is_baseline else values
-    if not (old.is_baseline or mine.ranks) or word_at(case.statement, new.place - 1) == "by":
+    is_gain_over = not old.is_baseline and word_at(case.statement, mine.place + 1) == "over"
+    if is_gain_over or not (old.is_baseline or mine.ranks) or word_at(case.statement, new.place - 1) == "by":
         return None
     if COSTS & case.statement_keys and mine.axis == "quality":
         new, old = old, new

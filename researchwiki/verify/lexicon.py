@@ -17,7 +17,7 @@ class Direction(NamedTuple):
 # Each axis has the words of one end, then of the other.
 _AXES = {
     "quality": (
-        "better best improve improvement outperform beat surpass superior enhance help benefit advantage ahead win"
+        "better best improve improvement outperform beat surpass superior enhance help benefit advantage ahead"
         " 优于 改善 改进 上回 優れ 우수 개선 능가",
         "worse worst worsen degrade degradation underperform trail lag behind inferior hurt harm impair deteriorate"
         " disadvantage lose 劣于 恶化 悪化 下回 劣る 악화 저하",
@@ -56,6 +56,7 @@ CJK_DIRECTIONS = tuple(word for word in DIRECTIONS if not word.isascii())
 
 # These axes can say the same thing: accuracy that `rises` also `improves`.
 MEASURING_AXES = ("quality", "amount")
+MEASURING = frozenset(word for word, direction in DIRECTIONS.items() if direction.axis in MEASURING_AXES)
 # Less of these is better.
 COSTS = stems("""
     cost error loss latency perplexity ppl time memory overhead toxicity hallucination failure damage regret wer cer

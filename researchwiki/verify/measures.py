@@ -20,6 +20,7 @@ _BOUNDARIES = (
     word_set("and or"),
     word_set("to from ( ) →"),
 )
+_GROUP_ENDS = SENTENCE_ENDS | word_set(") a an")
 _OBJECT_ENDS = word_set(", : ( on in at by with across")
 
 
@@ -29,6 +30,7 @@ class Measure:
     number: Number
     label: list[Token] = field(default_factory=list)  # the words that go with it
     is_baseline: bool = False  # it follows `vs` or `from`
+    partners: tuple[int, ...] = ()  # the places of the numbers that stand right beside it
 
 
 def family(number: Number) -> str:
@@ -70,7 +72,7 @@ def _groups(tokens: Tokens, found: list[Measure]) -> list[list[Measure]]:
     groups: list[list[Measure]] = []
     for measure in found:
         between = tokens[groups[-1][-1].place + 1 : measure.place] if groups else []
-        if groups and not any(_is_label(token) or token.lower in SENTENCE_ENDS | {")"} for token in between):
+        if groups and not any(_is_label(token) or token.lower in _GROUP_ENDS for token in between):
             groups[-1].append(measure)
         else:
             groups.append([measure])
@@ -96,7 +98,8 @@ def _share(group: list[Measure], lead: Tokens, trail: Tokens, tokens: Tokens) ->
     """Deals the words before and after a group of numbers out to its members."""
     first, last = group[0], group[-1]
     subject, compared = _sides(lead)
-    is_versus = len(group) == 2 and last.is_baseline
+    is_versus = len(group) == 2 and (last.is_baseline or (bool(compared) and word_at(tokens, last.place - 1) == "to"))
+    is_versus = is_versus and not first.is_baseline
     names_last = len(group) > 1 and not first.is_baseline and word_at(trail, 0) in ("for", "of", "with", "when")
     listed = _listed_names([*lead, *trail], len(group)) if not (first.is_baseline or is_versus) else []
     for position, measure in enumerate(group):
@@ -108,6 +111,7 @@ def _share(group: list[Measure], lead: Tokens, trail: Tokens, tokens: Tokens) ->
             words = [*opponent, *rest, *trail]
         else:
             words = [*subject, *([] if is_versus and names_last else trail)]
+        measure.partners = tuple(other.place for other in group if other is not measure)
         measure.label = [token for token in words if token.is_content or token.lower in ("we", "our", "ours")]
         if len(group) == 1 and word_at(tokens, measure.place - 1) == "(":
             measure.label += compared
@@ -127,14 +131,17 @@ def _sides(lead: Tokens) -> tuple[Tokens, Tokens]:
 def _listed_names(tokens: Tokens, length: int) -> list[Token]:
     """The names of the one list that is as long as a list of numbers, which they match in order."""
     lists: list[list[Token]] = []
-    joined = False
+    join = ""
     for token in tokens:
-        if token.kind == "name" and joined and lists:
+        if token.kind == "name" and join and lists:
             lists[-1].append(token)
+            if join != ",":
+                lists.append([])
         elif token.kind == "name":
             lists.append([token])
         elif token.is_content or (token.kind == "stop" and token.lower not in _LIST_JOINS | {"the"}):
             lists.append([])
-        joined = token.lower in _LIST_JOINS or (joined and token.lower == "the")
+        if token.lower != "the":
+            join = token.lower if token.lower in _LIST_JOINS else ""
     matching = [names for names in lists if len(names) == length > 1]
     return matching[0] if len(matching) == 1 else []

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from researchwiki.text.hedges import Cue
 from researchwiki.text.words import stem
@@ -28,7 +28,9 @@ class _Scoped:
 def check_polarity(case: Case) -> Iterator[Finding]:
     said = _scoped_cues(case.statement, {token.key for token in case.prose})
     quoted = _scoped_cues(case.prose, case.statement_keys)
-    pairs = _pair(said, [*quoted, *_scoped_cues(case.tabular, set())], case)
+    # A caption's cue can bear one of the statement out, but need not be repeated.
+    optional = [replace(item, cue=replace(item.cue, weak=True)) for item in _scoped_cues(case.tabular, set())]
+    pairs = _pair(said, [*quoted, *optional], case)
     for item in said:
         if not item.cue.weak and not any(item is mine for mine, _ in pairs):
             yield _finding(item.cue, "adds")
@@ -86,7 +88,8 @@ def _match(mine: _Scoped, theirs: _Scoped, case: Case) -> float:
         return 0
     shared = len(mine.near.intersection(theirs.scope)) + len(theirs.near.intersection(mine.scope))
     if mine.cue.weak or theirs.cue.weak:
-        return shared / 100
+        is_on_both = set(mine.scope) & set(theirs.scope) or mine.near.intersection(theirs.scope[:1])
+        return shared / 100 if is_on_both else 0
     # With no word in common, the two still match if the statement has its own words for what is governed.
     is_reworded = not mine.on_number and not case.evidence_keys.intersection(mine.scope[:1])
     is_same_hedge = mine.cue.kind != "negation" and not mine.on_number and bool(mine.near & theirs.near)

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import permutations
+from itertools import pairwise, permutations
 
-from researchwiki.text.numbers import Number
+from researchwiki.text.numbers import Number, find_numbers
 from researchwiki.verify.case import Case
 from researchwiki.verify.clauses import word_at
-from researchwiki.verify.lexicon import DIRECTIONS, stems
+from researchwiki.verify.lexicon import DIRECTIONS, MEASURING, stems
 from researchwiki.verify.measures import family, measures
 from researchwiki.verify.tokens import Token, Tokens
 from researchwiki.verify.verdict import Finding
 
+_COMPARATIVES = ("faster", "slower", "cheaper", "larger", "smaller", "longer", "shorter")
+_RATIOS = stems("speed speedup ratio factor relative")
 _DIFFERENCE_WORDS = stems("by gap difference margin lead")
 
 
@@ -21,6 +23,12 @@ def check_quantities(case: Case) -> Iterator[Finding]:
     for place, number in numbers.items():
         if place not in quoted and not _is_derived(place, number, quoted, case):
             yield Finding("number", f"{number.text} is not in the evidence")
+    printed = [token.number for token in (*case.prose, *case.tabular) if token.number]
+    for name in dict.fromkeys(map(family, quoted.values())):
+        for first, second in pairwise(measures(case.statement, name)):
+            is_twice = first.number.value == second.number.value and (second.is_baseline or name == "score")
+            if is_twice and sum(map(first.number.agrees_with, printed)) == 1:
+                yield Finding("number", f"it gives {first.number.text} twice, and the evidence gives it once")
 
 
 def supports(said: Number, tokens: Tokens, place: int) -> bool:
@@ -33,12 +41,21 @@ def supports(said: Number, tokens: Tokens, place: int) -> bool:
     if said.signed and not quoted.signed and said.value == -quoted.value:  # `falls by 3%` as `-3%`
         return said.unit == quoted.unit and any(_falls(token) for token in tokens)
     if said.unit and not quoted.unit and said.value == quoted.value:
-        return said.unit == "points" or (said.unit == "%" and family(quoted) == "score" and not _counts(tokens, place))
+        if said.unit == "points":
+            return quoted.signed or _is_change(tokens, place)
+        return said.unit == "%" and family(quoted) == "score" and not _counts(tokens, place)
     return said.agrees_with(quoted)
 
 
 def _falls(token: Token) -> bool:
     return token.key in DIRECTIONS and DIRECTIONS[token.key].sign < 0
+
+
+def _is_change(tokens: Tokens, place: int) -> bool:
+    beside = tokens[max(0, place - 3) : place + 3]
+    return any(
+        token.key in MEASURING or token.lower in _COMPARATIVES or token.key in _DIFFERENCE_WORDS for token in beside
+    )
 
 
 def _counts(tokens: Tokens, place: int) -> bool:
@@ -50,35 +67,48 @@ def _is_quoted(number: Number, case: Case) -> bool:
         return True
     if number.value == 1 and not number.unit and any(token.lower in ("one", "single") for token in case.prose):
         return True
-    # A table gives its unit once, in a header or the caption, or leaves it out.
-    shown = (token.number for token in (*case.tabular, *case.sections) if token.number)
-    return any(number.agrees_with(other) and (number.pointer or not other.pointer) for other in shown)
+    shown = [token.number for token in case.tabular if token.number and (number.pointer or token.is_content)]
+    return any(number.agrees_with(other) and (other.unit or _table_has_unit(number.unit, case)) for other in shown)
+
+
+def _table_has_unit(unit: str, case: Case) -> bool:
+    """A table gives its unit once, in a header or the caption. Signs are often left out."""
+    if unit in ("", "%", "points", "$", "€") or (unit == "times" and case.evidence_keys & _RATIOS):
+        return True
+    return any(number.unit == unit for token in case.tabular for number in find_numbers(f"1 {token.text}"))
 
 
 def _is_derived(place: int, number: Number, quoted: dict[int, Number], case: Case) -> bool:
     """Whether a number is put as a difference or a ratio, and is that of two numbers which belong together."""
-    beside = case.statement[max(0, place - 3) : place + 3]
-    is_change = any(token.key in DIRECTIONS or token.key in _DIFFERENCE_WORDS for token in beside)
+    is_change = _is_change(case.statement, place)
     if number.pointer or not (number.signed or number.unit in ("points", "times") or is_change):
         return False
     if word_at(case.statement, place - 1) in ("to", "from", "vs"):
         return False
-    return any(_follows(number, new, old) for new, old in _operands(quoted, case))
+    if stated := list(_stated_pairs(quoted, case)):
+        return any(_is_difference(number, new, old) or _is_ratio(number, new, old) for new, old in stated)
+    # A rounded ratio of two numbers that the statement does not give would match too much by chance.
+    return any(_is_difference(number, new, old) for new, old in _quoted_pairs(case))
 
 
-def _operands(quoted: dict[int, Number], case: Case) -> Iterator[tuple[Number, Number]]:
-    """Pairs of a new and an old value: the statement's own if it gives both, else those of the evidence."""
-    has_pair = False
+def _stated_pairs(quoted: dict[int, Number], case: Case) -> Iterator[tuple[Number, Number]]:
+    """A new and an old value, both given by the statement."""
     for name in {family(number) for number in quoted.values()}:
         stated = [measure for measure in measures(case.statement, name) if measure.place in quoted]
-        has_pair = has_pair or (len(stated) > 1 and name == "score")
         for new, old in permutations(stated, 2):
-            if old.is_baseline or not new.is_baseline:
+            belong_together = (
+                old.is_baseline or old.place in new.partners or (name == "score" and new.place < old.place)
+            )
+            if belong_together and not new.is_baseline and new.number.unit in ("", old.number.unit):
                 yield new.number, old.number
-    if has_pair:
-        return
-    in_prose = [token.number for token in case.prose if token.number and token.is_content]
-    yield from ((new, old) for new, old in permutations(in_prose[:12], 2) if family(new) == family(old))
+
+
+def _quoted_pairs(case: Case) -> Iterator[tuple[Number, Number]]:
+    """A new and an old value that a sentence compares, or that share a column which the statement names."""
+    scores = measures(case.prose, "score")
+    for earlier, later in pairwise(scores):
+        if earlier.is_baseline or later.is_baseline or len(scores) == 2:
+            yield (later.number, earlier.number) if earlier.is_baseline else (earlier.number, later.number)
     for first, second in permutations(case.rows, 2):
         for header, new_cell, old_cell in zip(first.header, first.cells, second.cells, strict=False):
             is_named = any(token.key in case.statement_keys for token in header if token.is_content)
@@ -86,20 +116,19 @@ def _operands(quoted: dict[int, Number], case: Case) -> Iterator[tuple[Number, N
                 yield new_cell[0].number, old_cell[0].number
 
 
-def _follows(number: Number, new: Number, old: Number) -> bool:
-    if new.unit and old.unit and new.unit != old.unit:
+def _is_difference(number: Number, new: Number, old: Number) -> bool:
+    difference = new.value - old.value if number.signed else abs(new.value - old.value)
+    if number.unit in ("points", "%") and not new.unit:
+        are_fractions = max(new.value, old.value) <= 1
+        return number.value == difference or (are_fractions and number.value == difference * 100)
+    return number.unit in ("", new.unit, "points" if new.unit == "%" else "") and number.value == difference
+
+
+def _is_ratio(number: Number, new: Number, old: Number) -> bool:
+    """`3x` or `25% fewer`, right to the last digit given."""
+    if not (new.value and old.value):
         return False
-    difference = new.value - old.value
-    exact, rounded = [], []
-    if number.unit in ("", "points", new.unit) or (number.unit == "%" and not new.unit):
-        exact.append(difference)
-    if number.unit in ("points", "%") and not new.unit and max(new.value, old.value) <= 1:
-        exact.append(difference * 100)
-    if number.unit == "%" and old.value:
-        rounded.append(difference / old.value * 100)
-    if number.unit == "times" and old.value and new.value:
-        rounded += [new.value / old.value, old.value / new.value]
+    change = (new.value / old.value - 1) * 100
+    ratios = {"times": [new.value / old.value, old.value / new.value], "%": [change if number.signed else abs(change)]}
     half_step = Decimal("0.5").scaleb(int(number.value.as_tuple().exponent))
-    if not number.signed:
-        exact, rounded = [abs(value) for value in exact], [abs(value) for value in rounded]
-    return number.value in exact or any(abs(value - number.value) <= half_step for value in rounded)
+    return any(abs(ratio - number.value) <= half_step for ratio in ratios.get(number.unit, ()))

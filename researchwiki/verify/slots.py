@@ -15,6 +15,8 @@ _SAME_PLACE = 4  # tokens that must agree around a place, both sides together
 _REACH = 12
 _EDGE = Token("mark", ".", ".")
 _IGNORED = frozenset(("a", "an", "the", "do", "does", "did"))
+_BE = frozenset(("is", "are", "was", "were", "been"))
+_IN_IDIOMS = ("not", "no", "likely")  # no cues in `not only` or `more likely`, until they come or go
 
 
 def check_slots(case: Case) -> Iterator[Finding]:
@@ -38,7 +40,7 @@ class _Line:
         self.tokens = [_EDGE, *(token for token in kept if token.kind != "mark" or token.key == ".")]
         if self.tokens[-1].key != ".":
             self.tokens.append(_EDGE)
-        self.keys = [token.key for token in self.tokens]
+        self.keys = ["be" if token.lower in _BE else token.key for token in self.tokens]
         self.places: defaultdict[str, list[int]] = defaultdict(list)
         for place, key in enumerate(self.keys):
             self.places[key].append(place)
@@ -77,7 +79,7 @@ def _replacements(said: _Line, quoted: _Line) -> Iterator[tuple[int, int]]:
 def _insertions(longer: _Line, shorter: _Line) -> Iterator[Token]:
     """The cues of one text that stand between words which are neighbours in the other."""
     for place, token in enumerate(longer.tokens):
-        if token.kind != "cue":
+        if token.kind != "cue" and token.lower not in _IN_IDIOMS:
             continue
         for before in shorter.places[longer.keys[place - 1]]:
             left, right = longer.run(place - 1, shorter, before, -1), longer.run(place + 1, shorter, before + 1, 1)
@@ -92,7 +94,9 @@ def _kind_of_change(new: Token, old: Token, case: Case, *, is_swap: bool) -> Fin
     if are_opposites(new, old):
         return "direction"
     if new.number and old.number:
-        return None if new.number.agrees_with(old.number) else "subject" if new.key in case.evidence_keys else "number"
+        if new.number.agrees_with(old.number):
+            return None
+        return "subject" if new.key in case.evidence_keys else "number"
     if is_swap and new.is_content and old.is_content:
         return "subject"
     if case.is_self(new) and case.is_self(old) and not new.kind == old.kind == "name":
@@ -105,4 +109,5 @@ def _kind_of_change(new: Token, old: Token, case: Case, *, is_swap: bool) -> Fin
 
 
 def _cue_kind(token: Token) -> FindingKind:
-    return "negation" if token.cue and token.cue.kind == "negation" else "hedge"
+    is_negation = token.cue.kind == "negation" if token.cue else token.lower != "likely"
+    return "negation" if is_negation else "hedge"

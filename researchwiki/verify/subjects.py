@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from researchwiki.verify.case import Case
 from researchwiki.verify.clauses import nearest
-from researchwiki.verify.lexicon import DIRECTIONS, REPORTING
+from researchwiki.verify.lexicon import MEASURING, REPORTING
 from researchwiki.verify.measures import Measure, family, measures
 from researchwiki.verify.quantities import supports
 from researchwiki.verify.tokens import Tokens
@@ -40,7 +40,10 @@ def _problem(said: Measure, source: Measure, peers: list[Measure], stated: list[
     for rival in peers:
         if rival.number.value == source.number.value:
             continue
-        if _fits_better(said, source, rival, case):
+        if _is_paired_across(said, source, rival, stated, case):
+            return f"the evidence does not compare {said.number.text} with {rival.number.text}"
+        counts_alike = _word_after(case.prose, source.place) == _word_after(case.prose, rival.place)
+        if (counts_alike or family(source.number) != "count") and _fits_better(said, source, rival, case):
             return f"it gives {said.number.text} where the evidence gives {rival.number.text}"
         if _has_other_role(said, source, rival, stated, case):
             return f"it has {said.number.text} and {rival.number.text} the wrong way round"
@@ -50,7 +53,7 @@ def _problem(said: Measure, source: Measure, peers: list[Measure], stated: list[
 def _label(measure: Measure, case: Case, *, names_only: bool = False) -> set[str]:
     label = {_SELF for token in measure.label if case.is_self(token)}
     for token in measure.label:
-        is_telling = token.is_content and token.key not in REPORTING and token.key not in DIRECTIONS
+        is_telling = token.is_content and token.key not in REPORTING and token.key not in MEASURING
         if token.kind == "name" or (is_telling and not names_only):
             label.add(token.key)
     return label
@@ -67,10 +70,27 @@ def _fits_better(said: Measure, source: Measure, rival: Measure, case: Case) -> 
     if not words & own:
         # A sentence names its topic once, beside its first number, and the topic holds for the later ones too.
         return rival.place > source.place or bool(own_names) or source.is_baseline or len(words & other) > 1
-    if own_names and not words & own_names and words & other_names:
+    if own_names - {_SELF} and not words & own_names and words & other_names:
         return rival.place > source.place or len(words & other) > len(words & own) or other_names <= words
+    if _SELF in own and _SELF not in words and other_names and other_names <= words:
+        return rival.place > source.place
     share_own, share_other = len(words & own) / len(own), len(words & other) / len(other)
     return rival.place > source.place and share_other > max(_MOST, share_own)
+
+
+def _is_paired_across(said: Measure, source: Measure, rival: Measure, stated: list[Measure], case: Case) -> bool:
+    """Whether `1 vs 2` and `3 vs 4` have become `1 vs 4`."""
+    if not (said.is_baseline and source.partners and rival.partners) or rival.place in source.partners:
+        return False
+    partners = [other.number for other in stated if other.place in said.partners]
+    is_own = any(supports(number, case.prose, place) for number in partners for place in source.partners)
+    is_rival = any(supports(number, case.prose, rival.place) for number in partners)
+    return (
+        is_rival
+        and not is_own
+        and source.is_baseline == rival.is_baseline
+        and not _label(said, case) & _label(source, case) - _label(rival, case)
+    )
 
 
 def _has_other_role(said: Measure, source: Measure, rival: Measure, stated: list[Measure], case: Case) -> bool:
@@ -98,5 +118,5 @@ def _miscounted(said: Measure, source: Measure, case: Case) -> str:
 
 def _word_after(tokens: Tokens, place: int) -> str:
     following = tokens[place + 1 : place + 2]
-    is_noun = following and following[0].kind in ("word", "name") and following[0].key not in DIRECTIONS
+    is_noun = following and following[0].kind in ("word", "name") and following[0].key not in MEASURING
     return following[0].key if is_noun else ""

@@ -95,4 +95,4 @@ def prefers(rival: Tokens, own: Tokens, *mentions: set[str]) -> bool:
 
 
 def spelt(tokens: Tokens) -> str:
-    return " ".join(token.text for token in tokens if token.kind != "mark")
+    return " ".join(token.text for token in tokens if token.is_content or token.kind == "stop")

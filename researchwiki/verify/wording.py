@@ -1,6 +1,9 @@
 """Every name of a statement, and most of its words, must be in the evidence."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from researchwiki.verify.case import Case
 from researchwiki.verify.clauses import SENTENCE_ENDS, nearest
@@ -8,6 +11,7 @@ from researchwiki.verify.lexicon import DIRECTIONS, MEASURING_AXES, REPORTING, S
 from researchwiki.verify.tokens import Token, name_key
 from researchwiki.verify.verdict import Finding
 
+_YEAR = re.compile(r"(?:19|20)\d\d[a-z]?")
 _SHARED_START = 6  # letters by which `summary` and `summarization` count as one word
 
 
@@ -20,6 +24,22 @@ def check_names(case: Case) -> Iterator[Finding]:
             yield Finding("name", f'"{token.text}" is not in the evidence')
         elif displaced := _displaced(place, case):
             yield Finding("name", f'it has "{token.text}" where the evidence has "{displaced.text}"')
+    yield from _check_repeats(case)
+
+
+def _check_repeats(case: Case) -> Iterator[Finding]:
+    """A name that stands more often than in the evidence, while another is missing, has taken that one's place."""
+    quoted = [*case.prose, *case.tabular]
+    if all(token.key in case.statement_keys for token in quoted if token.kind == "name"):
+        return
+    allowed = Counter(key for token in quoted for key in {token.key, *token.parts})
+    said: Counter[str] = Counter()
+    for token, following in pairwise([*case.statement, None]):
+        # `OPT 6B and OPT 66B` repeats a name to give two sizes.
+        if token and token.kind == "name" and len(token.text) > 1 and not (following and following.number):
+            said[token.key] += 1
+            if said[token.key] == max(1, allowed[token.key]) + 1:
+                yield Finding("name", f'it has "{token.text}" more often than the evidence, in place of another name')
 
 
 def _is_quoted(name: Token, case: Case) -> bool:
@@ -40,14 +60,16 @@ def _displaced(place: int, case: Case) -> Token | None:
         is_subject = not nearest(case.prose, there, -1, 1, SENTENCE_ENDS | {","})
         if not is_own or same_before or same_after or (is_subject and not speaks_of_self):
             return token
-    left_out = (token for row in case.rows for token in row.cells[0] if token.kind == "name")
+    left_out = (
+        token for row in case.rows for part in (*row.cells, *row.header) for token in part if token.kind == "name"
+    )
     return None if is_own else next((token for token in left_out if token.key not in case.statement_keys), None)
 
 
 def _is_aside(place: int, case: Case) -> bool:
     """Whether a name is that of a cited author."""
     following = case.prose[place + 1 : place + 3]
-    return any(token.lower == "et" or (token.number is not None and token.number.pointer) for token in following)
+    return any(token.lower == "et" or _YEAR.fullmatch(token.text) for token in following)
 
 
 def word_shares(case: Case) -> tuple[list[Token], list[Token]]:
