@@ -11,6 +11,7 @@ import re
 import threading
 import time
 
+from researchwiki.text.numbers import measured_numbers
 from tests.support.loopback import Loopback, Response
 
 KEY = "sk-test-0123456789abcdef"
@@ -20,7 +21,6 @@ CUT_OFF = "cut off"
 GARBAGE = Response("<html>Sign in to the network</html>", content_type="text/html")
 
 PASSAGE = re.compile(r"^\[(\d+)\] (.*)$", re.MULTILINE)
-MEASURED = re.compile(r"\d%|\d\.\d")
 RISK = re.compile(r"\b(limit\w*|fail\w*|cannot|risk\w*|not)\b", re.IGNORECASE)
 NAME = re.compile(r"\b[A-Z][a-z]*[A-Z][A-Za-z]+\b")
 
@@ -37,11 +37,11 @@ def faithful_reply(passages):
         for name in NAME.findall(text):
             names.setdefault(name, number)
 
-    def take(count, pattern=None, **fields):
-        numbers = [n for n, text in unused.items() if not pattern or pattern.search(text)][:count]
+    def take(count, fits=bool, **fields):
+        numbers = [n for n, text in unused.items() if fits(text)][:count]
         return [{"cites": [n], **fields, "text": unused.pop(n)} for n in numbers]
 
-    tldr, impact, risk = take(2), take(3, MEASURED), take(2, RISK, label="Limit")
+    tldr, impact, risk = take(2), take(3, measured_numbers), take(2, RISK.search, label="Limit")
     return {
         "tldr": tldr,
         "impact": impact,
