@@ -14,7 +14,7 @@ _BEFORE_DIGIT = r"(?= ?[$€]?\d)"
 # Phrases that look like cues and are none.
 _IDIOMS = (
     r"not (?:only|just|merely)|or not|no matter|yes(?:/| or )no|no\.(?= ?\d)|(?-i:May) \d+|(?:most|more|less) likely"
-    r"|(?:more|less|how) often|last but not least"
+    r"|(?:more|less|how) often|last but not least|not surprisingly"
 )
 _CJK_IDIOMS = "不仅|不但|不同|不断|非常|未来|无论|だけでなく|のみならず|뿐만 아니라"
 
@@ -43,8 +43,8 @@ _CUES: tuple[tuple[CueKind, bool, str, str], ...] = (
     (
         "doubt",
         True,
-        r"can|could(?= not)|would|should|possible|possibility|potential|risks?|appears?|expect(?:s|ed)?|hopes?"
-        r"|indicat(?:es?|ing)|hypothesis|think",
+        r"can(?!'t)|could(?= not)|would|should|possible|possibility|potential|risks?|appears?|expect(?:s|ed)?"
+        r"|hopes?|indicat(?:es?|ing)|hypothesis|think",
         "可以|できる|수 있",
     ),
     (

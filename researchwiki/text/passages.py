@@ -14,10 +14,11 @@ PROSE = ("paragraph", "caption", "footnote")
 _MASK = str.maketrans("\"“”'‘’`\n\r", " " * 9)
 _CLOSERS = frozenset("\"”’')]」』）")
 _CJK_STOPS = frozenset("。！？")
-# Ends that the splitter misses: before a footnote's mark, after a variable or `etc.`, and before a bullet.
+# Ends that the splitter misses: before a footnote's mark, after a variable, `etc.` or `art.`, and before a bullet.
 _MISSED_END = re.compile(
     r"(?:[a-z]{2}|[)\]])\.\d{1,2}(?= [A-Z][a-z ])"
     r"|[\w)\]][.?!][\"”’)]?(?= (?:The|This|These|That|We|Our|In|It|If|For|As|To|Then|Thus|However|Each|When)[ ,])"
+    r"|\bart\.(?= [A-Z][a-z])"
     r"|\S(?= •)|[。！？][」』”）]?"
 )
 _ENDS_LIKE_A_SENTENCE = re.compile(r"[.?!…。！？؟।][\s\"”’')\]」』）]*\d{0,2}$")

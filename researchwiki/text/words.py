@@ -35,6 +35,7 @@ _PLURAL_ACRONYM = re.compile(r"(?<=[A-Z])s$")
 _BRITISH = re.compile(r"(?<=\w{3})(?:[iy]s(?=(?:e[sdr]?|ers|ing|ations?)$)|our(?=(?:s|ed|al)?$))")
 _AMERICAN = {"is": "iz", "ys": "yz", "our": "or"}
 _EXPONENT = re.compile("(?<=[0-9])[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+_DIGIT_GROUP_SPACE = re.compile(r"(?<=\d)[\u2009\u202f](?=\d{3}(?!\d))")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _PLAIN = str.maketrans("‐‑‒–−‘’“”∼≈、。⁄", "-----''\"\"~~,./", "\u00ad\u200b\u200c\u200d\u2060\ufeff")
 
@@ -42,6 +43,7 @@ _PLAIN = str.maketrans("‐‑‒–−‘’“”∼≈、。⁄", "-----''\"\
 def fold(text: str) -> str:
     """One spelling for ligatures, accents, dashes, quotes, spaces and full-width forms. Case is kept."""
     if not text.isascii():
+        text = _DIGIT_GROUP_SPACE.sub("", text)
         text = _EXPONENT.sub(r"^\g<0>", text).replace("≠", "!=")
         text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text))).translate(_PLAIN)
     return " ".join(text.split())

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from researchwiki.domain.draft import Statistics
 from researchwiki.domain.record import Evidence
+from researchwiki.text.hedges import negations
 from researchwiki.text.numbers import find_numbers
 from researchwiki.text.words import content_words, fold, stem, words
 
@@ -46,7 +47,7 @@ def spaced_stems(text: str) -> str:
 def checked_label(label: str, evidence: Sequence[Evidence]) -> str:
     """The label if it is made of role words and words of the evidence, else nothing."""
     label = one_line(label).strip(" :*")
-    if len(label.split()) > MAX_LABEL_WORDS or find_numbers(label):
+    if len(label.split()) > MAX_LABEL_WORDS or find_numbers(label) or negations(label):
         return ""
     quoted = set(content_words(" ".join((_shown(evidence), *(name for item in evidence for name in item.section)))))
     said = set(content_words(label))

@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from researchwiki.text.words import stem, word_set
+from researchwiki.text.words import word_set
 from researchwiki.verify.case import Case
 from researchwiki.verify.clauses import SENTENCE_ENDS, around, walk, word_at
-from researchwiki.verify.lexicon import COSTS, DIRECTIONS, MEASURING_AXES, NEGATING_PREFIXES, RANKING_VERBS
+from researchwiki.verify.lexicon import COSTS, DIRECTIONS, MEASURING_AXES, RANKING_VERBS
 from researchwiki.verify.measures import measures
-from researchwiki.verify.tokens import Token, Tokens
+from researchwiki.verify.tokens import Token, Tokens, unprefixed
 from researchwiki.verify.verdict import Finding
 
 _SELF = "<self>"
 _SIDE_ENDS = SENTENCE_ENDS | word_set(": but while whereas")
-_SIDE_LENGTH = 6
+_SIDE_LENGTH = 12
+_SIDE_WORDS = 6  # beyond these, only a name can be what is compared
 _IDIOMS = frozenset(
     ("more importantly", "more specifically", "more concretely", "more generally", "more recently", "as well",
      "fall short", "falls short", "fell short", "set up", "make up", "large language")
@@ -45,12 +46,7 @@ def are_opposites(first: Token, second: Token) -> bool:
 
 
 def _negates(prefixed: Token, plain: Token) -> bool:
-    return len(plain.text) > 3 and plain.key in _unprefixed(prefixed)
-
-
-def _unprefixed(token: Token) -> set[str]:
-    word = token.lower
-    return {stem(word.removeprefix(prefix)) for prefix in NEGATING_PREFIXES if word.startswith(prefix)}
+    return len(plain.text) > 3 and plain.key in unprefixed(prefixed)
 
 
 def check_directions(case: Case) -> Iterator[Finding]:
@@ -129,7 +125,9 @@ def _problem(mine: _Comparison, said: list[_Comparison], quoted: list[_Compariso
     by_numbers = _agrees_with_numbers(mine, said, case)
     if by_numbers is False and not any(theirs.token.key == mine.token.key for theirs in same):
         return f'"{mine.token.text}" does not agree with its numbers'
-    if any(theirs.axis == mine.axis for theirs in same):
+    if any(
+        theirs.axis == mine.axis and (theirs.token.key == mine.token.key or mine.near & theirs.near) for theirs in same
+    ):
         opposite = [theirs for theirs in opposite if theirs.axis == mine.axis]
     support = max((_closeness(mine, theirs) for theirs in same), default=-1)
     for theirs in opposite:
@@ -169,7 +167,8 @@ def _is_turned(mine: _Comparison, theirs: _Comparison, case: Case) -> bool:
     ranks = mine.ranks and theirs.ranks
 
     def things(side: list[Token]) -> set[str]:
-        named = {token.key for token in side if token.kind == "name" or (ranks and token.kind == "word")}
+        named = {token.key for token in side if token.kind == "name"}
+        named |= {token.key for token in side[:_SIDE_WORDS] if ranks and token.kind == "word"}
         return named | {_SELF for token in side if case.is_self(token)}
 
     my_left, my_right, left, right = map(things, (mine.left, mine.right, theirs.left, theirs.right))

@@ -70,7 +70,7 @@ NEGATING_PREFIXES = ("un", "in", "im", "ir", "il", "non", "dis")
 REPORTING = stems("""
     author paper work study report say state note warn concede acknowledge admit argue claim find found show observe
     propose introduce present describe demonstrate use achieve reach obtain get attain score give yield make take
-    result method approach compare point remain need require
+    result method approach compare point remain need require provide bring
 """)
 
 _SYNONYMS = """

@@ -90,6 +90,8 @@ def _cut(tokens: Tokens, left: int, right: int) -> int:
             # In `7% on A, B and C, 10% on D` the words follow their number, and otherwise they lead it.
             words_follow = not any(map(_is_label, tokens[places[-1] : right]))
             before_and = [place for place in places if word_at(tokens, place + 1) == "and"]
+            if boundary is _BOUNDARIES[-1] and word_at(tokens, left + 1) == ")":
+                break  # `A (71) trails B (80)`
             return places[-1] if words_follow else (before_and or places)[0]
     return left + 1
 
@@ -100,7 +102,8 @@ def _share(group: list[Measure], lead: Tokens, trail: Tokens, tokens: Tokens) ->
     subject, compared = _sides(lead)
     is_versus = len(group) == 2 and (last.is_baseline or (bool(compared) and word_at(tokens, last.place - 1) == "to"))
     is_versus = is_versus and not first.is_baseline
-    names_last = len(group) > 1 and not first.is_baseline and word_at(trail, 0) in ("for", "of", "with", "when")
+    is_pair = is_versus or first.is_baseline
+    names_last = len(group) > 1 and word_at(trail, 0) in ("for", "of", "with", "without", "when")
     listed = _listed_names([*lead, *trail], len(group)) if not (first.is_baseline or is_versus) else []
     for position, measure in enumerate(group):
         if listed:
@@ -110,7 +113,7 @@ def _share(group: list[Measure], lead: Tokens, trail: Tokens, tokens: Tokens) ->
             rest = lead[lead.index(compared[-1]) + 1 :] if compared else [] if names_last else lead
             words = [*opponent, *rest, *trail]
         else:
-            words = [*subject, *([] if is_versus and names_last else trail)]
+            words = [*subject, *([] if is_pair and names_last and measure is first else trail)]
         measure.partners = tuple(other.place for other in group if other is not measure)
         measure.label = [token for token in words if token.is_content or token.lower in ("we", "our", "ours")]
         if len(group) == 1 and word_at(tokens, measure.place - 1) == "(":

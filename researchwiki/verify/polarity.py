@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from researchwiki.text.hedges import Cue
-from researchwiki.text.words import stem
 from researchwiki.verify.case import Case
-from researchwiki.verify.clauses import SENTENCE_ENDS, around, nearest
-from researchwiki.verify.lexicon import NEGATING_PREFIXES
-from researchwiki.verify.tokens import Tokens
+from researchwiki.verify.clauses import CLAUSE_ENDS, SENTENCE_ENDS, around, nearest
+from researchwiki.verify.lexicon import REPORTING
+from researchwiki.verify.tokens import Tokens, unprefixed
 from researchwiki.verify.verdict import Finding
 
 _ABOUT_A_NUMBER = ("approximation", "at most", "at least")
@@ -53,11 +52,14 @@ def _scoped_cues(tokens: Tokens, other_keys: set[str]) -> list[_Scoped]:
         if token.cue.kind in _ABOUT_A_NUMBER and numbers:
             found.append(_Scoped(token.cue, tuple(numbers), frozenset(numbers), True))
             continue
-        scope = nearest(tokens, place, 1, _NEGATED_WORDS if token.cue.kind == "negation" else _HEDGED_WORDS)
+        if token.cue.kind == "negation":
+            scope = nearest(tokens, place, 1, _NEGATED_WORDS, CLAUSE_ENDS | {"and"})
+        else:
+            scope = nearest(tokens, place, 1, _HEDGED_WORDS)
         if not scope or _follows_its_verb(token.text):
             scope = nearest(tokens, place, -1, _NEGATED_WORDS, SENTENCE_ENDS)
         if token.cue.weak:
-            scope += [stem(token.lower.removeprefix(prefix)) for prefix in NEGATING_PREFIXES]
+            scope = [*unprefixed(token), *scope]
         found.append(_Scoped(token.cue, tuple(scope), frozenset({*scope, *around(tokens, place, 2)}), False))
     return found
 
@@ -88,10 +90,11 @@ def _match(mine: _Scoped, theirs: _Scoped, case: Case) -> float:
         return 0
     shared = len(mine.near.intersection(theirs.scope)) + len(theirs.near.intersection(mine.scope))
     if mine.cue.weak or theirs.cue.weak:
-        is_on_both = set(mine.scope) & set(theirs.scope) or mine.near.intersection(theirs.scope[:1])
-        return shared / 100 if is_on_both else 0
+        is_on_both = set(mine.scope[:2]) & set(theirs.scope) or set(mine.scope) & set(theirs.scope[:2])
+        return 2 * len(set(mine.scope) & set(theirs.scope)) - 0.1 if is_on_both else 0  # a strong cue wins a tie
     # With no word in common, the two still match if the statement has its own words for what is governed.
     is_reworded = not mine.on_number and not case.evidence_keys.intersection(mine.scope[:1])
+    is_reworded = is_reworded and (bool(mine.near & theirs.near) or not case.evidence_keys & set(mine.scope))
     is_same_hedge = mine.cue.kind != "negation" and not mine.on_number and bool(mine.near & theirs.near)
     return shared or (0.5 if is_reworded or is_same_hedge else 0)
 
@@ -104,4 +107,5 @@ def _is_reported(item: _Scoped, case: Case) -> bool:
     telling = [key for key in repeated if counts[key] == item.scope.count(key)]
     if not telling:
         return not item.on_number and len(item.near) > 2 and item.near <= case.statement_keys
-    return item.scope[0] in telling or 2 * len(repeated) >= len(item.scope)
+    head = next((key for key in item.scope if key not in REPORTING), "")
+    return item.scope[0] in telling or head in telling or 2 * len(repeated) >= len(item.scope)

@@ -103,7 +103,7 @@ class _Review:
     def question(self, drafted: DraftQuestion) -> Question | None:
         text = one_line(drafted.text)
         evidence, reasons = self._resolve(drafted.cites)
-        if reasons := reasons or self._verifier.check(text, evidence).reasons:
+        if reasons := reasons or self._verifier.check_question(text, evidence).reasons:
             self._hold("question", text, reasons, evidence)
             return None
         return Question(text=text, evidence=evidence)

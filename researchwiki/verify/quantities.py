@@ -14,7 +14,7 @@ from researchwiki.verify.verdict import Finding
 
 _COMPARATIVES = ("faster", "slower", "cheaper", "larger", "smaller", "longer", "shorter")
 _RATIOS = stems("speed speedup ratio factor relative")
-_DIFFERENCE_WORDS = stems("by gap difference margin lead")
+_DIFFERENCE_WORDS = stems("by gap difference margin lead delta Δ")
 
 
 def check_quantities(case: Case) -> Iterator[Finding]:
@@ -26,7 +26,9 @@ def check_quantities(case: Case) -> Iterator[Finding]:
     printed = [token.number for token in (*case.prose, *case.tabular) if token.number]
     for name in dict.fromkeys(map(family, quoted.values())):
         for first, second in pairwise(measures(case.statement, name)):
-            is_twice = first.number.value == second.number.value and (second.is_baseline or name == "score")
+            is_twice = first.number.value == second.number.value and (
+                second.is_baseline or name not in ("count", "size")
+            )
             if is_twice and sum(map(first.number.agrees_with, printed)) == 1:
                 yield Finding("number", f"it gives {first.number.text} twice, and the evidence gives it once")
 
@@ -68,6 +70,9 @@ def _is_quoted(number: Number, case: Case) -> bool:
     if number.value == 1 and not number.unit and any(token.lower in ("one", "single") for token in case.prose):
         return True
     shown = [token.number for token in case.tabular if token.number and (number.pointer or token.is_content)]
+    shows_changes = bool(case.evidence_keys & (MEASURING | _DIFFERENCE_WORDS)) and len(case.rows) == 1
+    if number.text.startswith("+") and not shows_changes:
+        shown = [other for other in shown if other.signed]
     return any(number.agrees_with(other) and (other.unit or _table_has_unit(number.unit, case)) for other in shown)
 
 

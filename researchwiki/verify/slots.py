@@ -21,10 +21,11 @@ _IN_IDIOMS = ("not", "no", "likely")  # no cues in `not only` or `more likely`, 
 
 def check_slots(case: Case) -> Iterator[Finding]:
     said, quoted = _Line(case.statement), _Line(case.prose)
-    replaced = {said.tokens[n]: quoted.tokens[place] for n, place in _replacements(said, quoted)}
-    swapped = {(new.key, old.key) for new, old in replaced.items()}
-    for new, old in replaced.items():
-        if kind := _kind_of_change(new, old, case, is_swap=(old.key, new.key) in swapped):
+    replaced = list(_replacements(said, quoted))
+    changes = {(new.key, old.key) for new, old, _ in replaced}
+    for new, old, fit in replaced:
+        is_swap = (old.key, new.key) in changes  # two places agree, so each needs less
+        if (is_swap or fit >= _SAME_PLACE) and (kind := _kind_of_change(new, old, case, is_swap=is_swap)):
             yield Finding(kind, f'it has "{new.text}" where the evidence has "{old.text}"')
     for token in _insertions(said, quoted):
         yield Finding(_cue_kind(token), f'it adds "{token.text}"')
@@ -64,7 +65,8 @@ class _Line:
         return max((self.fit(place, other, there) for there in other.places[self.keys[place]]), default=0)
 
 
-def _replacements(said: _Line, quoted: _Line) -> Iterator[tuple[int, int]]:
+def _replacements(said: _Line, quoted: _Line) -> Iterator[tuple[Token, Token, int]]:
+    """Each token that stands between the neighbours of another, with that other and how well the place fits."""
     for place in range(1, len(said.keys) - 1):
         fits = {
             before + 1: said.fit(place, quoted, before + 1)
@@ -72,8 +74,8 @@ def _replacements(said: _Line, quoted: _Line) -> Iterator[tuple[int, int]]:
             if quoted.keys[before + 2 : before + 3] == [said.keys[place + 1]]
         }
         best = max(fits, key=fits.__getitem__, default=None)
-        if best is not None and fits[best] >= _SAME_PLACE and fits[best] > said.best_fit(place, quoted):
-            yield place, best
+        if best is not None and fits[best] > said.best_fit(place, quoted):
+            yield said.tokens[place], quoted.tokens[best], fits[best]
 
 
 def _insertions(longer: _Line, shorter: _Line) -> Iterator[Token]:

@@ -63,13 +63,15 @@ def _fits_better(said: Measure, source: Measure, rival: Measure, case: Case) -> 
     """Whether the statement's words for a number are those of a rival number, by what tells the two apart."""
     words = _label(said, case)
     own, other = _label(source, case), _label(rival, case)
+    are_parallel = bool(own & other)
     own, other = own - other, other - own
     own_names, other_names = own & _label(source, case, names_only=True), other & _label(rival, case, names_only=True)
     if not own or not words & other:
         return False
     if not words & own:
         # A sentence names its topic once, beside its first number, and the topic holds for the later ones too.
-        return rival.place > source.place or bool(own_names) or source.is_baseline or len(words & other) > 1
+        has_own_subject = bool(own_names) or source.is_baseline or are_parallel
+        return rival.place > source.place or has_own_subject or len(words & other) > 1
     if own_names - {_SELF} and not words & own_names and words & other_names:
         return rival.place > source.place or len(words & other) > len(words & own) or other_names <= words
     if _SELF in own and _SELF not in words and other_names and other_names <= words:

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 from researchwiki.text.numbers import Number
 from researchwiki.verify.case import Case, Row
-from researchwiki.verify.lexicon import REPORTING
+from researchwiki.verify.clauses import word_at
+from researchwiki.verify.lexicon import MEASURING, REPORTING
 from researchwiki.verify.measures import Measure, family, measures
 from researchwiki.verify.quantities import supports
 from researchwiki.verify.tokens import Tokens, content_keys, keys
 from researchwiki.verify.verdict import Finding
+
+_METRIC_ACRONYM = 3  # a header as short as `EM` or `Acc` may be put in other words
 
 
 @dataclass(frozen=True)
@@ -68,10 +71,16 @@ def _problem(said: Measure, cell: Cell, cells: list[Cell], case: Case) -> str:
             return f'{said.number.text} is in the column "{spelt(cell.header)}", not "{spelt(rival.header)}"'
         if rival.row is not cell.row and _is_other_row(said, cell, rival, case):
             return f'{said.number.text} is in the row "{spelt(cell.row_label)}", not "{spelt(rival.row_label)}"'
+    shared = set.intersection(*(content_keys(other.header) for other in cells if other.row is cell.row))
+    telling = [token for token in cell.header if token.is_content and token.key not in shared]
+    has_name = any(token.kind == "name" and len(token.text) > _METRIC_ACRONYM for token in telling)
+    if has_name and not keys(telling) & case.statement_keys:
+        return f'{said.number.text} is in the column "{spelt(cell.header)}", which it does not name'
     if content_keys(cell.row_label) and not keys(cell.row_label) & content_keys(case.statement):
         is_own = any(map(case.is_self, cell.row_label))
-        unknown = [token for token in said.label if token.key not in case.evidence_keys | REPORTING]
-        if not is_own and (any(map(case.is_self, said.label)) or len(unknown) > 1 or said.is_baseline):
+        unknown = [token for token in said.label if token.key not in case.evidence_keys | REPORTING | MEASURING]
+        is_opponent = word_at(case.statement, said.place - 1) == "vs" and bool(unknown)
+        if not is_own and (any(map(case.is_self, said.label)) or len(unknown) > 1 or is_opponent):
             return f'{said.number.text} is in the row "{spelt(cell.row_label)}", which it does not name'
     return ""
 

@@ -8,7 +8,7 @@ from typing import Literal
 from researchwiki.text.hedges import Cue, find_cues
 from researchwiki.text.numbers import Number, find_numbers, shares_unit
 from researchwiki.text.words import CJK, LETTER_OR_DIGIT, STOP_WORDS, fold, stem
-from researchwiki.verify.lexicon import CJK_DIRECTIONS, SELF_WORDS
+from researchwiki.verify.lexicon import CJK_DIRECTIONS, NEGATING_PREFIXES, SELF_WORDS
 from researchwiki.verify.vocabulary import Vocabulary
 
 Kind = Literal["name", "number", "cue", "word", "stop", "mark"]
@@ -61,6 +61,11 @@ def keys(tokens: Tokens) -> set[str]:
 
 def content_keys(tokens: Tokens) -> set[str]:
     return {token.key for token in tokens if token.is_content}
+
+
+def unprefixed(token: Token) -> list[str]:
+    """The key of the word that a token may deny: that of `stable` for `unstable`."""
+    return [stem(token.lower.removeprefix(prefix)) for prefix in NEGATING_PREFIXES if token.lower.startswith(prefix)]
 
 
 def tokenize(text: str, vocabulary: Vocabulary) -> list[Token]:

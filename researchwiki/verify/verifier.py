@@ -53,6 +53,13 @@ class Verifier:
         findings = dict.fromkeys(finding for rule in _RULES for finding in rule(case))
         return Verdict(tuple(findings), is_relevant(case))
 
+    def check_question(self, text: str, evidence: Sequence[Evidence]) -> Verdict:
+        """A question asserts nothing, so it may doubt its evidence. It may not bring in names or numbers."""
+        verdict = self.check(text, evidence)
+        if not text.endswith(("?", "？")) or not verdict.relevant:
+            return verdict
+        return Verdict(tuple(finding for finding in verdict.findings if finding.kind in ("number", "subject", "name")))
+
     def check_result(self, result: Measurement, evidence: Sequence[Evidence]) -> Verdict:
         verdict = self.check(as_statement(result), evidence)
         if not verdict.passed:

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from researchwiki.verify.case import Case
-from researchwiki.verify.clauses import SENTENCE_ENDS, nearest
+from researchwiki.verify.clauses import SENTENCE_ENDS, nearest, word_at
 from researchwiki.verify.lexicon import DIRECTIONS, MEASURING_AXES, REPORTING, SYNONYMS
 from researchwiki.verify.tokens import Token, name_key
 from researchwiki.verify.verdict import Finding
@@ -17,22 +17,23 @@ _SHARED_START = 6  # letters by which `summary` and `summarization` count as one
 
 def check_names(case: Case) -> Iterator[Finding]:
     abbreviations = set(map(name_key, case.vocabulary.abbreviations))
+    printed = {token.key for token in (*case.prose, *case.tabular)}
     for place, token in enumerate(case.statement):
-        if token.kind != "name" or _is_quoted(token, case):
+        if token.kind != "name" or token.key in printed:
             continue
-        if token.key not in case.own_keys and token.key not in abbreviations:
+        is_near = _is_implied(token, case) or token.key in case.own_keys
+        if not is_near and token.key not in abbreviations:
             yield Finding("name", f'"{token.text}" is not in the evidence')
-        elif displaced := _displaced(place, case):
+        elif displaced := _displaced(place, case) if is_near else _left_out(case):
             yield Finding("name", f'it has "{token.text}" where the evidence has "{displaced.text}"')
     yield from _check_repeats(case)
 
 
 def _check_repeats(case: Case) -> Iterator[Finding]:
     """A name that stands more often than in the evidence, while another is missing, has taken that one's place."""
-    quoted = [*case.prose, *case.tabular]
-    if all(token.key in case.statement_keys for token in quoted if token.kind == "name"):
+    if not _left_out(case):
         return
-    allowed = Counter(key for token in quoted for key in {token.key, *token.parts})
+    allowed = Counter(token.key for token in case.prose)
     said: Counter[str] = Counter()
     for token, following in pairwise([*case.statement, None]):
         # `OPT 6B and OPT 66B` repeats a name to give two sizes.
@@ -42,28 +43,42 @@ def _check_repeats(case: Case) -> Iterator[Finding]:
                 yield Finding("name", f'it has "{token.text}" more often than the evidence, in place of another name')
 
 
-def _is_quoted(name: Token, case: Case) -> bool:
+def _is_implied(name: Token, case: Case) -> bool:
+    """Whether a name is in a heading above the evidence, or is part of a longer name in it."""
     is_phrase = len(name.parts) > 1 and all(part.isalpha() and len(part) > 3 for part in name.parts)
     return name.key in case.evidence_keys or (is_phrase and name.parts <= case.evidence_keys)
 
 
+def _left_out_places(case: Case) -> list[int]:
+    names = (place for place, token in enumerate(case.prose) if token.kind == "name")
+    return [place for place in names if case.prose[place].key not in case.statement_keys and not _is_aside(place, case)]
+
+
+def _left_out(case: Case) -> Token | None:
+    """A name of the evidence that the statement does not have."""
+    in_prose = (case.prose[place] for place in _left_out_places(case))
+    in_rows = (token for row in case.rows for part in (*row.cells, *row.header) for token in part)
+    left_out = (token for token in in_rows if token.kind == "name" and token.key not in case.statement_keys)
+    return next(chain(in_prose, left_out), None)
+
+
 def _displaced(place: int, case: Case) -> Token | None:
-    """The name of the evidence that a name from elsewhere in the paper has pushed out."""
-    is_own = case.is_self(case.statement[place])
+    """The name of the evidence whose place a name of the statement has taken."""
+    name = case.statement[place]
     speaks_of_self = any(map(case.is_self, case.prose))
     before, after = (nearest(case.statement, place, step, 1) for step in (-1, 1))
-    for there, token in enumerate(case.prose):
-        if token.kind != "name" or token.key in case.statement_keys or _is_aside(there, case):
+    lead = word_at(case.statement, place - 1)
+    for there in _left_out_places(case):
+        if name.key in case.prose[there].parts:  # `LLaMA` for `LLaMA-I`
             continue
+        same_lead = lead in ("on", "over", "than") and lead == word_at(case.prose, there - 1)
         same_before = bool(before) and before == nearest(case.prose, there, -1, 1)
         same_after = bool(after) and after == nearest(case.prose, there, 1, 1)
         is_subject = not nearest(case.prose, there, -1, 1, SENTENCE_ENDS | {","})
-        if not is_own or same_before or same_after or (is_subject and not speaks_of_self):
-            return token
-    left_out = (
-        token for row in case.rows for part in (*row.cells, *row.header) for token in part if token.kind == "name"
-    )
-    return None if is_own else next((token for token in left_out if token.key not in case.statement_keys), None)
+        is_subject = is_subject and word_at(case.prose, there - 1) not in ("on", "in", "for", "with")
+        if same_lead or same_before or same_after or (is_subject and case.is_self(name) and not speaks_of_self):
+            return case.prose[there]
+    return None
 
 
 def _is_aside(place: int, case: Case) -> bool:
