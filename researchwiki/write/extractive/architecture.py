@@ -46,12 +46,12 @@ _QUALITY = Cues(
     ),
     (
         -2.0,
-        r"learning rate|batch size|epochs|warm-?up|dropout|temperature (of|to|=)|hyper-?param|weight decay|seeds?\b"
-        r"|gpus?\b",
+        r"learning rate|batch size|epochs|warm-?up|dropout|temperature (of|to|=)|hyper-?param|set to|weight decay"
+        r"|seeds?\b|gpus?\b",
     ),
-    (-1.5, r"evaluat|benchmark|compar(e|ison)|metric|test set|ablation|experiment"),
+    (-1.5, r"evaluat|benchmark|dataset|compar(e|ison)|metric|test set|ablation|experiment"),
     (-1.5, r"(could|might|would|may|future|typically|often|usually)\b|for example|for instance|we can\b"),
-    (-3.0, r"to (denote|refer to|indicate)|we denote|notation"),
+    (-3.0, r"to (denote|refer to|indicate)|we denote|denoted|notation"),
 )
 _WORK = r"(?:approach|method|framework|system|algorithm|architecture|pipeline)"
 # Verbs that tell how well a thing does, and not how it works.

@@ -30,6 +30,7 @@ _LABEL = re.compile(
     r"|(?:gpt|claude|gemini|llama|qwen|opus|sonnet|haiku|python|cuda|pytorch) \d[\d.]*|\(\d\.\d\)"
     r"|\b[a-oq-zα-ω] ?= ?[\d.]+|\d+ ?% (?:ci|confidence)"
 )
+_VERSIONED_NAME = re.compile(r"\b[A-Z][a-z]*[A-Z][a-z]+[A-Z]* \d\.\d\b(?! ?[%×x])")
 _MEASUREMENT = re.compile(
     r"\d ?(?:%|％|percent|pp\b|(?:absolute |percentage )?points?\b|×(?! ?\d)|x\b(?! ?\d)|-?fold\b(?! cross)|倍|배)"
     r"|\d times (?:\w+er|more|less|as)\b|by (?:up to |over )?[\d,]+ times|factor of \d|\d ?± ?\d|\bp ?[<=] ?0?\.\d"
@@ -94,4 +95,4 @@ def score_impact(sentence: Sentence) -> float:
 def _figures(sentence: Sentence) -> int:
     if not _MEASUREMENT.search(sentence.lowered):
         return 0
-    return len(_MEASUREMENT.findall(_LABEL.sub(" ", sentence.lowered)))
+    return len(_MEASUREMENT.findall(_LABEL.sub(" ", _VERSIONED_NAME.sub(" ", sentence.text).lower())))

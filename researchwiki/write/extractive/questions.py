@@ -19,7 +19,7 @@ _QUALITY = Cues(
     (0.5, r"whether|how\b|open (question|problem)"),
     (
         -3.0,
-        r"we (\w+ )?(hope|discuss|outline|highlight|release)|inspir|pave|foundation for|facilitat"
+        r"we (\w+ )?(hope|discuss|outline|highlight|release)|inspir|pave|foundation\w* (\w+ )?for|point to|facilitat"
         r"|(several|many|some) (\w+ ){0,2}(directions|avenues|questions)|opens? (up )?(new|many)",
     ),
     (-2.0, r"leave (this|it|these|them|that)\b"),

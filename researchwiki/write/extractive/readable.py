@@ -16,17 +16,19 @@ _ENDING = re.compile(r"[.!。！．][\"'”’)」]?\d{0,2}$")
 _CUT_AT_ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|et al|vs|cf|Figs?|Eqs?|Sec|Tab|Refs?|resp|approx)\.$")
 _CUT_AFTER_POINTER = re.compile(r"\d{1,2}(?:\.\d)?[a-z]?,? [a-z]|\d[A-Z][a-z]")  # "3 shows", or a footnote
 _SYMBOL = re.compile(r"[=∈∑∏∫∇∂⊂⊆∪∩∀∃←→↦⊤⊗⊕√∗|{}^_\\ˆ˜¯⟨⟩∥◦·$\u0300-\u036f\U0001d400-\U0001d7ff]")
-_NOT_MATHS = re.compile(r"https?://\S+|→ ?\d|\b[nNpPr] ?= ?\d|\\%")
+_NOT_MATHS = re.compile(r"https?://\S+|→ ?\d|= ?\d|\\%")
 _DAMAGE = re.compile(
     r"[\ufffd\ue000-\uf8ff]|\.\s?\.\s?\.|(?:\s[\d.]+){4}|\w•|\s•\s|[a-z]- (?!and|or|to)[a-z]|[a-z]{28}"
 )
-_LIST_MARK = re.compile(r"^(?:[•◦▪∙*–-]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})\))\s*")
+# A second sentence, or a heading that runs into the first.
+_RUNS_ON = re.compile(r"[a-z]{3}\. ?[A-Z][a-z]+ [a-z]|^(?:[\w-]+ ){1,4}(?:The|We|Our|In|A) [A-Za-z]")
+_LIST_MARK = re.compile(r"^(?:[•◦▪∙*–-]|\d{1,2}\.(?= )|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})\))\s*")
 _BOILERPLATE = phrase(
-    r"all rights reserved|copyright|©|creative commons|corresponding author|equal contribution|contributed equally"
-    r"|work (was )?(done|performed) (while|during|at)|we (would like to |also )?thank|(supported|funded) "
-    r"(in part )?by (the |a )?(grant|national|nsf|nih)|(rest|remainder) of (this|the) (paper|article)"
-    r"|organi[sz]ed as follows|arxiv:|arxiv preprint|in proceedings of|permission to|[\w.]@[a-z]+\.[a-z]"
-    r"|subscribe to|cookies? (policy|settings)"
+    r"all rights reserved|partial fulfill?ment|copyright|©|creative commons|corresponding author|equal contribution"
+    r"|contributed equally|work (was )?(done|performed) (while|during|at)|(we|i|authors?) (would like to |also "
+    r"|wish to )?thanks?\b|grateful (to|for)|(supported|funded) (in part )?by (the |a )?(grant|national|nsf|nih)"
+    r"|(rest|remainder) of (this|the) (paper|article)|organi[sz]ed as follows|arxiv:|arxiv preprint"
+    r"|in proceedings of|permission to|[\w.]@[a-z]+\.[a-z]|subscribe to|cookies? (policy|settings)"
 )
 _SIGNPOST = phrase(
     r"(this|the next|the following|the previous|the last) (sub)?section|as follows|the following"
@@ -50,7 +52,7 @@ _AWKWARD = Cues(
     ),
     (0.5, r"^(however|moreover|furthermore|also|additionally|in addition|finally|lastly|next|second|third|yet)"),
     (1.0, rf"(this|these|those|such)\b(?! (\w+ )?{_DOCUMENT}| as\b| that\b| end\b)"),
-    (1.5, r"the (former|latter|above)|aforementioned"),
+    (1.5, r"the (former|latter|above)|aforementioned|previously mentioned|this overall"),
     (0.7, r"(table|figure|fig\.|section|sec\.|appendix|eq\.|equation|algorithm) ?\(?[a-z]?\.?\d|§|appendix"),
     (1.0, r"https?:|www\."),
     (2.0, r"this (hypothesis|issue|problem|effect|phenomenon|observation|case|setting)|(this|these)[.,]"),
@@ -90,6 +92,7 @@ def awkwardness(text: str) -> float:
         + 0.4 * min(len(CITATION.findall(text)), 4)
         + 0.7 * min(_count_symbols(text), 5)
         + 0.06 * max(0, len(text.split()) - 40)
+        + (2 if _RUNS_ON.search(text) else 0)
         + (0.7 if _LIST_MARK.match(text) else 0)
     )
 

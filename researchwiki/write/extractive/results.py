@@ -17,19 +17,27 @@ _MIN_CONFIDENCE = 0.7
 
 _VALUE = re.compile(r"(\d{1,3}(?:\.\d+)? ?%?)(?: ?± ?[\d.]+%?| ?\([-+−±↑↓] ?[\d.]+%?\))?[*∗†‡]*")
 _METRIC = re.compile(
-    rf"(?<![\w-])(?:{METRIC.pattern}|(?:top-\d+ )?accuracy|accuracies|acc\b\.?|precision|recall|solve rate)(?![\w@-])",
+    rf"(?<![\w-])(?:{METRIC.pattern}|(?:top-\d+ )?accuracy|accuracies|acc|precision|recall|solve rate|success)"
+    r"(?![\w@-])",
     re.IGNORECASE,
 )
 _METHOD_COLUMN = re.compile(
-    r"(?:\w+ )?(?:models?|methods?|systems?|approach(?:es)?|algorithms?|agents?|retrievers?)|", re.I
+    r"(?<!base )\b(?:model|method|system|approach|approache|algorithm|agent|retriever)s?$|^$", re.I
 )
 _DATASET_COLUMN = re.compile(r"datasets?|benchmarks?|tasks?|", re.IGNORECASE)
-_SPLIT = re.compile(r"(?:dev|test|val|valid|validation|\d+-shot|zero-shot|few-shot)?", re.IGNORECASE)
+_SPLIT = re.compile(r"(?:dev|test|val|valid|validation|\d+-shot|zero-shot|few-shot|top-\d+|word|token)?", re.IGNORECASE)
+_NO_SCORE = re.compile(
+    r"[Δ∆#/]|\b(?:avg|average|mean|all|gain|diff|cost|time|size|tokens|params?|throughput|flops)\b", re.I
+)
+_NAME_AND_METRIC = re.compile(r"[A-Z][\w-]+ \([\w@.-]+\)")
+_VERSION = r"(?: v?\d\.\d\b|-\w+)?"
 _NOT_RESULTS = re.compile(r"statistics|hyper-?parameters|ablation|number of|contamination", re.IGNORECASE)
 _NOT_A_METHOD = re.compile(
-    r"^(?:[^A-Za-z]|w/|with\b|without\b|no\b|avg|average|mean\b|total|overall|all\b)| \d+\.\d+ \d", re.I
+    r"^(?:[^A-Za-z]|w/|with\b|without\b|no\b|avg|average|mean\b|total|overall|upper|lower|metric|all\b)| \d+\.\d+ \d"
+    r"|:$",
+    re.I,
 )
-_DECORATION = re.compile(r"\s*(?:\[[^\]]*\]|\([^()]*(?:\d{4}[a-z]?|et al\.?)\)|\(%\)|[*∗†‡§↑↓])")
+_DECORATION = re.compile(r"\s*(?:\[[^\]]*\]|\([^()]*(?:\d{4}[a-z]?|et al\.?)\)|\(%\)|§ ?[\d.]+|[*∗†‡§↑↓]|\^\w+)")
 _OURS = re.compile(r"\b(?:ours?|this work|proposed)\b", re.IGNORECASE)
 
 
@@ -44,7 +52,7 @@ class _Test:
 
 class ResultReader:
     def __init__(self, datasets: Iterable[str], own_names: Iterable[str]) -> None:
-        self._dataset = any_name(datasets)
+        self._dataset = re.compile(any_name(datasets).pattern + _VERSION, re.IGNORECASE)
         self._own = any_name(own_names)
 
     def read(self, paper: Paper) -> tuple[DraftResult, ...]:
@@ -65,29 +73,42 @@ class ResultReader:
         datasets_down = 2 * sum(bool(self._dataset.search(row.cells[0])) for row in rows) > len(rows)
         if datasets_down and _DATASET_COLUMN.fullmatch(header[0]):
             yield from self._methods_across(header, table.caption, rows)
-        elif _METHOD_COLUMN.fullmatch(header[0]):
+        else:
             yield from self._methods_down(header, table.caption, rows)
 
     def _methods_down(self, header: list[str], caption: str, rows: list[Passage]) -> Iterator[DraftResult]:
-        tests = {column: test for column, name in enumerate(header) if column and (test := self._test(name, caption))}
+        tests = self._tests(header, caption)
+        labels = range(min(tests, default=0))
+        methods = next((column for column in labels if _METHOD_COLUMN.search(header[column])), None)
+        if methods is None:
+            return
         for row in rows:
-            # Columns before the first result, such as a model's size, say which variant a row is.
-            variant = [cell for cell in row.cells[1 : min(tests, default=1)] if any(map(str.isalpha, cell))]
+            # Other columns before the first result, such as a model's size, say which variant a row is.
+            others = (_plain(row.cells[column]) for column in labels if column != methods)
+            variant = [cell for cell in others if any(map(str.isalpha, cell)) and cell.lower() != "none"]
             for column, test in tests.items():
-                yield from self._result(row, column, _plain(row.cells[0]), test, variant)
+                yield from self._result(row, column, _plain(row.cells[methods]), test, variant)
+
+    def _tests(self, header: list[str], caption: str) -> dict[int, _Test]:
+        tests = {column: test for column, name in enumerate(header) if column and (test := self._test(name, caption))}
+        # Unknown words beside a dataset are a group's title if it has one column, and perhaps metrics if it has more.
+        columns = Counter(test.dataset for test in tests.values())
+        return {n: test for n, test in tests.items() if _SPLIT.fullmatch(test.setting) or columns[test.dataset] == 1}
 
     def _methods_across(self, header: list[str], caption: str, rows: list[Passage]) -> Iterator[DraftResult]:
         for row in rows:
-            if test := self._test(_plain(row.cells[0]), caption):
+            if (test := self._test(_plain(row.cells[0]), caption)) and _SPLIT.fullmatch(test.setting):
                 for column, method in enumerate(header):
-                    if column and not _METRIC.search(method) and not _SPLIT.fullmatch(method):
+                    if column and not (_METRIC.search(method) or _SPLIT.fullmatch(method) or _NO_SCORE.search(method)):
                         yield from self._result(row, column, method, test, [])
 
     def _test(self, label: str, caption: str) -> _Test | None:
         """A label names the dataset, the metric or both. The caption must name just one of what it lacks."""
-        setting = _METRIC.sub("", self._dataset.sub("", label)).strip(" ()/,:")
+        setting = _METRIC.sub("", self._dataset.sub("", label)).strip(" (),:.")
         dataset, metric = _only(self._dataset, label), _only(_METRIC, label)
-        if not (dataset or metric) or not _SPLIT.fullmatch(setting):
+        if metric and not dataset and _NAME_AND_METRIC.fullmatch(label) and not _SPLIT.fullmatch(setting):
+            return _Test(setting, metric, "") if setting in caption and not _NO_SCORE.search(setting) else None
+        if _NO_SCORE.search(setting) or not (dataset or (metric and _SPLIT.fullmatch(setting))):
             return None
         if not self._dataset.search(label):
             dataset = _only(self._dataset, caption)

@@ -27,8 +27,9 @@ _LIMITS = (
     r"|(no|not) guarantee|局限|限界|한계"
 )
 _FAILURES = (
-    r"fail(s|ed|ures?|ing)?\b|struggl|degrad|underperform|breaks? down|hallucinat|(prone|susceptible|sensitive) to"
-    r"|unstable|instabilit|overfit|mistakes|falls? short|lags? behind|(performs?|performed) (\w+ )?(poorly|worse)|stuck"
+    r"fail(s|ed|ing)?\b|failure (mode|case)|failures\b|struggl|degrad|underperform|breaks? down|hallucinat"
+    r"|(prone|susceptible|sensitive) to|unstable|instabilit|overfit|mistakes|falls? short|lags? behind"
+    r"|(performs?|performed) (\w+ )?(poorly|worse)|stuck"
 )
 _SECURITY = (
     r"misus|malicious|attack|jailbreak|prompt injection|privacy|security|vulnerab|unsafe|abuse|bad actors"
@@ -65,7 +66,7 @@ _CONTEXT = Cues(
     (
         -3.0,
         r"outperform|(not|without|no|less|fewer) (\w+ )?(requir|need|rely|suffer|degrad|fail|hallucin|prone|harm"
-        r"|toxic|overhead)|advantages?\b|improve[sd]\b|robust to",
+        r"|toxic|overhead|sensitive)|cannot be (explained|overlooked|ignored)|advantages?\b|improve[sd]\b|robust to",
     ),
     (
         -4.0,

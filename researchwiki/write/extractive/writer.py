@@ -49,7 +49,7 @@ class ExtractiveWriter:
 
 
 def _statement(heading: Heading, passage: Passage, label: str = "") -> DraftStatement:
-    text = passage.text
+    text = passage.text.lstrip("•◦▪∙ ")  # the page draws its own bullet
     return DraftStatement(
         heading=heading, label=label, text=text, qualifiers=tuple(hedges(text)), cites=(passage.number,)
     )

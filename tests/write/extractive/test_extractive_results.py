@@ -54,3 +54,14 @@ def test_a_cell_that_cannot_be_told_for_sure_is_left_out(arguments):
 def test_rows_are_bounded_in_number():
     many = [(f"Linear-{n}", "51.0") for n in range(300)]
     assert len(rows("Table 1: F1.", ("Method", "DockSet"), *many)) == 120
+
+
+def test_a_dataset_keeps_its_version_and_methods_may_stand_in_a_later_column():
+    header = ("Training", "Retriever", "DockSet 2.0")
+    assert rows("Table 1: F1.", header, ("Single", "Linear", "51.0")) == [
+        ("Linear", "DockSet 2.0", "F1", "51.0", "Single", False)
+    ]
+
+
+def test_unknown_metrics_of_one_dataset_do_not_take_the_captions_metric():
+    assert rows("Table 1: F1.", ("Method", "DockSet Drift", "DockSet Lag"), ("Linear", "51.0", "3.2")) == []
