@@ -40,7 +40,7 @@ budget:
 claude:
   model: claude-sonnet-5-6
   effort: low # empty for a model that has no effort setting
-  input_tokens: 36000 # a longer paper is cut by section
+  input_tokens: 28000 # a longer paper is cut by section
   output_tokens: 12000 # includes thinking
   timeout_seconds: 300
   parallel_calls: 8

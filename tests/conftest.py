@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -19,3 +20,35 @@ def isolated_environment(tmp_path_factory):
         patch.setenv("RESEARCHWIKI_OFFLINE", "1")
         patch.setenv("RESEARCHWIKI_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture
+def wiki(tmp_path, monkeypatch):
+    """An empty workspace on the morning of Tuesday 9 June 2026."""
+    from tests.support.wiki import Wiki
+
+    monkeypatch.setenv("RESEARCHWIKI_NOW", "2026-06-09T12:00:00Z")
+    made = Wiki(tmp_path / "workspace")
+    made.configure(time_zone="UTC", network={"retries": 0})
+    return made
+
+
+@pytest.fixture(scope="session")
+def demo_folder(tmp_path_factory, isolated_environment):
+    from researchwiki.pipeline.create import create_demo
+    from researchwiki.reports import no_progress
+
+    root = tmp_path_factory.mktemp("demo")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RESEARCHWIKI_NOW", "2026-06-08T12:00:00Z")
+        create_demo(root, no_progress)
+    return root
+
+
+@pytest.fixture
+def demo(demo_folder, tmp_path, monkeypatch):
+    """A copy of the demo workspace, a day after it was made."""
+    from tests.support.wiki import Wiki
+
+    monkeypatch.setenv("RESEARCHWIKI_NOW", "2026-06-09T12:00:00Z")
+    return Wiki(shutil.copytree(demo_folder, tmp_path / "workspace"))

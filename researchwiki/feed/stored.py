@@ -9,8 +9,6 @@ from researchwiki.domain.base import Value
 from researchwiki.domain.source import Metadata, Pick
 from researchwiki.store.files import read_value, write_value
 
-REPORTS_KEPT = 400
-
 
 class Candidate(Value):
     metadata: Metadata
@@ -74,10 +72,7 @@ def write_state(folder: Path, state: FeedState) -> None:
 
 
 def write_day(folder: Path, day: date, report: DayReport) -> None:
-    path = _day_path(folder, day)
-    write_value(path, report)
-    for old in sorted(path.parent.glob("????-??-??.json"))[:-REPORTS_KEPT]:
-        old.unlink()
+    write_value(_day_path(folder, day), report)
 
 
 def _day_path(folder: Path, day: date) -> Path:

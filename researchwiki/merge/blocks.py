@@ -35,7 +35,7 @@ class Block:
         return bool(_HEADING.match(self.text))
 
     @property
-    def shape(self) -> str:
+    def _shape(self) -> str:
         return self.key[0] if self.key[0] in "#->|!" else "text"
 
     @cached_property
@@ -60,10 +60,19 @@ class Block:
         wording = SequenceMatcher(None, self._words, other._words, autojunk=False).ratio()
         if self._evidence & other._evidence:
             return 1.0 + wording
-        if self._subject and other._subject:
-            # Two rows of a list differ in little but the page that each is about.
-            return wording if self._subject == other._subject and wording >= 0.3 else 0.0
-        return wording if wording >= 0.6 else 0.0
+        if self._is_about_another(other):
+            return 0.0
+        if self._evidence and other._evidence:
+            return wording if wording >= 0.85 else 0.0  # the same words on other evidence, as in a next version
+        enough = 0.3 if self._subject and other._subject else 0.6
+        return wording if wording >= enough else 0.0
+
+    def could_replace(self, other: "Block") -> bool:
+        return (self.section, self._shape) == (other.section, other._shape) and not self._is_about_another(other)
+
+    def _is_about_another(self, other: "Block") -> bool:
+        """Two rows of a list may differ in little but the page that each is about."""
+        return bool(self._subject and other._subject and self._subject != other._subject)
 
 
 def split_blocks(body: str) -> tuple[list[Block], str]:

@@ -54,12 +54,12 @@ class _Merge:
         lost = [block for block in struck if block not in self.successor]
         lost += [Block(item.text, section=item.section) for item in overruled]
         self.successor |= pair_alike(lost, self._unclaimed())
+        self.overruled = [block for block in lost if block not in self.successor]
         unclaimed = set(self._unclaimed())
         for old, new in same_place.items():
             is_replaceable = old in self.edited or (old in self.kept and not self._is_claimed_by_reader(old))
             if is_replaceable and old not in self.successor and new in unclaimed:
                 self.successor[old] = new
-        self.overruled = [block for block in lost if block not in self.successor]
 
     def result(self) -> MergedBody:
         slots = self._slots()
@@ -207,8 +207,7 @@ def _follow(old: list[Block], new: list[Block]) -> tuple[dict[Block, Block], dic
         taken = set(alike.values())
         left = [block for block in now if block not in taken]
         for block in before:
-            place = (block.section, block.shape)
-            if block not in alike and (found := next((b for b in left if (b.section, b.shape) == place), None)):
+            if block not in alike and (found := next(filter(block.could_replace, left), None)):
                 same_place[block] = found
                 left.remove(found)
     return sure, same_place

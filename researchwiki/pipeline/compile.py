@@ -48,6 +48,7 @@ def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
             except WorkspaceError as error:
                 catalog.execute("UPDATE pages SET stamp = NULL WHERE id = ?", page_id)
                 report.problems.append(Problem(shelf.paths[page_id], error.message, error.hint))
+        bases.end_restoring()
         report.archived = [path for page_id, at in shelf.retired.items() if (path := writer.retire(page_id, at))]
 
         write_export(stores.library, header, lambda: Site(stores.library, stores.runs, stores.settings, stores.clock))

@@ -8,6 +8,7 @@ from researchwiki.domain.source import Metadata, Retry, Snapshot, Source, StateC
 from researchwiki.fetch.arrival import Arrival, Text, Wanted
 from researchwiki.hashing import digest
 from researchwiki.pipeline.stores import Stores
+from researchwiki.render.site import short_title
 from researchwiki.render.snapshot import snapshot_text
 from researchwiki.store.files import write_file
 from researchwiki.store.layout import figure_uri, snapshot_uri
@@ -78,9 +79,12 @@ class Registrar:
         """Stores the original, then its Document and snapshot. An existing snapshot is never rewritten."""
         layout, document = self.stores.layout, text.document
         label = "abstract" if document.abstract_only else f"v{version}" if version else "text"
-        name = f"{source.id[:36].rstrip('-')}-{label}-{digest(source.id, document.text_sha256, length=6)}"
-        snapshot = next((held for held in source.snapshots if held.name == name), None) or Snapshot(
-            name=name,
+        name = slug(short_title(source.title) or source.title, length=28)
+        same = (
+            held for held in source.snapshots if (held.text_sha256, held.version) == (document.text_sha256, version)
+        )
+        snapshot = next(same, None) or Snapshot(
+            name=f"{name}-{label}-{digest(source.id, document.text_sha256, length=6)}",
             version=version,
             text_sha256=document.text_sha256,
             original_sha256=document.original_sha256,

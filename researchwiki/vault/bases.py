@@ -12,7 +12,7 @@ from pydantic import Field
 from researchwiki.domain.base import Value
 from researchwiki.hashing import digest
 from researchwiki.merge.body import Offer, Overruled
-from researchwiki.store.files import read_value, write_value
+from researchwiki.store.files import read_value, write_file, write_value
 from researchwiki.store.layout import Layout
 
 
@@ -35,6 +35,7 @@ class Bases:
         self._vault = layout.vault
         self._folder = layout.records / "bases" / "pages"
         self._pending = layout.records / "bases" / "pending.json"
+        self._restoring = layout.records / "bases" / "restoring"
 
     def get(self, page_id: str) -> Base | None:
         path = self._file(page_id)
@@ -48,6 +49,17 @@ class Bases:
 
     def delete(self, page_id: str) -> None:
         self._file(page_id).unlink(missing_ok=True)
+
+    @property
+    def is_restoring(self) -> bool:
+        """While this holds, also after a crash, a missing page was not deleted by the reader."""
+        return self._restoring.exists()
+
+    def begin_restoring(self) -> None:
+        write_file(self._restoring, "")
+
+    def end_restoring(self) -> None:
+        self._restoring.unlink(missing_ok=True)
 
     def announce(self, base: Base, *, before: str | None, after: str) -> None:
         write_value(self._pending, _Pending(**dict(base), before=before, after=after))

@@ -68,11 +68,9 @@ class Shelf:
         missing = [page_id for page_id in wanted if page_id not in self.paths]
         if not missing:
             return
-        wiki_is_gone = not any(path.startswith("wiki/") for path in self._files)
-        was_wiki = any(
-            page_id not in self.paths and (path or "").startswith("wiki/") for page_id, path in last_paths.items()
-        )
-        restore = not self._files or (wiki_is_gone and was_wiki and not (self._layout.vault / "wiki").exists())
+        if self._is_wiki_gone(wanted, last_paths):
+            self._bases.begin_restoring()
+        restore = self._bases.is_restoring
         names = {_name(path) for path in self._files}
         present = {folded(path) for path in self._files}
         # Pages that had a name take it back first, so that a restored wiki is the same wiki.
@@ -88,6 +86,14 @@ class Shelf:
             self.paths[page_id] = path
             names.add(_name(path))
             present.add(folded(path))
+
+    def _is_wiki_gone(self, wanted: Mapping[str, Place], last_paths: dict[str, str | None]) -> bool:
+        """Deleting a page is an edit. Deleting the whole of `wiki/` asks for it to be made again."""
+        if any(path.startswith("wiki/") for path in self.paths.values()):
+            return False
+        written = [page_id for page_id in wanted if page_id in last_paths and wanted[page_id][0].startswith("wiki")]
+        moved_out = sum(page_id in self.paths for page_id in written)
+        return not self.paths or len(written) - moved_out > moved_out
 
     def _record(self, wanted: Mapping[str, Place], known: dict[str, tuple[str, str, str]]) -> None:
         names = Counter(_name(path) for path in {*self._files, *self.paths.values()} - set(self.retired.values()))

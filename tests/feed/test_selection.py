@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from researchwiki.errors import InvalidRequest, SourceUnavailable
-from researchwiki.feed import arxiv_client, stored
+from researchwiki.feed import arxiv_client
 from researchwiki.feed.stored import read_coverage, read_day, read_state
 from tests.support.arxiv import error_feed, feed
 from tests.support.feed import ids
@@ -215,15 +215,13 @@ def test_quiet_category_starts_from_its_latest_papers(server, reader, ignores_da
     assert ids(reader.daily(TUESDAY, top=3).picks) == ["2101.00001"]
 
 
-def test_stored_state_stops_growing(server, reader, monkeypatch):
-    monkeypatch.setattr(stored, "REPORTS_KEPT", 5)
+def test_stored_state_stops_growing(server, reader):
     for number in range(30):
         now = datetime(2026, 1, 6, 12, tzinfo=UTC) + timedelta(weeks=number)
         server.add(f"2601.{number:05}", title="Agent", submitted=now - timedelta(days=1))
         assert len(reader.daily(now).picks) == 1
     state = read_state(reader.folder)
     assert (len(state.announcements), len(state.pending)) == (3, 1)
-    assert len(list(reader.folder.rglob("*.json"))) == 6
 
 
 def test_query_takes_hits_with_no_watchlist_score_once(server, reader):
