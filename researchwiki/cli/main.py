@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import click
 
-from researchwiki.cli import create, ingest, outputs, query, status
+from researchwiki.cli import concepts, create, ingest, outputs, query, status
 from researchwiki.cli.common import warn
 from researchwiki.errors import InvalidRequest, ResearchWikiError
 from researchwiki.version import __version__
@@ -50,5 +50,14 @@ def main(context: click.Context, workspace: str | None) -> None:
     context.obj = workspace
 
 
-for _command in (create.init, create.demo, ingest.ingest, query.query, outputs.build, outputs.export, status.status):
+for _command in (
+    concepts.concept,
+    create.demo,
+    create.init,
+    ingest.ingest,
+    outputs.build,
+    outputs.export,
+    query.query,
+    status.status,
+):
     main.add_command(_command)

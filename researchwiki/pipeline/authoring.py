@@ -9,6 +9,7 @@ from researchwiki.domain.record import Record
 from researchwiki.domain.source import Retry, Source
 from researchwiki.errors import BudgetExceeded, ModelError, ModelRefused, ModelUnusable, WorkspaceError
 from researchwiki.link.code import find_code_url
+from researchwiki.link.references import find_references
 from researchwiki.pipeline.stores import Stores
 from researchwiki.settings.schema import WriterName
 from researchwiki.settings.writer import writer_name
@@ -58,8 +59,7 @@ class Author:
         """Safe to call from any thread."""
         paper = self.paper(source)
         authored = self._write(paper)
-        record = authored.record.replace(code_url=find_code_url(paper, source.metadata.comment))
-        return Authored(record, authored.problem)
+        return Authored(with_links(authored.record, paper, source), authored.problem)
 
     def store(self, source_id: str, authored: Authored) -> Source:
         library, now = self._stores.library, self._stores.clock.now()
@@ -103,6 +103,11 @@ class Author:
         if problem is None or isinstance(problem, ModelRefused) or failures + 1 >= _MOST_FAILURES:
             return None
         return Retry(step="write", not_before=today + timedelta(days=1), failures=failures + 1)
+
+
+def with_links(record: Record, paper: Paper, source: Source) -> Record:
+    """Adds what code finds in the full text, so that pages can be built without it."""
+    return record.replace(code_url=find_code_url(paper, source.metadata.comment), references=find_references(paper))
 
 
 def _why_extractive(error: ModelError) -> str:

@@ -10,6 +10,7 @@ from researchwiki.domain.record import Claim, Record
 from researchwiki.domain.source import Source
 from researchwiki.render.citation import Citer
 from researchwiki.render.markdown import Markdown, escape, tag, web_link, wikilink
+from researchwiki.render.pages.connections import Connections
 from researchwiki.render.site import Page, Site, short_title
 from researchwiki.store.catalog import Catalog
 from researchwiki.text.plain import count
@@ -32,7 +33,7 @@ def pages(catalog: Catalog) -> Iterator[Page]:
 
 def _context(source_id: str, site: Site) -> dict[str, object]:
     source, record, citer = site.source(source_id), site.record(source_id), site.citer(source_id)
-    metadata, snapshot = source.metadata, citer.snapshot
+    metadata, snapshot, connections = source.metadata, citer.snapshot, Connections(site, source_id)
     tags = [
         "paper" if source.origin in ("arxiv", "pdf") else "source",
         *(f"arxiv/{category}" for category in metadata.categories),
@@ -52,19 +53,23 @@ def _context(source_id: str, site: Site) -> dict[str, object]:
         "attention": source.history[-1] if source.state not in ("fetched", "written") else None,
         "figure": Markdown(f"![[{snapshot.name}-figure.png|480]]") if snapshot and snapshot.figure else None,
         "statements": {
-            heading: [site.cited(source_id, _statement(claim), claim.evidence) for claim in record.under(heading)]
+            heading: [
+                site.cited(source_id, _statement(claim, connections), claim.evidence) for claim in record.under(heading)
+            ]
             if record
             else []
             for heading in HEADINGS
         },
+        "link_properties": connections.properties(),
+        "connections": connections.bullets(),
         "extractive": bool(record and record.provenance.writer == "extractive"),
         "writer": record and _WRITERS.get(record.provenance.writer),
         "version": snapshot and snapshot.version,
     }
 
 
-def _statement(claim: Claim) -> Markdown:
-    text: str = escape(claim.text)
+def _statement(claim: Claim, connections: Connections) -> Markdown:
+    text: str = connections.linked(claim.text)
     if claim.stands_in:
         text = f"“{text}”"
     elif claim.heading == "impact" and claim.text != claim.evidence[0].quote and "$" not in text:
