@@ -5,6 +5,7 @@ import re
 from researchwiki.text.sections import Role
 from researchwiki.write.extractive.choose import Chooser
 from researchwiki.write.extractive.cues import Cues, any_name, count_distinct, phrase
+from researchwiki.write.extractive.readable import CITATION
 from researchwiki.write.extractive.sentences import Sentence
 
 _FLOOR, _LIMIT = 4.5, 5
@@ -50,7 +51,7 @@ _QUALITY = Cues(
         r"|seeds?\b|gpus?\b",
     ),
     (-1.5, r"evaluat|benchmark|dataset|compar(e|ison)|metric|test set|ablation|experiment"),
-    (-1.5, r"(could|might|would|may|future|typically|often|usually)\b|for example|for instance|we can\b"),
+    (-1.5, r"(could|might|would|may|future|typically|often|usually)\b|for example|for instance|this example|we can\b"),
     (-3.0, r"to (denote|refer to|indicate)|we denote|denoted|notation"),
 )
 _WORK = r"(?:approach|method|framework|system|algorithm|architecture|pipeline)"
@@ -83,6 +84,8 @@ def _score(sentence: Sentence, gist: frozenset[str]) -> float:
     names = count_distinct(_NAME, sentence.text, at_most=2)
     # Without "we" or the work's name, an introduction is likely to be describing someone else's method.
     voice = 1.2 if sentence.own else -2 if sentence.role == "introduction" else 0
+    if not sentence.own and CITATION.search(sentence.text):
+        voice -= 2
     overview = 1 / (1 + sentence.depth / 3) if sentence.role == "method" else 0
     central = 0 if sentence.role == "abstract" else 0.2 * min(len(sentence.topic & gist), 7)
     detail = 0.7 * parts + 0.4 * names if parts or names else -1

@@ -71,8 +71,8 @@ _CONTEXT = Cues(
     (
         -4.0,
         r"(several|some|many|few|number of|following|two|three|four) (\w+ )?(limitations|caveats|risks)"
-        r"|(has|have|are) limitations|we (\w+ )?(discuss|analy[sz]e|categori[sz]e|summari[sz]e|list|hope|encourage)"
-        r"|not without|a number of ways|is (very )?low",
+        r"|(has|have|are) limitations|we (\w+ )?(discuss|analy[sz]e|categori[sz]e|summari[sz]e|list|provide|hope"
+        r"|encourage)|to (make sure|ensure)|not without|a number of ways|is (very )?low",
     ),
     (-1.5, r"future (work|research|stud)|we (plan|leave)"),
 )

@@ -68,14 +68,10 @@ class Glossary:
         return f" {key} " in self._title
 
     def _abbreviations(self) -> Iterator[_Candidate]:
-        for sentence in self._body:
-            definitions = defined_abbreviations(sentence.text) if "(" in sentence.text else {}
-            for short, spelled in definitions.items():
-                long = spelled.strip("“”\"'‘’")
-                uses = [self._mentions.get(key_of(name), Mentions()) for name in (short, long)]
-                sentences = list(dict.fromkeys([sentence, *uses[0].sentences, *uses[1].sentences]))
-                if (len(sentences) < 2 and sentence.role != "abstract") or _NOT_SPELLED_OUT.search(long.lower()):
-                    continue
+        for short, (long, sentence) in _first_definitions(self._body).items():
+            uses = [self._mentions.get(key_of(name), Mentions()) for name in (short, long)]
+            sentences = list(dict.fromkeys([sentence, *uses[0].sentences, *uses[1].sentences]))
+            if len(sentences) > 1 or sentence.role == "abstract":
                 kind = self._kind_of_abbreviation(short, long, uses)
                 # A dataset or a model goes by its short name, and an idea by its long one.
                 by_short = len(short) > 3 and (kind in ("dataset", "model") or (kind == "method" and len(long) > 40))
@@ -116,6 +112,16 @@ class Glossary:
         for key, uses in self._mentions.items():
             if name := key_phrase(uses, in_title=self._in_title(key)):
                 yield _Candidate(name, "concept", uses.sentences, weight=0 if " " in name else -1)
+
+
+def _first_definitions(prose: list[Sentence]) -> dict[str, tuple[str, Sentence]]:
+    """Each abbreviation's long form, and the sentence that first gives it."""
+    found: dict[str, tuple[str, Sentence]] = {}
+    for sentence in prose:
+        for short, long in defined_abbreviations(sentence.text).items():
+            if not _NOT_SPELLED_OUT.search(long.lower()):
+                found.setdefault(short, (long.strip("“”\"'‘’"), sentence))
+    return found
 
 
 def _own_kind(uses: Mentions) -> TermKind:

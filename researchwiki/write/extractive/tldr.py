@@ -14,10 +14,14 @@ _PLACE: dict[Role, float] = {"abstract": 4, "conclusion": 0.5, "introduction": 0
 _POOL_PER_ROLE = 60
 _ELSEWHERE = -1.0
 
-_SPEAKER = r"(we|i|(this|the present|our) (\w+ )?(paper|work|study|article|survey|review|thesis|report|note|essay))"
+_SPEAKER = r"(we|i|(this|the present|our) (\w+ ){0,2}(paper|work|study|article|survey|review|thesis|report|note|essay))"
 _ADVERBS = r"( \w+ly| also| first| then| here| now| have| has| will| further| therefore| thus| instead)*"
 _CONTRIBUTION = Cues(
-    (3.0, rf"{_SPEAKER}{_ADVERBS} (propos|introduc|present|develop|buil[dt]|design|describ|creat|devis|formulat)"),
+    (
+        3.0,
+        rf"{_SPEAKER}{_ADVERBS} (propos|introduc|release (?!our|all|the|code)|present|develop|buil[dt]|design|describ"
+        r"|creat|devis|formulat)",
+    ),
     (
         2.0,
         rf"{_SPEAKER}{_ADVERBS} (stud|investigat|explor|examin|analy[sz]|provid|survey|review|consider|report|offer)",
@@ -30,7 +34,7 @@ _CONTRIBUTION = Cues(
     (1.0, r"in this (\w+ )?(paper|work|study|article|survey|review|thesis|report|post|video|talk)|here,? we"),
     (1.0, r"an? (new|novel|simple|general|unified)\b|the first\b|called\b|named\b|dubbed\b|termed\b"),
     (
-        -1.5,
+        -2.5,
         r"^(finally|additionally|in addition|furthermore|moreover|second|to (evaluate|validate))|we (also|further)"
         r"|we (\w+ )?(apply|evaluate|test) (our|it|this)",
     ),

@@ -35,3 +35,8 @@ def test_a_recurring_technical_phrase_is_a_term_in_the_singular():
 def test_ordinary_words_authors_pointers_and_units_are_not_terms():
     sentence = "As McVelder et al. show in Table 2 [McV21], the proposed approach and the model size need 3 GiB. "
     assert set(terms_of(sentence * 5)) == {"Tidewatch", "QuayBench"}
+
+
+def test_an_abbreviation_keeps_its_first_meaning_however_often_it_is_defined():
+    terms = terms_of("We rely on berth planning (BP) in each port. " * 50 + "We also log the boiler pressure (BP).")
+    assert [name for name, term in terms.items() if "BP" in term.aliases] == ["berth planning"]
