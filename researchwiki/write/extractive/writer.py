@@ -8,11 +8,12 @@ from researchwiki.write.extractive.choose import Chooser
 from researchwiki.write.extractive.own_names import own_names
 from researchwiki.write.extractive.results import ResultReader
 from researchwiki.write.extractive.risk import choose_risks
-from researchwiki.write.extractive.sentences import read_prose
+from researchwiki.write.extractive.sentences import LONGEST_SENTENCE, read_prose
 from researchwiki.write.extractive.terms import Glossary
 from researchwiki.write.extractive.tldr import choose_tldr
 
 REVISION = "rules/1"
+_EXCERPT = 300  # characters
 
 
 class ExtractiveWriter:
@@ -50,6 +51,8 @@ class ExtractiveWriter:
 
 def _statement(heading: Heading, passage: Passage, label: str = "") -> DraftStatement:
     text = passage.text.lstrip("•◦▪∙ ")  # the page draws its own bullet
+    if len(text) > LONGEST_SENTENCE:  # a transcript with no punctuation is one long passage
+        text = text[:_EXCERPT].rsplit(" ", 1)[0] + "…"
     return DraftStatement(
         heading=heading, label=label, text=text, qualifiers=tuple(hedges(text)), cites=(passage.number,)
     )

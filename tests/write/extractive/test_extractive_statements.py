@@ -157,3 +157,10 @@ def test_a_note_with_no_whole_sentence_still_gets_a_tldr():
 def test_a_source_with_no_text_gets_an_empty_draft():
     draft = write()
     assert (draft.statements, draft.terms, draft.results) == ((), (), ())
+
+
+def test_speech_with_no_punctuation_gets_a_short_tldr_that_is_published():
+    paper = paper_of(prose("so today we talk about ships and queues " * 100))
+    summary = publish(ExtractiveWriter().write(paper), paper, datetime(2026, 1, 1, tzinfo=UTC)).summary
+    assert summary.startswith("so today we talk about ships")
+    assert len(summary) <= 301
