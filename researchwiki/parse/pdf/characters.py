@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_PLAIN_FORMS = {**_LIGATURES, ord("‐"): "-", ord("‑"): "-"}
 # Controls, invisible marks, surrogates, private-use glyphs and the mark of an unknown character.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ud800-\uf8ff\ufeff\ufffd-\uffff]"
@@ -21,7 +22,7 @@ _SOFT_HYPHEN = "\xad"
 def printable(text: str) -> str:
     if text.isascii() and text.isprintable():
         return text
-    return _SPACES.sub(" ", _UNPRINTABLE.sub("", text.translate(_LIGATURES)))
+    return _SPACES.sub(" ", _UNPRINTABLE.sub("", text.translate(_PLAIN_FORMS)))
 
 
 def tidy(text: str) -> str:
@@ -29,8 +30,9 @@ def tidy(text: str) -> str:
     text = " ".join(text.split())
     if text.isascii():
         return text
-    if text.endswith((_SOFT_HYPHEN, "‐", "‑")):
+    if text.endswith(_SOFT_HYPHEN):
         text = text[:-1] + "-"
+    text = re.sub("([cC])¸", "\\1\u0327", text)
     text = _LOOSE_ACCENT.sub(lambda match: match[2].replace("ı", "i") + _ACCENTS[match[1]], text)
     return unicodedata.normalize("NFC", text.replace(_SOFT_HYPHEN, ""))
 

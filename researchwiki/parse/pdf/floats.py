@@ -1,16 +1,17 @@
 """Separates tables and figures, with the text inside them, from the running text of a page."""
 
+import re
 from dataclasses import dataclass, field
 
 import pymupdf
 
 from researchwiki.parse.pdf.geometry import Rect, around
-from researchwiki.parse.pdf.order import column_of
+from researchwiki.parse.pdf.headings import NUMBER
 from researchwiki.parse.pdf.pages import Page
 from researchwiki.parse.pdf.regions import LABEL, Body, Region
 from researchwiki.parse.pdf.spelling import Speller
-from researchwiki.parse.pdf.table_areas import table_areas
-from researchwiki.parse.pdf.table_cells import read_words
+from researchwiki.parse.pdf.table_areas import TableArea, table_areas
+from researchwiki.parse.pdf.table_cells import Word, phrase_rows, read_words
 from researchwiki.parse.pdf.tables import build_table
 
 _TABLE_CONFIDENCE = 0.85
@@ -36,20 +37,31 @@ class FloatFinder:
     def take_tables(self, source: pymupdf.Page, speller: Speller) -> None:
         captions = self._captions("table")
         words = read_words(source) if captions else []
-        for caption in captions:
-            areas = table_areas(caption, self.page, self.regions, self.body, self._taken)
-            for area in areas:
-                inside = [word for word in words if area.grown(1).holds(word.box) and not caption.box.holds(word.box)]
-                rules = [rule for rule in self.page.rules if area.grown(2).holds(rule)]
-                grid = build_table(inside, rules, speller)
-                # What has a table's caption and rules, but no columns, is an example or a prompt.
-                if grid or (area is areas[0] and len(rules) > 1):
-                    region = self._take(area)
-                    if region and grid:
-                        table, region.row_boxes = grid
-                        region.kind, region.confidence = "table", _TABLE_CONFIDENCE
-                        region.table = table.replace(caption=speller.join(line.text for line in caption.lines))
-                    break
+        while captions:
+            # Of stacked tables, the one at the end has rules on one side only, and settles the others.
+            options = {
+                caption: table_areas(caption, self.page, self.regions, self.body, self._taken) for caption in captions
+            }
+            caption = min(captions, key=lambda caption: sum(area.is_ruled for area in options[caption]) != 1)
+            captions.remove(caption)
+            self._take_table(caption, options[caption], words, speller)
+
+    def _take_table(self, caption: Region, areas: list[TableArea], words: list[Word], speller: Speller) -> None:
+        label = caption.box
+        for area in areas:
+            frame = area.box.grown(1.5)
+            inside = [word for word in words if frame.holds(word.box) and not label.holds(word.box)]
+            rules = [rule for rule in self.page.rules if frame.holds(rule)]
+            uprights = [rule for rule in self.page.uprights if frame.is_near(rule, 0)]
+            grid = build_table(phrase_rows(inside, uprights), rules, speller)
+            # What has a table's caption and rules, but no columns, is an example or a prompt.
+            if grid or area.is_ruled:
+                region = self._take(area.box)
+                if region and grid:
+                    table, region.row_boxes = grid
+                    region.kind, region.confidence = "table", _TABLE_CONFIDENCE
+                    region.table = table.replace(caption=speller.join(line.text for line in caption.lines))
+                return
 
     def take_figures(self) -> None:
         for caption in self._captions("figure"):
@@ -126,15 +138,19 @@ class FloatFinder:
         ]
         area: Rect | None = None
         for box in sorted(parts, key=distance):
-            is_stray = box in scraps or box.height < 3
+            is_stray = box in scraps
             if (area or start).shared_height(box) < -(1.4 if area and is_stray else _WIDEST_GAP) * em:
                 continue
             area = around([area, box]) if area else box
-        return area if area and area.height > 2 * em else None
+        if not area or area.height < 2 * em:
+            return None
+        return around([area, *(label for label in self.page.sideways if label.is_near(area, 1.5 * em))])
 
     def _drawings(self, caption: Rect, above: bool) -> list[Rect]:
         """The free drawings. One that frames the caption too is cut off at it."""
         free = [box for box in self.page.drawings if not any(taken.grown(2).holds(box) for taken in self._taken)]
+        # The rule under a running head is no part of the figure below it.
+        free = [box for box in free if box.height > 3 or box.top > 0.12 * self.page.box.height]
         edge = {"bottom": caption.top - 1} if above else {"top": caption.bottom + 1}
         return [box._replace(**edge) if box.holds(caption) else box for box in free]
 
@@ -145,22 +161,29 @@ class FloatFinder:
             if region is caption:
                 continue
             is_drawn_over = any(drawing.holds(box) and drawing.height > box.height for drawing in self.page.drawings)
-            is_large = region.style.size >= self.body.style.size
-            is_text = region.is_prose(self.body) or (is_large and self.page.number == 1 and len(region.text) > 40)
+            is_text = self._is_running_text(region)
             if region.kind != "paragraph" or (is_text and not is_drawn_over):
                 walls.append(box)
             else:
                 scraps.append(box)
         return walls, scraps
 
+    def _is_running_text(self, region: Region) -> bool:
+        style, text = region.style, region.text
+        if re.match(r"\([a-h]\) ", text) and len(region.lines) < 4:  # the caption of a panel
+            return False
+        if region.is_prose(self.body) or (self.body.is_font_of(style) and region.box.width > 0.9 * self.body.width):
+            return True
+        is_heading = NUMBER.match(text) and (style.bold or text.isupper()) and len(text) > 8
+        is_byline = self.page.number == 1 and len(text) > 40
+        return style.size >= 0.97 * self.body.style.size and bool(is_heading or is_byline)
+
     def _lane(self, caption: Rect, walls: list[Rect]) -> Rect:
         """How far to the left and right the caption's figure can reach."""
         beside = [wall for wall in walls if wall.shared_height(caption.grown(12)) > 0 > wall.shared_width(caption)]
-        if not beside and not caption.left < self.page.box.mid_x < caption.right:
-            prose = [region.box for region in self.regions if region.is_prose(self.body)]
-            column = column_of(caption, prose)
-            is_column = column and caption.width > 0.8 * column.width
-            return around([caption, column]) if column and is_column else self.page.box
+        page = self.page.box
+        if self.body.width < 0.5 * page.width and not caption.left < page.mid_x < caption.right:
+            return page._replace(right=page.mid_x) if caption.right <= page.mid_x else page._replace(left=page.mid_x)
         left = max((wall.right for wall in beside if wall.right <= caption.left), default=self.page.box.left)
         right = min((wall.left for wall in beside if wall.left >= caption.right), default=self.page.box.right)
         return self.page.box._replace(left=left, right=right)

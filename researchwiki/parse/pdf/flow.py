@@ -92,7 +92,9 @@ def _is_more_of(last: Region, region: Region, body: Body) -> bool:
     """The pieces of one displayed formula, or of one listing."""
     if last.kind != region.kind or region.kind not in ("equation", "listing") or last.lines[-1].page != region.page:
         return False
-    return last.lines[-1].box.shared_height(region.box) > -2.5 * body.style.size
+    above, box, em = last.lines[-1].box, region.box, body.style.size
+    widest_gap = 0.5 * body.width if region.kind == "equation" else 3 * em
+    return above.shared_height(box) > -2.5 * em and last.box.shared_width(box) > -widest_gap
 
 
 def _is_aside(region: Region, paragraph: Region | None) -> bool:
@@ -118,4 +120,5 @@ def _continues(paragraph: Region, region: Region, body: Body) -> bool:
     is_below = first.page == last.page and first.box.top > last.box.top and first.box.shared_width(last.box) > 0
     if is_below and first.baseline - last.baseline < 4 * body.pitch:
         return is_full and first.baseline - last.baseline < 1.3 * body.pitch and body.is_font_of(first.spans[0].style)
-    return is_full and not (first.spans[0].style.bold and not last.style.bold)
+    is_label = len(region.text) < 12 and not ends_sentence(region.text)
+    return is_full and not is_label and not (first.spans[0].style.bold and not last.style.bold)

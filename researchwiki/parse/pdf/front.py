@@ -14,7 +14,7 @@ _KEYWORDS = re.compile(
 )
 _SMALL_PRINT = re.compile(
     r"©|copyright\b|permission to|creative commons|all rights reserved|^(received|accepted|published|submitted)\b.*\d"
-    r"|correspond(ing author|ence)|equal(ly)? contribut|^preprint\b|^proceedings of|^\d+\w\w conference on|^doi\b"
+    r"|correspond(ing author|ence)|equal(ly)? contribut|^preprint\b|^proceedings of|^\d+\w\w conference on|\bdoi\b"
     r"|^e-?mail|^(how to cite|citation:|funding:|competing interests|editor:|academic editor)",
     re.IGNORECASE,
 )
@@ -83,7 +83,7 @@ def _take_title(page: list[Region], body: Body, stated_title: str) -> Region | N
     for region in sorted(candidates, key=lambda region: region.box.top):
         is_alike = abs(_size(region) - size) < 0.6 and region.style.bold == title.style.bold
         is_close = region.box.shared_height(title.box) > -1.1 * size and region.box.shared_width(title.box) > 0
-        if region is not title and is_alike and is_close and size > 1.1 * body.style.size:
+        if region is not title and is_alike and is_close and (size > 1.1 * body.style.size or title.style.bold):
             title.lines = sorted(title.lines + region.lines, key=lambda line: line.baseline)
             region.lines = []
     title.kind = "front"
@@ -97,7 +97,7 @@ def _find_start(regions: list[Region], front: Front, body: Body) -> tuple[list[R
         if label := _ABSTRACT.match(region.lines[0].text):
             parts = _split_label(region, label[0])
             parts[0].kind, parts[0].level = "heading", 1
-            front.abstract = parts[1] if len(parts) > 1 else next(iter(early[number + 1 :]), None)
+            front.abstract = parts[1] if len(parts) > 1 else _text_under(parts[0], early[number + 1 :])
             at = regions.index(region)
             return [*regions[:at], *parts, *regions[at + 1 :]], parts[0]
     below = front.title.box.top if front.title else 0
@@ -111,6 +111,12 @@ def _find_start(regions: list[Region], front: Front, body: Body) -> tuple[list[R
             front.abstract = region if front.title else None
             return regions, region
     return regions, None
+
+
+def _text_under(label: Region, following: list[Region]) -> Region | None:
+    return next(
+        (region for region in following if region.page > label.page or region.box.top > label.box.top - 2), None
+    )
 
 
 def _reads_as_sentences(region: Region) -> bool:

@@ -55,6 +55,8 @@ def _repeated(lines: list[PrintedLine], page_count: int) -> set[PrintedLine]:
 
 
 def _is_page_number(line: PrintedLine, page: Page) -> bool:
+    if line.text == str(page.number) and line.baseline > 0.9 * page.box.height:
+        return True
     return bool(_PAGE_NUMBER.fullmatch(line.text)) and _stands_apart(line, page)
 
 

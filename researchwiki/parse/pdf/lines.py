@@ -1,10 +1,11 @@
 """Printed lines, and the runs of one font that they are made of."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pymupdf
@@ -18,7 +19,7 @@ _MONO = re.compile(r"mono(?!type)|monl|courier|cmtt|sftt|txtt|t1xtt|consol|menlo
 _MATH = re.compile(r"math|cm(mi|sy|ex|bsy)|ms[ab]m|symbol|[tp]x(mi|sy|ex)|rsfs|eu[fs]m|mt(mi|sy|ex)", re.IGNORECASE)
 _NOTE_SYMBOLS = re.compile(r"[*∗⋆†‡§¶♠♣♦♢♡, ]+")
 _NOTE_NUMBERS = re.compile(r"\d{1,3}(?: ?[,–−-] ?\d{1,3})*,?")
-_ENDS_IN_WORD = re.compile(r"(?:[^\W\d]{3}|[.,;:!?”\"’%]|[^\W\d]{2}\)|\d{4}\)) ?$")
+_ENDS_IN_WORD = re.compile(r"(?:[^\W\d]{3}|[.,;:!?”\"’%]|[^\W\d]{3}\)|\d{4}\)) ?$")
 _LABEL = re.compile(r"\W|\(?\w{1,4}[.)]|\[\w+\]|[\dA-Z]{1,2}(\.\d+)*\.?")
 
 
@@ -72,6 +73,11 @@ class PrintedLine:
         first = next(span for span in self.spans if span.text.strip())
         return first.text.strip() if self.is_raised(first) else ""
 
+    @property
+    def has_wide_gaps(self) -> bool:
+        inked = [span.box for span in self.spans if span.text.strip()]
+        return any(after.left - before.right > 0.7 * self.style.size for before, after in pairwise(inked))
+
     def spelled(self, footnotes: Collection[str] = ()) -> str:
         """The text, without the marks of `footnotes`, and with other raised text set apart."""
         text = raised = ""
@@ -79,7 +85,10 @@ class PrintedLine:
             if self.is_raised(span):
                 raised += span.text
             else:
-                text += _raised_text(text, raised, footnotes) + span.text
+                mark = _raised_text(text, raised, footnotes)
+                if raised and not mark.strip() and span.text.startswith((".", ",")):
+                    text, mark = text.rstrip(), ""
+                text += mark + span.text
                 raised = ""
         return tidy(text + _raised_text(text, raised, footnotes))
 
@@ -120,7 +129,28 @@ def lines_from(pieces: Iterable[list[Span]], page: int) -> list[PrintedLine]:
         else:
             runs.append(list(spans))
             last = piece
-    return [PrintedLine.of(spans, page) for spans in runs]
+    return _with_late_pieces([PrintedLine.of(spans, page) for spans in runs])
+
+
+def _with_late_pieces(lines: list[PrintedLine]) -> list[PrintedLine]:
+    """Some programs write a line font by font, or print it twice to make it bold."""
+    levels: defaultdict[tuple[int, float], list[PrintedLine]] = defaultdict(list)
+    for line in lines:
+        levels[round(line.baseline), line.style.size].append(line)
+    absorbed = set()
+    for level in levels.values():
+        first, *others = sorted(level, key=lambda line: line.box.left)
+        for line in others:
+            gap = (line.box.left - first.box.right) / line.style.size
+            if -0.2 < gap < 0.45:
+                first.spans += [line.spans[0]._replace(text=" " * (gap > 0.15)), *line.spans]
+                first.box, first.text = around([first.box, line.box]), first.spelled()
+                absorbed.add(line)
+            elif line.text == first.text and line.box.left - first.box.left < 1:
+                absorbed.add(line)
+            else:
+                first = line
+    return [line for line in lines if line not in absorbed]
 
 
 def _continues(line: PrintedLine, piece: PrintedLine) -> bool:

@@ -1,7 +1,7 @@
 """What a document's first page says about it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 from researchwiki.domain.identifiers import find_arxiv_id, parse_doi
@@ -24,8 +24,27 @@ _COPYRIGHT_YEAR = re.compile(r"(?:©|copyright)\D{0,25}((?:19|20)\d\d)\b", re.IG
 _STAMP = re.compile(r"arXiv:\S+v\d+ +(?:\[(?P<category>[\w.-]+)\] +)?\d{1,2} \w{3} \d{4}")
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>|]+")
 _SEPARATOR = re.compile(r"[,;·•|&\n]|\band\b|\bAND\b|^by\b")
-_MARKS = re.compile(r"[*∗⋆†‡§¶♠♣♦♢♡✉#\d]+|\([^)]*\)")
-_PARTICLES = {"van", "von", "de", "der", "den", "del", "di", "da", "dos", "du", "la", "le", "bin", "al", "ten", "ter"}
+_MARKS = re.compile(r"[*∗⋆†‡§¶♠♣♦♢♡✉✩☆#\d]+|\([^)]*\)")
+_PARTICLES = {
+    "van",
+    "von",
+    "de",
+    "der",
+    "den",
+    "del",
+    "di",
+    "da",
+    "dos",
+    "du",
+    "la",
+    "las",
+    "los",
+    "le",
+    "bin",
+    "al",
+    "ten",
+    "ter",
+}
 
 
 def read_stamp(texts: Iterable[str]) -> Metadata:
@@ -46,15 +65,16 @@ def display_text(region: Region, speller: Speller) -> str:
     """A title or heading, without footnote marks, and with small capitals read as lower case."""
     spans = [span for line in region.lines for span in line.spans if not line.is_raised(span)]
     sizes = {span.style.size for span in spans if any(map(str.isupper, span.text))}
+    is_capitals = "".join(span.text for span in spans if not (span.style.math or span.style.mono)).isupper()
     lines = []
     for line in region.lines:
         text = ""
         for span in line.spans:
             is_small = span.text.isupper() and span.style.size < 0.88 * max(sizes, default=0)
             if not (line.is_raised(span) and _MARKS.match(span.text.strip()) and span is line.spans[-1]):
-                text += span.text.lower() if is_small and region.text.isupper() else span.text
+                text += span.text.lower() if is_small and is_capitals else span.text
         lines.append(tidy(text))
-    return speller.join(lines).rstrip("*∗†‡ ")
+    return speller.join(lines).rstrip("*∗†‡✩☆ ")
 
 
 def read_title(region: Region | None, stated: str, speller: Speller) -> str:
@@ -71,9 +91,11 @@ def read_byline(byline: list[Region], notes: list[Region], speller: Speller) -> 
     authors: list[str] = []
     affiliations: list[str] = []
     first: PrintedLine | None = None
+    begun: list[str] = []  # a first name at the end of a line
     lines = [line for region in byline for line in region.lines]
     for line in sorted(lines, key=lambda line: (round(line.baseline / 4), line.box.left)):
-        names = _names(line)
+        names = _names(line, begun)
+        begun = _name_parts(line)[-1:] if names and " " not in _name_parts(line)[-1] else []
         if names and (first is None or (line.style.font == first.style.font and line.style.is_size_of(first.style))):
             first = first or line
             authors += names
@@ -123,11 +145,17 @@ def _marked_text(line: PrintedLine) -> str:
     return text
 
 
-def _names(line: PrintedLine) -> list[str]:
-    if line.opening_mark and INSTITUTION.search(line.text):
-        return []
+def _name_parts(line: PrintedLine) -> list[str]:
     parts = [tidy(part) for part in _SEPARATOR.split(_MARKS.sub("\n", _marked_text(line)))]
-    parts = [part for part in parts if len(part) > 1]
+    return [part for part in parts if len(part) > 1]
+
+
+def _names(line: PrintedLine, begun: Sequence[str] = ()) -> list[str]:
+    parts = _name_parts(line)
+    if not parts or (line.opening_mark and INSTITUTION.search(line.text)):
+        return []
+    if " " not in parts[0]:
+        parts[0] = " ".join([*begun, parts[0]])
     names = [part.title() if part.isupper() else part for part in parts if _is_name(part)]
     has_institution = any(INSTITUTION.search(part) for part in parts[:1]) or _DATE.search(line.text)
     return names if len(names) > len(parts) / 2 and not has_institution else []

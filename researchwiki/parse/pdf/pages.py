@@ -24,8 +24,9 @@ class Page:
     number: int  # from 1
     box: Rect
     lines: list[PrintedLine]
-    sideways: list[str] = field(default_factory=list)  # text that runs up or down, such as the arXiv stamp
+    sideways: dict[Rect, str] = field(default_factory=dict)  # the arXiv stamp, the names of axes
     rules: list[Rect] = field(default_factory=list)  # horizontal, from the top down
+    uprights: list[Rect] = field(default_factory=list)  # vertical rules
     drawings: list[Rect] = field(default_factory=list)  # groups of touching shapes and images
     images: list[Rect] = field(default_factory=list)
     scanned: bool = False
@@ -37,13 +38,14 @@ def read_page(source: pymupdf.Page) -> Page:
     raw_lines = [line for block in blocks for line in block.get("lines", ())]
     pieces = ([span_from(span) for span in line["spans"]] for line in raw_lines if line["dir"][0] > 0.95)
     page = Page(number, box, lines_from(pieces, number))
-    page.sideways = [tidy(printable(_text(line))) for line in raw_lines if line["dir"][0] <= 0.95]
+    page.sideways = {Rect(*line["bbox"]): tidy(printable(_text(line))) for line in raw_lines if line["dir"][0] <= 0.95}
 
     pictures = source.get_text("blocks", flags=TEXT_FLAGS | pymupdf.TEXT_PRESERVE_IMAGES) if source.get_images() else ()
     images = [Rect(*block[:4]) for block in pictures if block[6] == 1]
     shapes = [Rect(*block["bbox"]) for block in blocks if block["type"] == 3 and block["color"] != _WHITE]
     page.images = [image for image in images if image.area < 0.8 * box.area]  # the rest are backgrounds or scans
     page.rules = _rules(shapes)
+    page.uprights = [shape for shape in shapes if shape.width <= _THICKEST_RULE and shape.height > 5]
     page.drawings = clusters([*page.images, *(shape for shape in shapes if shape.area < 0.8 * box.area)], gap=4)
     has_text = sum(len(line.text) for line in page.lines) >= _FEWEST_CHARACTERS
     page.scanned = not has_text and sum(image.area for image in images) > 0.6 * box.area
@@ -75,16 +77,19 @@ def recognise(source: pymupdf.Page) -> list[PrintedLine]:
     dpi = max(1, min(_OCR_DPI, int(72 * _OCR_LONGEST_SIDE / max(source.rect.width, source.rect.height))))
     textpage = source.get_textpage_ocr(dpi=dpi, full=True, tessdata=tessdata)
     blocks = source.get_text("dict", textpage=textpage)["blocks"]
-    pieces = [[span_from(span) for span in line["spans"]] for block in blocks for line in block.get("lines", ())]
-    sizes = sorted(span.style.size for spans in pieces for span in spans)
-    return lines_from(
-        ([_evened(span, sizes[len(sizes) // 2]) for span in spans] for spans in pieces), source.number + 1
-    )
+    raw_lines = [line for block in blocks for line in block.get("lines", ())]
+    # Specks and the shadow of the page's edge are read as lone characters.
+    words = [[span_from(span) for span in line["spans"]] for line in raw_lines if len(_text(line).strip()) > 1]
+    sizes = sorted(span.style.size for spans in words for span in spans)
+    evened = ([_evened(span, sizes[len(sizes) // 2]) for span in spans] for spans in words)
+    return lines_from(evened, source.number + 1)
 
 
 def _evened(span: Span, usual_size: float) -> Span:
     """Tesseract guesses a size for each line, so only a large difference means anything."""
-    return span if span.style.size > 1.6 * usual_size else span._replace(style=span.style._replace(size=usual_size))
+    if span.style.size > 1.6 * usual_size:
+        return span
+    return span._replace(style=span.style._replace(size=usual_size), baseline=span.box.top + usual_size)
 
 
 @cache

@@ -49,7 +49,7 @@ def read_pdf(data: bytes, *, max_pages: int) -> Document:
 def _read(pdf: pymupdf.Document) -> tuple[list[Block], dict[str, Any]]:
     marks = [take_annotations(source) for source in pdf.pages()]
     pages = _read_pages(pdf)
-    stamp = read_stamp([*pages[0].sideways, *(line.text for line in pages[0].lines)])
+    stamp = read_stamp([*pages[0].sideways.values(), *(line.text for line in pages[0].lines)])
     running_heads = [line.text for line in strip_furniture(pages) if line.page <= 2]
     speller = Speller(line.text for page in pages for line in page.lines)
     highlights = tuple(

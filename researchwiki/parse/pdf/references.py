@@ -54,10 +54,11 @@ def _mark_untitled(regions: list[Region]) -> None:
     if not starts or starts[-1] < len(regions) / 3:
         return
     run = []
+    is_past_heading = False
     for region in regions[starts[-1] :]:
-        if region.kind == "heading":
-            break
-        if region.kind in ("paragraph", "footnote", "equation"):
+        # A list across the foot of the last page goes on under the text of the second column.
+        is_past_heading = is_past_heading or region.kind == "heading"
+        if region.kind == "footnote" or (region.kind in ("paragraph", "equation") and not is_past_heading):
             run.append(region)
     if sum(bool(_KEY.match(line.text)) for region in run for line in region.lines) >= _FEWEST_UNTITLED:
         _mark(run)

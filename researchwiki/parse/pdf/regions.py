@@ -28,6 +28,7 @@ class Body:
 
     style: Style
     pitch: float  # from one baseline to the next
+    width: float  # of a full line
 
     def is_font_of(self, style: Style) -> bool:
         return style.font == self.style.font and style.is_size_of(self.style)
@@ -88,7 +89,9 @@ def find_body(pages: list[Page]) -> Body:
         for above, below in pairwise(page.lines)
         if above.style == below.style == style and 0.9 < (below.baseline - above.baseline) / style.size < 2.6
     )
-    return Body(style, max(pitches, key=lambda pitch: pitches[pitch], default=1.2 * style.size))
+    widths = sorted(line.box.width for page in pages for line in page.lines if line.style == style)
+    pitch = max(pitches, key=lambda pitch: pitches[pitch], default=1.2 * style.size)
+    return Body(style, pitch, widths[len(widths) * 2 // 3])
 
 
 def group_lines(page: Page, body: Body) -> list[Region]:
@@ -118,7 +121,8 @@ def _starts_anew(region: Region, line: PrintedLine, page: Page) -> bool:
     if region.kind == "caption":
         # The label alone, or in a larger font, can stand above the caption's text.
         return not (LABEL.fullmatch(last.text.rstrip(".:")) or abs(_largest(last) - _largest(line)) < 0.12 * em)
-    if _opens_caption(line, region) or _changes_font(last, line):
+    is_next_note = line.opening_mark and region.lines[0].opening_mark
+    if is_next_note or _opens_caption(line, region) or _changes_font(last, line):
         return True
     right = max(line.box.right, *(earlier.box.right for earlier in region.lines[-3:]))
     is_short = last.box.right < right - 1.5 * em
@@ -128,7 +132,8 @@ def _starts_anew(region: Region, line: PrintedLine, page: Page) -> bool:
         return False
     is_indented = line.box.left > last.box.left + 0.6 * em and not BULLET.match(last.text)
     first_word = line.box.width * (len(line.text.split()[0]) + 1) / len(line.text)
-    return is_indented or (is_short and last.box.right + first_word + em < right)
+    has_lead_in = line.spans[0].style.bold and not last.spans[-1].style.bold
+    return is_indented or has_lead_in or (is_short and last.box.right + first_word + em < right)
 
 
 def _largest(line: PrintedLine) -> float:

@@ -24,6 +24,8 @@ class Speller:
             is_broken = line.endswith("-")
             self._spellings.update(words[was_broken : len(words) - is_broken])
             was_broken = is_broken
+        korean = (word for word in self._spellings if "가" <= word[-1] <= "힣")
+        self._syllable_pairs = {word[n : n + 2] for word in korean for n in range(len(word) - 1)}
         self._words: Counter[str] = Counter()
         self._pairs: Counter[tuple[str, str]] = Counter()
         for word, count in self._spellings.items():
@@ -73,7 +75,13 @@ class Speller:
             return self._hyphenated(line, following)
         if line[-1] in "–—/" and len(last_word) > 1:
             return line
+        if "가" <= line[-1] <= "힣" and self._is_korean_word(last_word, following.partition(" ")[0]):
+            return line
         return line if _UNSPACED_SCRIPT.match(line[-1]) and _UNSPACED_SCRIPT.match(following) else f"{line} "
+
+    def _is_korean_word(self, head: str, tail: str) -> bool:
+        """Korean breaks a line anywhere, with no hyphen: see whether the syllables meet inside a word elsewhere."""
+        return head[-1] + tail[:1] in self._syllable_pairs
 
     def _hyphenated(self, line: str, following: str) -> str:
         before, after = _LAST_PART.search(line[-40:-1]), _FIRST_PART.match(following)

@@ -1,5 +1,7 @@
 """Finds the part of a page that a table's caption describes."""
 
+from typing import NamedTuple
+
 from researchwiki.parse.pdf.geometry import Rect, around
 from researchwiki.parse.pdf.pages import Page
 from researchwiki.parse.pdf.regions import Body, Region
@@ -8,17 +10,31 @@ _FARTHEST_RULE = 4.5  # from the caption, in ems
 _WIDEST_ROW_GAP = 2.2  # in ems
 
 
-def table_areas(caption: Region, page: Page, regions: list[Region], body: Body, taken: list[Rect]) -> list[Rect]:
-    """The areas above and below the caption that could hold its table, the likelier one first."""
+class TableArea(NamedTuple):
+    distance: float
+    box: Rect
+    is_ruled: bool
+
+
+def table_areas(caption: Region, page: Page, regions: list[Region], body: Body, taken: list[Rect]) -> list[TableArea]:
+    """The areas next to the caption that could hold its table, the likelier one first."""
     others = [region for region in regions if region is not caption]
+    box, em = caption.box, body.style.size
     found = []
     for downward in (True, False):
-        side = _Side(caption.box, downward, others, body, taken)
+        side = _Side(box, downward, others, body, taken)
         if ruled := side.ruled(page.rules):
-            found.append((side.distance(ruled), side.with_loose_rows(ruled)))
+            found.append(TableArea(side.distance(ruled), side.with_loose_rows(ruled), is_ruled=True))
         elif loose := side.unruled():
-            found.append((side.distance(loose) + 1.5 * body.style.size, loose))
-    return [area for _, area in sorted(found)]
+            found.append(TableArea(side.distance(loose) + 3 * em, loose, is_ruled=False))
+    if not any(area.is_ruled for area in found):
+        # A caption in the margin is level with its table's first rule.
+        for rule in page.rules:
+            if abs(rule.top - box.top) < 0.6 * em and rule.left > box.right and rule.width > 1.5 * box.width:
+                side = _Side(rule._replace(bottom=rule.top), True, others, body, taken)
+                if ruled := side.ruled(page.rules):
+                    return [TableArea(0, ruled, is_ruled=True)]
+    return sorted(found)
 
 
 class _Side:
@@ -74,17 +90,20 @@ class _Side:
         if not inside:
             return ruled
         loose = [
-            box
+            (box, region.lines[0].has_wide_gaps)
             for box, region in self.regions
-            if frame.left <= box.left and box.right <= frame.right and not frame.holds(box)
-            if region.kind != "caption" and box.width < 0.6 * frame.width and not region.is_prose(self.body)
+            if frame.left <= box.left
+            and box.right <= frame.right
+            and (box.top < frame.top or box.bottom > frame.bottom)
+            if region.kind == "paragraph" and not region.is_prose(self.body)
+            if box.width < 0.6 * frame.width or region.lines[0].has_wide_gaps
             if not any(wall.holds(box) for wall in self.walls)
         ]
         area = ruled
-        for box in loose:
+        for box, has_gaps in sorted(loose, key=lambda pair: -pair[0].shared_height(ruled)):
             is_between = self.distance(box) < self.distance(ruled)
-            has_neighbour = any(other.shared_height(box) > 0 > other.shared_width(box) for other in loose)
-            if is_between or (has_neighbour and area.shared_height(box) > -0.7 * self.em):
+            is_row = has_gaps or any(other.shared_height(box) > 0 > other.shared_width(box) for other, _ in loose)
+            if is_between or (is_row and area.shared_height(box) > -0.7 * self.em):
                 area = around([area, box])
         return area
 

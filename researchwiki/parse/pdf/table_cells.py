@@ -57,7 +57,7 @@ def read_words(source: pymupdf.Page) -> list[Word]:
     return words
 
 
-def phrase_rows(words: list[Word]) -> list[list[Phrase]]:
+def phrase_rows(words: list[Word], uprights: list[Rect]) -> list[list[Phrase]]:
     """A list of phrases, from left to right, for each printed line."""
     rows: list[list[Word]] = []
     for word in sorted(words, key=lambda word: word.box.mid_y):
@@ -65,14 +65,16 @@ def phrase_rows(words: list[Word]) -> list[list[Phrase]]:
             rows[-1].append(word)
         else:
             rows.append([word])
-    return [_phrases(sorted(row, key=lambda word: word.box.left)) for row in rows]
+    return [_phrases(sorted(row, key=lambda word: word.box.left), uprights) for row in rows]
 
 
-def _phrases(words: list[Word]) -> list[Phrase]:
+def _phrases(words: list[Word], uprights: list[Rect]) -> list[Phrase]:
+    walls = [rule.mid_x for rule in uprights if rule.top < words[0].box.mid_y < rule.bottom]
     phrases = [Phrase(words[:1])]
     for word in words[1:]:
         last = phrases[-1].words[-1]
-        if last.sideways or word.sideways or word.box.left - last.box.right > _widest_space(last, word):
+        is_walled = any(last.box.right - 1 < wall < word.box.left + 1 for wall in walls)
+        if is_walled or last.sideways or word.sideways or word.box.left - last.box.right > _widest_space(last, word):
             phrases.append(Phrase([word]))
         else:
             phrases[-1].words.append(word)

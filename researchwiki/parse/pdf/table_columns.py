@@ -12,20 +12,27 @@ class Column(NamedTuple):
     right: float
 
 
-def find_columns(rows: list[list[Phrase]]) -> list[Column]:
+def find_columns(rows: list[list[Phrase]], header: list[Phrase]) -> list[Column]:
     """The fullest rows lay the columns out, and the others widen them or add to them."""
     columns: list[Column] = []
-    for row in sorted(rows, key=len, reverse=True):
-        if len(row) == 1 and columns:
-            continue
-        for phrase in row:
-            box = phrase.box
-            touched = columns_under(box, columns)
-            if not touched:
-                columns = sorted([*columns, Column(box.left, box.right)])
-            elif len(touched) == 1:
-                old = columns[touched[0]]
-                columns[touched[0]] = Column(min(old.left, box.left), max(old.right, box.right))
+    full = sorted((row for row in rows if len(row) > 1), key=len, reverse=True)
+    if full and len(header) > len(full[0]):
+        full.insert(0, header)
+    for phrase in (phrase for row in full for phrase in row):
+        box = phrase.box
+        touched = columns_under(box, columns)
+        if not touched:
+            columns = sorted([*columns, Column(box.left, box.right)])
+        elif len(touched) == 1:
+            old = columns[touched[0]]
+            columns[touched[0]] = Column(min(old.left, box.left), max(old.right, box.right))
+    # A label that is centred beside several rows can be alone on its line.
+    labels = [row[0] for row in rows if len(row) == 1 and columns and row[0].box.right < columns[0].left]
+    for phrase in (*labels, *header):
+        box = phrase.box
+        is_over_gutter = columns and columns[0].left < box.mid_x < columns[-1].right and len(header) <= len(columns)
+        if not columns_under(box, columns) and not is_over_gutter:
+            columns = sorted([*columns, Column(box.left, box.right)])
     return _without_false_gutters(columns, rows)
 
 
@@ -67,12 +74,21 @@ def _lowest_header(row: list[Phrase], columns: list[Column]) -> list[str]:
     for phrase in row:
         parts = _parts(phrase, columns, alone=False)
         spanned = columns_under(phrase.box, columns)
-        if len(parts) == 1 and len(spanned) > 1:
+        words = [Phrase([word]) for word in phrase.words]
+        names_each = len(words) == len(spanned) and len(row) + len(words) >= len(columns) - 1
+        if names_each and all(_is_aligned(w.box, columns[n]) for w, n in zip(words, spanned, strict=True)):
+            parts = list(zip(spanned, words, strict=True))
+        elif len(parts) == 1 and len(spanned) > 1:
             others = {nearest_column(other.box, columns) for other in row if other is not phrase}
             parts = [(number, phrase) for number in spanned if number not in others] or parts
         for number, part in parts:
             cells[number] = f"{cells[number]} {part.text}".strip()
     return cells
+
+
+def _is_aligned(box: Rect, column: Column) -> bool:
+    left, right = box.left - column.left, box.right - column.right
+    return min(abs(left), abs(right), abs(left + right) / 2) < 1.5
 
 
 def _parts(phrase: Phrase, columns: list[Column], *, alone: bool) -> list[tuple[int, Phrase]]:
@@ -104,9 +120,12 @@ def _spanned(
             ruled = [n for n, column in enumerate(columns) if rule.left < (column.left + column.right) / 2 < rule.right]
             if 0 < len(ruled) < len(columns):
                 return ruled
+    for group in _repeating_groups(lower):
+        left, right = columns[group[0]].left - box.height, columns[group[-1]].right + box.height
+        if left < box.mid_x < right and not any(left < other.mid_x < right for other in others):
+            return group
     touched = columns_under(box, columns)
-    repeats = Counter(filter(None, lower))
-    if len(touched) == 1 and repeats[lower[touched[0]]] < 2 and (len(row) > len(columns) / 2 or not lower[touched[0]]):
+    if len(touched) == 1 and (len(row) > len(columns) / 2 or not lower[touched[0]]):
         return touched
     taken = {n for other in others for n in columns_under(other, columns)} - set(touched)
     free = [bool(lower[n]) and not claimed[n] and n not in taken for n in range(len(columns))]
@@ -127,12 +146,19 @@ def _centred_range(
             is_centred = abs((columns[first].left + columns[last].right) / 2 - box.mid_x) < 0.9 * box.height
             if is_centred and len(run) > len(best) and set(touched) <= set(run):
                 best = run
-    if len(best) < 2 and touched and lower.count(lower[touched[0]]) > 1:
-        # A header set flush left covers the columns up to the next header.
-        best = touched[:1]
-        while (after := best[-1] + 1) < len(columns) and free[after] and lower[after] not in lower[best[0] : after]:
-            best.append(after)
     return best
+
+
+def _repeating_groups(names: list[str]) -> list[list[int]]:
+    """Runs of columns with the same names, such as the same two metrics for each of several data sets."""
+    for start, name in enumerate(names):
+        if name and name in names[start + 2 :]:
+            size = names.index(name, start + 1) - start
+            pattern = names[start : start + size]
+            firsts = [first for first in range(len(names)) if names[first : first + size] == pattern]
+            if size > 1 and len(firsts) > 1:
+                return [list(range(first, first + size)) for first in firsts]
+    return []
 
 
 def _without_false_gutters(columns: list[Column], rows: list[list[Phrase]]) -> list[Column]:

@@ -1,5 +1,6 @@
 """Turns the words in a table's area into a header and rows."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -7,11 +8,12 @@ from itertools import groupby
 from researchwiki.domain.document import Table
 from researchwiki.parse.pdf.geometry import Rect, around
 from researchwiki.parse.pdf.spelling import Speller
-from researchwiki.parse.pdf.table_cells import Phrase, Word, is_measure, phrase_rows
+from researchwiki.parse.pdf.table_cells import Phrase, is_measure
 from researchwiki.parse.pdf.table_columns import cells_of, columns_under, find_columns, header_cells
 
 _MOST_HEADER_LINES = 5
 _MOST_COLUMNS = 60
+_LONGEST_HEADER = 160  # characters; more is the text of an example
 
 
 @dataclass(eq=False)
@@ -27,9 +29,10 @@ class _Row:
         return any(map(is_measure, self.cells[1:]))
 
 
-def build_table(words: list[Word], rules: list[Rect], speller: Speller) -> tuple[Table, tuple[Rect, ...]] | None:
-    """The table, and the boxes of its header and rows. None when the words form no grid."""
-    lines = phrase_rows(words)
+def build_table(
+    lines: list[list[Phrase]], rules: list[Rect], speller: Speller
+) -> tuple[Table, tuple[Rect, ...]] | None:
+    """The table, and the boxes of its header and rows. None when the lines form no grid."""
     if len(lines) < 2 or max(map(len, lines)) > _MOST_COLUMNS:
         return None
     boxes = [around(phrase.box for phrase in line) for line in lines]
@@ -37,11 +40,15 @@ def build_table(words: list[Word], rules: list[Rect], speller: Speller) -> tuple
     dividers = [rule for rule in rules if rule.width > 0.7 * width]
     bands = [sum(rule.mid_y < box.mid_y for rule in dividers) for box in boxes]
     depth = _header_depth(lines, bands)
-    columns = find_columns(lines[depth - 1 :])
-    if len(columns) < 2 or sum(len(line) > 1 for line in lines) < 2:
+    columns = find_columns(lines[depth:], lines[depth - 1] if depth else [])
+    has_ruled_header = len(lines[0]) > 1 and bands[0] != bands[1]
+    if len(columns) < 2 or (sum(len(line) > 1 for line in lines) < 2 and not has_ruled_header):
         return None
 
-    header = [speller.join(parts) for parts in zip(*header_cells(lines[:depth], columns, rules), strict=True)]
+    stacked = header_cells(lines[:depth], columns, rules)
+    header = [speller.join(cells[column] for cells in stacked) for column in range(len(columns))]
+    if max(map(len, header)) > _LONGEST_HEADER:
+        return None
     rows = []
     for line, box, band in zip(lines[depth:], boxes[depth:], bands[depth:], strict=True):
         is_alone = bands.count(band) == 1
@@ -53,15 +60,22 @@ def build_table(words: list[Word], rules: list[Rect], speller: Speller) -> tuple
     _repeat_labels(rows)
     _name_groups(rows)
     table = Table(header=tuple(header), rows=tuple(tuple(row.cells) for row in rows))
-    return table, (around(boxes[:depth]), *(around([row.box, *row.joined]) for row in rows))
+    return table, (around(boxes[:depth] or boxes[:1]), *(around([row.box, *row.joined]) for row in rows))
 
 
 def _header_depth(lines: list[list[Phrase]], bands: list[int]) -> int:
     """How many printed lines the header has."""
     measured = [sum(is_measure(phrase.text) for phrase in line[1:]) >= max(1, (len(line) - 1) / 2) for line in lines]
     first_measured = measured.index(True, 1) if any(measured[1:]) else None
+    if all(measured[:2]) and bands[0] == bands[1] and all(re.search(r"\d\.\d", line[-1].text) for line in lines[:2]):
+        return 0
     ruled = [n for n in range(1, min(len(lines), _MOST_HEADER_LINES + 1)) if bands[n] != bands[n - 1]]
-    if ruled and sum(measured[: ruled[0]]) < 2:
+    # Where only groups of rows are ruled off, the first rule comes after some results.
+    has_results = ruled and any(
+        len(line) >= len(lines[0]) and sum(bool(re.fullmatch(r"\d+\.\d+", phrase.text)) for phrase in line) > 1
+        for line in lines[1 : ruled[0]]
+    )
+    if ruled and not has_results and sum(measured[: ruled[0]]) < 2:
         depth = ruled[0]
         # A rule can also divide the names of groups from the names of their columns.
         is_coarse = max(map(len, lines[:depth])) < len(lines[depth]) - (len(lines[depth]) > 3)
