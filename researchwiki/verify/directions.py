@@ -56,7 +56,7 @@ def check_directions(case: Case) -> Iterator[Finding]:
             yield Finding("direction", reason)
     for mine in said:
         matching = [theirs for theirs in quoted if _is_related(mine, theirs) and theirs.sign == mine.sign]
-        matching = [theirs for theirs in matching if theirs.ranks] or matching
+        matching = [theirs for theirs in matching if theirs.ranks or theirs.token.key == mine.token.key] or matching
         if matching and all(_is_turned(mine, theirs, case) for theirs in matching):
             yield Finding("subject", f'the two sides of "{mine.token.text}" are the other way round in the evidence')
     yield from _check_pivots(case)

@@ -27,8 +27,10 @@ class _Scoped:
 def check_polarity(case: Case) -> Iterator[Finding]:
     said = _scoped_cues(case.statement, {token.key for token in case.prose})
     quoted = _scoped_cues(case.prose, case.statement_keys)
-    # A caption's cue can bear one of the statement out, but need not be repeated.
-    optional = [replace(item, cue=replace(item.cue, weak=True)) for item in _scoped_cues(case.tabular, set())]
+    # A table's cue can bear one of the statement out, but need not be repeated.
+    parts = [part for row in case.rows for part in (*row.cells, *row.header, row.caption)]
+    in_tables = (item for part in parts for item in _scoped_cues(part, set()))
+    optional = [replace(item, cue=replace(item.cue, weak=True)) for item in in_tables]
     pairs = _pair(said, [*quoted, *optional], case)
     for item in said:
         if not item.cue.weak and not any(item is mine for mine, _ in pairs):

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from researchwiki.verify.case import Case
 from researchwiki.verify.directions import are_opposites
+from researchwiki.verify.measures import family
 from researchwiki.verify.tokens import Token, Tokens
 from researchwiki.verify.verdict import Finding, FindingKind
 
@@ -37,7 +38,7 @@ class _Line:
     """A text's tokens without articles and punctuation, but for the edges of its sentences."""
 
     def __init__(self, tokens: Tokens) -> None:
-        kept = [token for token in tokens if token.kind == "name" or token.lower not in _IGNORED]
+        kept = [token for token in _with_sizes_in_names(tokens) if token.kind == "name" or token.lower not in _IGNORED]
         self.tokens = [_EDGE, *(token for token in kept if token.kind != "mark" or token.key == ".")]
         if self.tokens[-1].key != ".":
             self.tokens.append(_EDGE)
@@ -65,8 +66,25 @@ class _Line:
         return max((self.fit(place, other, there) for there in other.places[self.keys[place]]), default=0)
 
 
+def _with_sizes_in_names(tokens: Tokens) -> list[Token]:
+    """`Marlin-7B` fills one place, as any other name does."""
+    joined: list[Token] = []
+    for token in tokens:
+        if joined and joined[-1].kind == "name" and token.number and family(token.number) == "size":
+            name = joined.pop()
+            joined.append(Token("name", f"{name.text} {token.text}", f"{name.key} {token.key}"))
+        else:
+            joined.append(token)
+    return joined
+
+
 def _replacements(said: _Line, quoted: _Line) -> Iterator[tuple[Token, Token, int]]:
     """Each token that stands between the neighbours of another, with that other and how well the place fits."""
+    if len(said.keys) == len(quoted.keys) > 2 * _SAME_PLACE:
+        changed = [place for place, key in enumerate(said.keys) if key != quoted.keys[place]]
+        if len(changed) <= 2:  # the two may be neighbours
+            yield from ((said.tokens[place], quoted.tokens[place], _REACH) for place in changed)
+            return
     for place in range(1, len(said.keys) - 1):
         fits = {
             before + 1: said.fit(place, quoted, before + 1)

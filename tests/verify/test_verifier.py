@@ -118,6 +118,26 @@ def test_false_statement_fails_for_the_right_reason(evidence, text, kind):
     assert kind in {finding.kind for finding in VERIFIER.check(text, evidence).findings}
 
 
+@pytest.mark.parametrize(
+    ("quoted", "text"),
+    [
+        (
+            "Rollback moves the score (58.9 → 71.4) on all tasks.",
+            "Rollback moves the score (71.4 → 58.9) on all tasks.",
+        ),
+        ("Here Marlin-7B plans each call of Tramway first.", "Here Tramway plans each call of Marlin-7B first."),
+    ],
+)
+def test_two_things_that_change_places_in_a_copied_sentence_fail(quoted, text):
+    assert not VERIFIER.check(text, [quote(quoted)]).passed
+
+
+def test_a_cell_that_says_none_is_no_evidence_for_a_negation():
+    rows = [quote(text, header=("Log", "Method", "Score")) for text in ("None | Marlin | 7.5", "Undo | Tramway | 9.5")]
+    assert VERIFIER.check("Score: Tramway is higher than Marlin (9.5 vs 7.5)", rows).passed
+    assert not VERIFIER.check("Score: Tramway is not higher than Marlin (9.5 vs 7.5)", rows).passed
+
+
 def test_a_citation_number_is_no_evidence_for_a_count():
     assert not VERIFIER.check("Marlin has 12 layers", [quote("Marlin [12] has many layers.")]).passed
 

@@ -1,0 +1,38 @@
+"""The reader's decisions on statements that were held back. They outlast the record that they were made on."""
+
+from collections.abc import Sequence
+
+from researchwiki.domain.draft import Paper
+from researchwiki.domain.record import Record, Ruling
+from researchwiki.verify.reanchor import Anchors
+
+
+def with_rulings(record: Record, rulings: Sequence[Ruling]) -> Record:
+    """An accepted statement takes the place of the quote that stood in for it."""
+    accepted = [ruling.claim for ruling in rulings if ruling.claim and ruling.claim.evidence]
+    covered = {(claim.heading, item.quote) for claim in accepted for item in claim.evidence}
+    checked = [
+        claim
+        for claim in record.claims
+        if not claim.accepted and not (claim.stands_in and (claim.heading, claim.evidence[0].quote) in covered)
+    ]
+    decided, stated = {ruling.held_text for ruling in rulings}, {claim.text for claim in checked}
+    return record.replace(
+        claims=(*checked, *(claim for claim in accepted if claim.text not in stated)),
+        held_back=tuple(item for item in record.held_back if item.text not in decided),
+        rulings=tuple(rulings),
+    )
+
+
+def carry_rulings(held: Record, record: Record, paper: Paper) -> Record:
+    """An accepted statement whose evidence is no longer in the text is no longer shown."""
+    if not held.rulings:
+        return record
+    anchors = Anchors(paper)
+    moved = [
+        ruling.replace(claim=ruling.claim.replace(evidence=anchors.moved(ruling.claim.evidence)))
+        if ruling.claim
+        else ruling
+        for ruling in held.rulings
+    ]
+    return with_rulings(record, moved)
