@@ -1,8 +1,8 @@
-"""arXiv ids and DOIs, in the spellings that people paste."""
+"""arXiv ids, DOIs and URLs, in the spellings that people paste."""
 
 import re
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 _ARXIV_ID = r"(?:(?P<new>\d{4}\.\d{4,5})|(?P<archive>[a-z-]+)(?:\.[a-z]{2})?/(?P<number>\d{7}))(?:v(?P<version>\d+))?"
 _ARXIV_PREFIX = (
@@ -13,6 +13,7 @@ _ARXIV_PREFIX = (
 _ARXIV_REFERENCE = re.compile(rf"{_ARXIV_PREFIX}?{_ARXIV_ID}(?:\.pdf)?/?(?:[?#].*|\s*\[[\w.-]+\])?", re.IGNORECASE)
 _ARXIV_MENTION = re.compile(rf"(?:{_ARXIV_PREFIX}|\babs/){_ARXIV_ID}", re.IGNORECASE)
 _DOI_REFERENCE = re.compile(r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:?\s*)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
+_TRACKING = re.compile(r"utm_.*|fbclid|gclid|mc_[ce]id|igshid|ref_src|triedredirect", re.IGNORECASE)
 
 
 class ArxivId(NamedTuple):
@@ -36,6 +37,23 @@ def find_arxiv_id(text: str) -> ArxivId | None:
 def parse_doi(text: str) -> str | None:
     match = _DOI_REFERENCE.fullmatch(unquote(text.strip()))
     return match[1].rstrip(".,;").lower() if match else None
+
+
+def is_web_url(text: str) -> bool:
+    try:
+        parts = urlsplit(text)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and text.isprintable()
+    except ValueError:
+        return False
+
+
+def url_key(url: str) -> str:
+    """Equal for the spellings of one page's address."""
+    parts = urlsplit(url)
+    host = (parts.hostname or "").removeprefix("www.") + ("" if parts.port in (None, 80, 443) else f":{parts.port}")
+    path = re.sub(r"/index\.html?$", "", unquote(parts.path)).rstrip("/")
+    query = sorted(pair for pair in parse_qsl(parts.query, keep_blank_values=True) if not _TRACKING.fullmatch(pair[0]))
+    return f"url:{host}{path}?{urlencode(query)}".removesuffix("?")
 
 
 def _arxiv_id(match: re.Match[str] | None) -> ArxivId | None:

@@ -108,6 +108,7 @@ class Source(Value):
     history: tuple[StateChange, ...]
     snapshots: tuple[Snapshot, ...] = ()  # oldest first
     highlights: tuple[Highlight, ...] = ()
+    imported_summary: str = ""  # another tool wrote it, and it has no evidence to check
     attempts: tuple[Attempt, ...] = ()
     retry: Retry | None = None
 
@@ -128,6 +129,10 @@ class Source(Value):
     def current(self) -> Snapshot | None:
         """The best text: full before abstract, then the highest version, then the latest."""
         return max(reversed(self.snapshots), key=lambda s: (not s.abstract_only, s.version or 0), default=None)
+
+    @property
+    def has_full_text(self) -> bool:
+        return any(not snapshot.abstract_only for snapshot in self.snapshots)
 
     def snapshot_of(self, text_sha256: str) -> Snapshot | None:
         return next((s for s in reversed(self.snapshots) if s.text_sha256 == text_sha256), None)

@@ -8,6 +8,10 @@ from researchwiki.domain.source import Attempt, Highlight, Metadata, Origin, Pic
 from researchwiki.errors import ResearchWikiError
 from researchwiki.parse.abstract import read_abstract
 
+# The suffixes of the originals that stand in for a full text.
+ABSTRACT = ".abstract"
+HIGHLIGHTS = ".highlights"
+
 
 @dataclass(frozen=True)
 class Text:
@@ -31,11 +35,17 @@ class Arrival:
     attempts: tuple[Attempt, ...] = ()
     problem: ResearchWikiError | None = None  # why the full text is missing
     retry: bool = False  # a later run may get it
+    imported_summary: str = ""
+    imported_pages: tuple[tuple[str, str], ...] = ()  # each one's place in the vault, and its text
+
+    @property
+    def has_full_text(self) -> bool:
+        return self.text is not None and bool(self.text.document.blocks) and not self.text.document.abstract_only
 
     def from_abstract(self, problem: ResearchWikiError, *, retry: bool) -> "Arrival":
         text = None
         if self.metadata.abstract.strip():
-            text = Text(self.metadata.abstract.encode(), ".txt", read_abstract(self.metadata))
+            text = Text(self.metadata.abstract.encode(), ABSTRACT, read_abstract(self.metadata))
         return replace(self, text=text, problem=problem, retry=retry)
 
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from researchwiki.domain.identifiers import ArxivId
 from researchwiki.domain.source import Metadata, Retry, Snapshot, Source, StateChange
-from researchwiki.fetch.arrival import Arrival, Text, Wanted
+from researchwiki.fetch.arrival import HIGHLIGHTS, Arrival, Text, Wanted
 from researchwiki.hashing import digest
+from researchwiki.pipeline.identity import find_source, joined_keys
 from researchwiki.pipeline.stores import Stores
 from researchwiki.render.site import short_title
 from researchwiki.render.snapshot import snapshot_text
@@ -30,21 +30,23 @@ class Registrar:
     def register(self, wanted: Wanted, arrival: Arrival) -> tuple[Source, Source | None]:
         """The source as stored, and as it was before if we had it."""
         library = self.stores.library
-        keys = (*identity_keys(arrival.metadata), *arrival.keys, *_text_keys(arrival), f"path:{arrival.original_path}")
-        known = library.find(keys)
-        before = library.source(known) if known else None
+        before = find_source(library, arrival)
         source = self.claim(before, wanted) if before else self._new(wanted, arrival)
         document = arrival.text and arrival.text.document
         source = source.replace(
             metadata=_joined_metadata(source, arrival),
-            keys=tuple(dict.fromkeys((*source.keys, *keys))),
+            imported_summary=arrival.imported_summary or source.imported_summary,
             highlights=tuple(
                 dict.fromkeys((*source.highlights, *arrival.highlights, *(document.highlights if document else ())))
             ),
             attempts=(*source.attempts, *arrival.attempts)[-_ATTEMPTS_KEPT:],
         )
-        if arrival.text and arrival.text.document.blocks:
+        source = source.replace(keys=joined_keys(source, arrival))
+        if arrival.text and _adds_text(source, arrival.text):
             source = self._with_text(source, arrival.text, arrival.metadata.arxiv_version)
+        for uri, page in arrival.imported_pages:
+            if not (self.stores.layout.vault / uri).exists():  # the reader may have edited it
+                write_file(self.stores.layout.vault / uri, page)
         source = self._with_outcome(source, arrival)
         library.save(source)
         return source, before
@@ -58,7 +60,7 @@ class Registrar:
         return Source(
             id=self.free_id(arrival.metadata.title, arrival.original_path),
             origin=arrival.origin,
-            original_path=one_line(arrival.original_path),
+            original_path=arrival.original_path,
             metadata=Metadata(),
             chosen=wanted.chosen,
             private=self.private,
@@ -108,8 +110,7 @@ class Registrar:
         return source.replace(retry=None).entering("fetched", self.stores.clock.now())
 
     def _with_outcome(self, source: Source, arrival: Arrival) -> Source:
-        has_full_text = source.current is not None and not source.current.abstract_only
-        if arrival.problem is None or has_full_text:
+        if arrival.problem is None or source.has_full_text:
             return source
         remedy, retry = arrival.problem.hint, None
         if arrival.retry:
@@ -118,31 +119,28 @@ class Registrar:
             wait = timedelta(days=1) if is_soon else _LATER_RETRY
             retry = Retry(step="fetch", not_before=self.stores.clock.today() + wait, failures=failures)
             remedy = f"The full text will be tried again {'the next day' if is_soon else 'each month'}."
+            if not source.metadata.arxiv_id:
+                remedy = f"{arrival.problem.hint} {remedy}"
         return source.replace(retry=retry).entering(
             "needs_attention", self.stores.clock.now(), arrival.problem.message, remedy
         )
 
 
-def identity_keys(metadata: Metadata) -> tuple[str, ...]:
-    named = (("arxiv", metadata.arxiv_id), ("doi", metadata.doi))
-    return tuple(f"{kind}:{value}" for kind, value in named if value)
-
-
-def _text_keys(arrival: Arrival) -> tuple[str, ...]:
-    """Keys that say "we hold this very text", so that it is not fetched or parsed again."""
-    if arrival.text is None or arrival.problem is not None:
-        return ()
-    keys = [f"sha256:{arrival.text.document.original_sha256}"]
-    if arxiv_id := arrival.metadata.arxiv_id:
-        keys += [f"arxiv-pdf:{ArxivId(arxiv_id, arrival.metadata.arxiv_version)}", f"arxiv-pdf:{arxiv_id}"]
-    return tuple(keys)
+def _adds_text(source: Source, text: Text) -> bool:
+    """Highlights are a work's text only while we have no other, and an abstract until we have the whole."""
+    if text.suffix == HIGHLIGHTS and any(held.original_suffix != HIGHLIGHTS for held in source.snapshots):
+        return False
+    return bool(text.document.blocks) and not (text.document.abstract_only and source.has_full_text)
 
 
 def _joined_metadata(source: Source, arrival: Arrival) -> Metadata:
-    """What we hold stands, unless this is a newer version or the first word from arXiv itself."""
+    """What we hold stands, unless this is a newer version or the first word from arXiv or another catalogue."""
     held, new = source.metadata, arrival.metadata
     is_newer = (new.arxiv_version or 0) > (held.arxiv_version or 0)
     is_better = new.submitted is not None and held.submitted is None
+    if not held.submitted and not _is_catalogued(source.keys):
+        is_edit = arrival.original_path == source.original_path and arrival.origin not in ("arxiv", "pdf")
+        is_better = is_better or is_edit or _is_catalogued(arrival.keys)
     joined = (
         new.filled_from(held)
         if is_better or (is_newer and (new.submitted or not held.submitted))
@@ -153,3 +151,7 @@ def _joined_metadata(source: Source, arrival: Arrival) -> Metadata:
         arxiv_version=max(new.arxiv_version or 0, held.arxiv_version or 0) or None,
         tags=tuple(dict.fromkeys((*held.tags, *new.tags))),
     )
+
+
+def _is_catalogued(keys: tuple[str, ...]) -> bool:
+    return any(key.startswith("entry:") for key in keys)

@@ -1,0 +1,60 @@
+"""Dates, names and tags, as people and their tools spell them."""
+
+import html
+import re
+from collections.abc import Iterable
+from datetime import date, datetime
+
+from dateutil import parser
+
+from researchwiki.text.plain import one_line
+
+_YEAR = re.compile(r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)")
+_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?!\d)(?:[-/.](\d\d?)(?!\d))?|(?=/|$))")
+_MARKUP = re.compile(r"</?(?:\w+:[\w-]+|i|b|u|em|strong|sub|sup|scp|sc|span|p|br|italic|bold)(?:\s[^<>]*)?/?>", re.I)
+
+
+def published_date(text: str) -> str | None:
+    """YYYY-MM-DD, or as much of it as is certain: of 01/02/2024, that is the year."""
+    text = text.strip()[:100]
+    try:
+        if match := _YEAR_FIRST.match(text):
+            parts = [int(part) for part in match.groups() if part and int(part)]
+            year, month, day = (*parts, 1, 1)[:3]
+            return "-".join(date(year, month, day).isoformat().split("-")[: len(parts)])
+        # A part that the text leaves out or leaves open differs between the two readings.
+        one, other = (
+            parser.parse(text, default=datetime(2000 + n, n, n), dayfirst=n == 3, ignoretz=True)  # noqa: DTZ001
+            for n in (1, 3)
+        )
+    except (ValueError, OverflowError):
+        return found[0] if (found := _YEAR.search(text)) else None
+    if one.year != other.year:
+        return None
+    return one.date().isoformat()[: 10 if one == other else 7 if one.month == other.month else 4]
+
+
+def person(name: str) -> str:
+    """`Family, Given` as `Given Family`."""
+    family, _, given = one_line(name).partition(",")
+    return name.strip() if "," in given else f"{given} {family}".strip()
+
+
+def people(text: str) -> tuple[str, ...]:
+    """The names in one line. A comma after a single word belongs to `Family, Given`."""
+    names: list[str] = []
+    for part in re.split(r";|,? (?:and|&) ", one_line(text)):
+        pieces = [piece.strip() for piece in part.split(",")]
+        is_inverted = len(pieces) == 2 and any(" " not in piece for piece in pieces)
+        names += [person(part)] if is_inverted else pieces
+    return distinct(names)
+
+
+def distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(one_line, texts))))
+
+
+def without_markup(text: str) -> str:
+    """A title or abstract without the HTML or JATS tags that catalogues leave in it."""
+    text = re.sub(r"<(jats:)?title>[^<]*</(jats:)?title>|</(jats:)?p>", " ", text)
+    return one_line(html.unescape(_MARKUP.sub("", text)))

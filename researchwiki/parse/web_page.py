@@ -1,0 +1,80 @@
+"""The article in a web page."""
+
+import re
+from typing import Any
+
+import trafilatura
+
+from researchwiki.domain.document import Document
+from researchwiki.domain.identifiers import is_web_url, parse_doi
+from researchwiki.domain.source import Metadata
+from researchwiki.errors import UnreadableFile
+from researchwiki.parse.decoding import decode
+from researchwiki.parse.fields import distinct
+from researchwiki.parse.outline import Outline
+from researchwiki.text.plain import one_line
+
+PARSER = "html/1"
+
+_HOLDS_BLOCKS = ("p", "list", "item", "quote", "table", "head", "div")
+
+
+def read_web_page(data: bytes) -> Document:
+    # An extensive search would take any year on the page for its date.
+    article: Any = trafilatura.bare_extraction(
+        decode(data, is_html=True),
+        include_comments=False,
+        with_metadata=True,
+        date_extraction_params={"extensive_search": False, "original_date": True},
+    )
+    outline = Outline()
+    if article is not None:
+        _add(outline, article.body)
+    if not any(block.text for block in outline.blocks):
+        raise UnreadableFile(
+            "The page holds no article text.",
+            "It may need a sign-in or JavaScript. Save it from your browser or with the Web Clipper, and add that.",
+        )
+    metadata = Metadata(
+        title=one_line(article.title or ""),
+        authors=distinct((article.author or "").split(";")),
+        published_date=article.date,
+        publication=one_line(article.sitename or "") or None,
+        source_url=article.url if is_web_url(article.url or "") else None,
+    )
+    return Document.assemble(outline.blocks, original=data, parser=PARSER, metadata=metadata)
+
+
+def paper_behind(data: bytes) -> tuple[str | None, str | None]:
+    """The DOI and the PDF link that a publisher's page declares for its paper."""
+    tree = trafilatura.load_html(decode(data, is_html=True))
+    tags = [] if tree is None else tree.iter("meta")
+    declared = {tag.get("name", "").lower(): tag.get("content", "") for tag in tags}
+    return parse_doi(declared.get("citation_doi", "")), declared.get("citation_pdf_url")
+
+
+def _add(outline: Outline, element: Any) -> None:
+    if element.tag == "head":
+        level = re.fullmatch(r"h(\d)", element.get("rend", ""))
+        outline.heading(int(level[1]) if level else 2, _text(element).removesuffix(" #"))
+    elif element.tag == "table":
+        outline.table([[_text(cell) for cell in row] for row in element.iterchildren("row")])
+    elif element.tag == "code":
+        outline.listing(_text(element))
+    else:
+        prose = [element.text or ""]
+        for child in element:
+            is_listing = child.tag == "code" and (element.tag == "body" or "\n" in _text(child))
+            if child.tag in _HOLDS_BLOCKS or is_listing:
+                outline.paragraph("".join(prose))
+                prose = []
+                _add(outline, child)
+            else:
+                prose.append(_text(child))
+            prose.append(child.tail or "")
+        outline.paragraph("".join(prose))
+
+
+def _text(element: Any) -> str:
+    inner = (element.text or "") + "".join(_text(child) + (child.tail or "") for child in element)
+    return f"{inner}\n" if element.tag in ("lb", "p", "item") else inner

@@ -1,0 +1,85 @@
+"""Which source an arrival belongs to, so that one work is one source however it arrives."""
+
+from researchwiki.domain.identifiers import ArxivId
+from researchwiki.domain.likeness import folded_title, identifiers_differ, is_same_work
+from researchwiki.domain.source import Metadata, Source
+from researchwiki.fetch.arrival import Arrival
+from researchwiki.hashing import digest
+from researchwiki.store.library import Library
+
+_DESCRIBED = ("file:", "entry:")  # keys of what came with a title of its own, and was not only fetched from a URL
+
+
+def identity_keys(metadata: Metadata) -> tuple[str, ...]:
+    named = (("arxiv", metadata.arxiv_id), ("doi", metadata.doi))
+    return tuple(f"{kind}:{value}" for kind, value in named if value)
+
+
+def find_source(library: Library, arrival: Arrival) -> Source | None:
+    certain = [key for key in arrival.keys if not key.startswith("url:")]
+    if known := library.find([*identity_keys(arrival.metadata), _path_key(arrival), *certain, *_text_keys(arrival)]):
+        return library.source(known)
+    for key in (*(key for key in arrival.keys if key not in certain), *_title_keys(arrival.metadata)):
+        fits = _fits_by_url if key.startswith("url:") else _fits_by_title
+        for source_id in library.catalog.column("SELECT source FROM keys WHERE key = ?", key):
+            if fits(source := library.source(source_id), arrival):
+                return source
+    return None
+
+
+def joined_keys(source: Source, arrival: Arrival) -> tuple[str, ...]:
+    """The source's keys, and those that now lead to it too."""
+    held, new = list(source.keys), [*identity_keys(arrival.metadata), *arrival.keys, *_text_keys(arrival)]
+    for key in arrival.keys:
+        if key.startswith("file:"):  # so that a file put back to its earlier text is read again
+            held = [old for old in held if old == key or not old.startswith(key.rpartition(":")[0])]
+    # A second copy of a note does not claim its place, since the two may be edited apart.
+    if arrival.origin != "obsidian" or not source.snapshots:
+        new.append(_path_key(arrival))
+    if source.metadata.doi and (source.has_full_text or arrival.has_full_text):
+        new.append(f"doi-text:{source.metadata.doi}")
+    return tuple(dict.fromkeys((*held, *new, *_title_keys(arrival.metadata))))
+
+
+def _fits_by_url(source: Source, arrival: Arrival) -> bool:
+    """Chapters may all cite their book's address, and several notes may name one page."""
+    if identifiers_differ(source.metadata, arrival.metadata):
+        return False
+    if not all(any(key.startswith(_DESCRIBED) for key in keys) for keys in (source.keys, arrival.keys)):
+        return True
+    shorter, longer = sorted(map(folded_title, (source.title, arrival.metadata.title)), key=len)
+    return shorter in longer
+
+
+def _fits_by_title(source: Source, arrival: Arrival) -> bool:
+    if not is_same_work(source.metadata, arrival.metadata):
+        return False
+    if arrival.origin == "readwise":
+        return True
+    origins = {source.origin, arrival.origin}
+    is_paper = bool(identity_keys(source.metadata) or identity_keys(arrival.metadata))
+    if source.has_full_text and arrival.has_full_text:
+        # Two files whose titles differ in any way are two works, unless a catalogue gave one of the titles.
+        return origins <= {"arxiv", "pdf", "readwise"} and (is_paper or source.title == arrival.metadata.title)
+    # A note or a post that borrows a paper's title is not that paper.
+    if "obsidian" in origins:
+        return source.origin == "readwise" and not is_paper
+    return not is_paper or origins <= {"arxiv", "pdf", "readwise"}
+
+
+def _path_key(arrival: Arrival) -> str:
+    return f"path:{arrival.original_path}"
+
+
+def _title_keys(metadata: Metadata) -> tuple[str, ...]:
+    return (f"title:{digest(folded_title(metadata.title))}",) if metadata.authors else ()
+
+
+def _text_keys(arrival: Arrival) -> tuple[str, ...]:
+    """Keys that say "we hold this very text", so that it is not fetched or parsed again."""
+    if arrival.text is None or not arrival.has_full_text:
+        return ()
+    keys = [f"sha256:{arrival.text.document.original_sha256}"]
+    if arxiv_id := arrival.metadata.arxiv_id:
+        keys += [f"arxiv-pdf:{ArxivId(arxiv_id, arrival.metadata.arxiv_version)}", f"arxiv-pdf:{arxiv_id}"]
+    return tuple(keys)
