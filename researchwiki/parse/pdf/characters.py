@@ -7,7 +7,8 @@ _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0
 _PLAIN_FORMS = {**_LIGATURES, ord("‐"): "-", ord("‑"): "-"}
 # Controls, invisible marks, surrogates, private-use glyphs and the mark of an unknown character.
 _UNPRINTABLE = re.compile(
-    "[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ud800-\uf8ff\ufeff\ufffd-\uffff]"
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ud800-\uf8ff\ufeff\ufffd-\uffff"
+    "\U000e0000-\U0010ffff]"
 )
 _SPACES = re.compile(r"\s+")
 # TeX prints an accent as a character of its own, before the letter.

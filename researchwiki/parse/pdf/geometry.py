@@ -1,9 +1,13 @@
 """Rectangles on a page."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from researchwiki.domain.document import Box
+
+_MANY_BOXES = 1000
+_TILE = 24  # points
 
 
 class Rect(NamedTuple):
@@ -46,6 +50,10 @@ class Rect(NamedTuple):
         """Whether the middle of `other` is inside."""
         return self.left <= other.mid_x <= self.right and self.top <= other.mid_y <= self.bottom
 
+    def cut_to(self, other: "Rect") -> "Rect":
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        return Rect(left, top, min(self.right, other.right), min(self.bottom, other.bottom))
+
     def grown(self, margin: float) -> "Rect":
         return Rect(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
@@ -58,12 +66,20 @@ def around(boxes: Iterable[Rect]) -> Rect:
     return Rect(min(lefts), min(tops), max(rights), max(bottoms))
 
 
-def clusters(boxes: Iterable[Rect], gap: float) -> list[Rect]:
+def clusters(boxes: list[Rect], gap: float) -> list[Rect]:
     """The boxes around groups of boxes that are within `gap` of each other."""
     found: list[Rect] = []
-    for box in boxes:
+    for box in _pooled(boxes) if len(boxes) > _MANY_BOXES else boxes:
         touched = [cluster for cluster in found if cluster.is_near(box, gap)]
         if touched:
             found = [cluster for cluster in found if cluster not in touched]
         found.append(around([box, *touched]))
     return found
+
+
+def _pooled(boxes: list[Rect]) -> list[Rect]:
+    """One box for all that start and end in the same tiles, so that a scatter plot's dots are not compared in pairs."""
+    tiles: defaultdict[tuple[float, ...], list[Rect]] = defaultdict(list)
+    for box in boxes:
+        tiles[tuple(edge // _TILE for edge in box)].append(box)
+    return [around(tiles[key]) for key in sorted(tiles)]

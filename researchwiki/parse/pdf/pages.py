@@ -8,7 +8,7 @@ from typing import Any
 import pymupdf
 
 from researchwiki.parse.pdf.characters import printable, tidy
-from researchwiki.parse.pdf.geometry import Rect, clusters
+from researchwiki.parse.pdf.geometry import Rect, around, clusters
 from researchwiki.parse.pdf.lines import PrintedLine, Span, lines_from, span_from
 
 TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_CLIP
@@ -42,7 +42,7 @@ def read_page(source: pymupdf.Page) -> Page:
 
     pictures = source.get_text("blocks", flags=TEXT_FLAGS | pymupdf.TEXT_PRESERVE_IMAGES) if source.get_images() else ()
     images = [Rect(*block[:4]) for block in pictures if block[6] == 1]
-    shapes = [Rect(*block["bbox"]) for block in blocks if block["type"] == 3 and block["color"] != _WHITE]
+    shapes = _shapes(source, blocks)
     page.images = [image for image in images if image.area < 0.8 * box.area]  # the rest are backgrounds or scans
     page.rules = _rules(shapes)
     page.uprights = [shape for shape in shapes if shape.width <= _THICKEST_RULE and shape.height > 5]
@@ -106,6 +106,22 @@ def _blocks(source: pymupdf.Page) -> list[dict[str, Any]]:
 
 def _text(raw_line: dict[str, Any]) -> str:
     return "".join(span["text"] for span in raw_line["spans"])
+
+
+def _shapes(source: pymupdf.Page, blocks: list[dict[str, Any]]) -> list[Rect]:
+    shapes: list[Rect] = []
+    curves: list[Rect] = []
+    for block in blocks:
+        if block["type"] == 3 and block["color"] != _WHITE:
+            box = Rect(*block["bbox"])
+            is_curve = block["stroked"] and not block["isrect"] and min(box.width, box.height) > 30
+            (curves if is_curve else shapes).append(box)
+    if not curves:
+        return shapes
+    # The text page can give a curve a box many times its size. The log's boxes are tight, but ignore clipping.
+    visible = around(curves)
+    strokes = (Rect(*box) for kind, box in source.get_bboxlog() if kind == "stroke-path")
+    return shapes + [stroke.cut_to(visible) for stroke in strokes if visible.holds(stroke)]
 
 
 def _rules(shapes: list[Rect]) -> list[Rect]:

@@ -48,6 +48,8 @@ def read_pdf(data: bytes, *, max_pages: int) -> Document:
 
 def _read(pdf: pymupdf.Document) -> tuple[list[Block], dict[str, Any]]:
     marks = [take_annotations(source) for source in pdf.pages()]
+    if not pdf.page_count:  # loading a page can show that the count was wrong
+        raise damaged()
     pages = _read_pages(pdf)
     stamp = read_stamp([*pages[0].sideways.values(), *(line.text for line in pages[0].lines)])
     running_heads = [line.text for line in strip_furniture(pages) if line.page <= 2]

@@ -28,12 +28,13 @@ def table_areas(caption: Region, page: Page, regions: list[Region], body: Body, 
         elif loose := side.unruled():
             found.append(TableArea(side.distance(loose) + 3 * em, loose, is_ruled=False))
     if not any(area.is_ruled for area in found):
-        # A caption in the margin is level with its table's first rule.
+        # A caption can also stand beside its table.
         for rule in page.rules:
-            if abs(rule.top - box.top) < 0.6 * em and rule.left > box.right and rule.width > 1.5 * box.width:
-                side = _Side(rule._replace(bottom=rule.top), True, others, body, taken)
+            is_level = box.top - 0.6 * em < rule.top < box.bottom and -6 * em < rule.shared_width(box) < 0
+            if is_level and rule.width > 0.6 * box.width and not any(area.grown(2).holds(rule) for area in taken):
+                side = _Side(rule._replace(top=rule.top - 2 * em, bottom=rule.top - 2 * em), True, others, body, taken)
                 if ruled := side.ruled(page.rules):
-                    return [TableArea(0, ruled, is_ruled=True)]
+                    return [TableArea(0, side.with_loose_rows(ruled), is_ruled=True)]
     return sorted(found)
 
 

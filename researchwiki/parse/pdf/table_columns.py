@@ -103,7 +103,8 @@ def _parts(phrase: Phrase, columns: list[Column], *, alone: bool) -> list[tuple[
             parts[-1][1].words.append(word)
             continue
         is_plain_space = parts and word.box.left - parts[-1][1].box.right < 0.36 * word.size
-        if alone or (is_plain_space and not is_measure(word.text)):
+        is_flush = abs(word.box.left - columns[number].left) < 0.3
+        if parts and not is_flush and (alone or (is_plain_space and not is_measure(word.text))):
             return [(spanned[0], phrase)]
         parts.append((number, Phrase([word])))
     return parts

@@ -141,7 +141,9 @@ def _repeat_labels(rows: list[_Row]) -> None:
         band = list(group)
         for column in range(min(2, len(band[0].cells) - 2)):
             labelled = [n for n, row in enumerate(band) if row.cells[column]]
-            if not labelled or len(labelled) > 0.6 * len(band) or not all(row.cells[column + 1] for row in band):
+            # Each row must have a label of its own further right, or a gap may just be a gap.
+            has_own_labels = all(any(row.cells[column + 1 : 3]) for row in band)
+            if not labelled or len(labelled) > 0.6 * len(band) or not has_own_labels:
                 break
             for first, end, source in _label_reaches(labelled, len(band)):
                 for row in band[first:end]:

@@ -1,3 +1,4 @@
+import random
 import shutil
 
 import pymupdf
@@ -71,3 +72,18 @@ def test_other_kinds_of_document_have_a_title_and_text(name):
     document = read_pdf(corpus_path(f"pdfs-other/{name}.pdf").read_bytes(), max_pages=99)
     assert len(document.metadata.title) > 10
     assert sum(block.kind == "paragraph" for block in document.blocks) > 10
+
+
+def test_corrupted_bytes_give_a_document_or_a_clear_error(capfd):
+    chance, whole = random.Random(0), pymupdf.open(stream=simple_pdf()).tobytes(expand=255, no_new_id=True)
+    outcomes = set()
+    for _ in range(60):
+        data = bytearray(whole)
+        for _ in range(chance.choice([2, 10, 60])):
+            data[chance.randrange(10, len(data))] = chance.choice(b"0 9/<>[]R-")
+        try:
+            outcomes.add(read_pdf(bytes(data), max_pages=99).parser)
+        except UnreadableFile:
+            outcomes.add("refused")
+    assert outcomes == {"pdf/1", "refused"}
+    assert capfd.readouterr() == ("", "")

@@ -47,6 +47,21 @@ def test_table_with_no_rules_and_a_wrapped_cell():
     assert tables(paper)[0].rows == (("North", "grass and clover", "14"), ("South", "bare", "9"))
 
 
+def test_caption_beside_its_table():
+    paper, sheet = second_page()
+    sheet.at(300, 100).lines("Table 1: The nights of frost at", "each site, counted over one", "whole winter.")
+    sheet.at(72, 100).row("Site", "Nights").rule(right=270).row("Hill", "12").row("Dale", "31").rule(right=270)
+    (table,) = tables(paper)
+    assert (table.header, table.rows) == (("Site", "Nights"), (("Hill", "12"), ("Dale", "31")))
+
+
+def test_labels_in_two_columns_are_carried_down():
+    paper, sheet = second_page()
+    sheet.lines("Table 1: Errors.", gap=4).rule().row("Site", "Season", "Model", "Error").rule()
+    sheet.row("Hill", "Spring", "Flat", "1.5").row("", "", "Ours", "0.5").rule()
+    assert tables(paper)[0].rows[1] == ("Hill", "Spring", "Ours", "0.5")
+
+
 def test_sideways_table_is_read():
     upright, sheet = second_page()
     sheet.lines("Table 1: The nights of frost that were counted at each of the sites in the valley.", gap=4)

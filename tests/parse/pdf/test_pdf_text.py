@@ -122,7 +122,7 @@ def test_line_ends_are_mended(lines, joined):
 
 
 def test_text_is_plain():
-    assert tidy(printable("\ufb01ne\x02 M¨uller\ud835\u00a0x")) == "fine Müller x"
+    assert tidy(printable("\ufb01ne\x02\U000f0854 M¨uller\ud835\u00a0x")) == "fine Müller x"
 
 
 def test_same_bytes_give_the_same_document():
