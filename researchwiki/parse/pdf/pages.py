@@ -40,7 +40,7 @@ def read_page(source: pymupdf.Page) -> Page:
     page = Page(number, box, lines_from(pieces, number))
     page.sideways = {Rect(*line["bbox"]): tidy(printable(_text(line))) for line in raw_lines if line["dir"][0] <= 0.95}
 
-    pictures = source.get_text("blocks", flags=TEXT_FLAGS | pymupdf.TEXT_PRESERVE_IMAGES) if source.get_images() else ()
+    pictures = source.get_text("blocks", flags=TEXT_FLAGS | pymupdf.TEXT_PRESERVE_IMAGES)
     images = [Rect(*block[:4]) for block in pictures if block[6] == 1]
     shapes = _shapes(source, blocks)
     page.images = [image for image in images if image.area < 0.8 * box.area]  # the rest are backgrounds or scans

@@ -48,8 +48,6 @@ def read_pdf(data: bytes, *, max_pages: int) -> Document:
 
 def _read(pdf: pymupdf.Document) -> tuple[list[Block], dict[str, Any]]:
     marks = [take_annotations(source) for source in pdf.pages()]
-    if not pdf.page_count:  # loading a page can show that the count was wrong
-        raise damaged()
     pages = _read_pages(pdf)
     stamp = read_stamp([*pages[0].sideways.values(), *(line.text for line in pages[0].lines)])
     running_heads = [line.text for line in strip_furniture(pages) if line.page <= 2]
@@ -78,6 +76,8 @@ def _read(pdf: pymupdf.Document) -> tuple[list[Block], dict[str, Any]]:
 
 def _read_pages(pdf: pymupdf.Document) -> list[Page]:
     pages = [read_page(source) for source in pdf.pages()]
+    if not pages or len(pages) != pdf.page_count:  # MuPDF lowers the count when it finds pages missing
+        raise damaged()
     # In a document that has text, a page that is one image is a plate, and not worth seconds of OCR.
     is_scan = sum(page.scanned for page in pages) >= len(pages) / 3
     for page in pages:
