@@ -32,6 +32,10 @@ class SourceUnavailable(ResearchWikiError):
     """The service gave no usable answer, so the work may well exist."""
 
 
+class RefusedAddress(SourceUnavailable):
+    """A link from someone else leads to a private address, or is not http(s)."""
+
+
 class UnreadableFile(ResearchWikiError):
     """The file is empty, damaged, locked, of another kind or past a limit."""
 

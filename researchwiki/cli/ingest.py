@@ -37,7 +37,8 @@ max_cost_option = click.option(
 def ingest(sources: tuple[str, ...], date_from: datetime | None, date_to: datetime | None, **options: Any) -> None:
     """Add today's best arXiv papers, or each SOURCE.
 
-    A SOURCE is an arXiv id or URL, a PDF, or a folder of PDFs.
+    A SOURCE is an arXiv id, a DOI, a web page, a GitHub repository, a PDF, a note, a transcript, a BibTeX, RIS,
+    CSL-JSON or Readwise export, or a folder of them. With none, the vault's inbox folder is taken too.
 
     Example: researchwiki ingest 2210.03629 ~/Papers
     """

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from researchwiki.domain.identifiers import ArxivId
-from researchwiki.domain.source import Attempt, Metadata, Pick
+from researchwiki.domain.source import Metadata, Pick
 from researchwiki.errors import PaperNotFound, ResearchWikiError, SourceUnavailable, UnreadableFile
 from researchwiki.fetch.arrival import Arrival, Wanted, failing
 from researchwiki.fetch.tools import NO_TEXT, Tools
@@ -45,5 +45,5 @@ def fetch_paper(metadata: Metadata, tools: Tools) -> Arrival:
         if text.document.blocks:
             return replace(arrival, text=text)
         problem = NO_TEXT
-    attempt = Attempt(service="arxiv", at=tools.clock.now(), outcome=problem.message)
+    attempt = tools.attempt("arXiv", problem.message)
     return replace(arrival, attempts=(attempt,)).from_abstract(problem, retry=True)

@@ -4,19 +4,25 @@ import threading
 from typing import TYPE_CHECKING
 
 from researchwiki.clock import Clock
+from researchwiki.domain.source import Attempt
 from researchwiki.errors import UnreadableFile
 from researchwiki.fetch.arrival import Text
 from researchwiki.parse.pool import PdfPool
 from researchwiki.settings.schema import Settings
+from researchwiki.store.library import Library
 
 if TYPE_CHECKING:
     from researchwiki.feed.arxiv_client import ArxivClient
+    from researchwiki.net.web import Web
 
 
 class Tools:
-    def __init__(self, settings: Settings, clock: Clock) -> None:
+    def __init__(self, settings: Settings, clock: Clock, *, private: bool = False) -> None:
         self.settings = settings
         self.clock = clock
+        self.private = private  # so no title is sent to a service
+        self.contact = (settings.network.contact or "").strip().removeprefix("mailto:")
+        self._web: Web | None = None
         self._pdfs = PdfPool(settings.limits)
         self._arxiv: ArxivClient | None = None
         self._lock = threading.Lock()
@@ -29,12 +35,40 @@ class Tools:
             self._arxiv = self._arxiv or ArxivClient(self.settings)
             return self._arxiv
 
+    @property
+    def web(self) -> "Web":
+        from researchwiki.net.web import Web
+
+        with self._lock:
+            self._web = self._web or Web(self.settings)
+            return self._web
+
+    def attempt(self, service: str, outcome: str) -> Attempt:
+        return Attempt(service=service, at=self.clock.now(), outcome=outcome)
+
     def read_pdf(self, data: bytes) -> Text:
         document, figure, seconds = self._pdfs.read(data)
         return Text(data, ".pdf", document, figure, seconds)
 
     def close(self) -> None:
         self._pdfs.close()
+
+
+class WorkspaceTools(Tools):
+    """Working out what a file is also needs to know where the workspace is, and what it holds."""
+
+    def __init__(self, settings: Settings, clock: Clock, library: Library, *, private: bool = False) -> None:
+        super().__init__(settings, clock, private=private)
+        self.layout = library.layout
+        self._library = library
+
+    def holds(self, key: str) -> bool:
+        """Whether a key leads to a source whose full text is on this computer. Not for a fetching thread."""
+        source_id = self._library.find([key])
+        if source_id is None or source_id in self._library.damaged:
+            return False
+        source = self._library.source(source_id)
+        return source.current is not None and self._library.has_document(source, source.current)
 
 
 NO_TEXT = UnreadableFile(

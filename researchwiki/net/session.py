@@ -13,7 +13,9 @@ import tenacity
 import urllib3
 
 from researchwiki.errors import SourceUnavailable, UnreadableFile
+from researchwiki.net.addresses import PublicAdapter, lies_under, origin, require_web_url
 from researchwiki.net.offline import is_offline
+from researchwiki.net.services import own_urls
 from researchwiki.settings.schema import Settings
 from researchwiki.version import __version__
 
@@ -41,14 +43,16 @@ def reject_server_errors(response: requests.Response) -> None:
 class GuardedSession(requests.Session):
     """Requests go one at a time, from any thread, and start `delay` seconds apart.
 
-    `own_url` is a base URL that the user set, which alone may be contacted offline.
+    `own_url` is a base URL that the user set. Only such URLs may be private, or be contacted offline.
     """
 
     def __init__(self, service: str, settings: Settings, *, delay: float = 0.0, own_url: str | None = None) -> None:
         super().__init__()
         self.service = service
         self.delay = delay
-        self._own_url = own_url
+        self.own_headers: dict[str, str] = {}  # such as a key, which a redirect must not carry to another host
+        self._own_urls = [*own_urls(), *([origin(own_url)] if own_url else [])]
+        self._public = PublicAdapter()
         self._network = settings.network
         self._megabytes = settings.limits.megabytes
         self._turn = threading.RLock()
@@ -87,10 +91,13 @@ class GuardedSession(requests.Session):
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
         # Redirects pass through here too, so they are paced and cannot lead an offline run elsewhere.
-        host = urlsplit(request.url or "").netloc
-        if is_offline() and host.lower() != urlsplit(self._own_url or "").netloc.lower():
+        url = request.url or ""
+        require_web_url(url)
+        if is_offline() and not lies_under(url, self._own_urls):
+            host = urlsplit(url).netloc.rpartition("@")[2]
+            where = "" if host == self.service else f" at {host}"
             raise SourceUnavailable(
-                f"{self.service} was not contacted at {host}, because RESEARCHWIKI_OFFLINE is set.",
+                f"{self.service} was not contacted{where}, because RESEARCHWIKI_OFFLINE is set.",
                 "Unset RESEARCHWIKI_OFFLINE to go online.",
             )
         with self._turn:
@@ -100,16 +107,26 @@ class GuardedSession(requests.Session):
             options["timeout"] = self._network.timeout_seconds
             return super().send(request, **options)
 
+    def get_adapter(self, url: str) -> requests.adapters.BaseAdapter:
+        return super().get_adapter(url) if lies_under(url, self._own_urls) else self._public
+
+    def rebuild_auth(self, prepared_request: requests.PreparedRequest, response: requests.Response) -> None:
+        require_web_url(prepared_request.url or "")
+        super().rebuild_auth(prepared_request, response)  # type: ignore[no-untyped-call]
+        if origin(prepared_request.url or "") != origin(response.url):
+            for name in self.own_headers:
+                prepared_request.headers.pop(name, None)
+
     def _attempt(self, url: str, accept: str, check: Check) -> requests.Response:
         try:
-            with self.get(url, headers={"Accept": accept}, stream=True) as response:
+            with self.get(url, headers={"Accept": accept, **self.own_headers}, stream=True) as response:
                 self._check_status(response)
                 response._content = self._read(response)
         except (requests.Timeout, urllib3.exceptions.TimeoutError) as error:
             raise BadReply("timed out", outage=True) from error
         except requests.ConnectionError as error:
             raise BadReply(f"could not be reached at {urlsplit(url).netloc}", outage=True) from error
-        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+        except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
             raise BadReply("sent a broken or cut-off reply") from error
         check(response)
         return response

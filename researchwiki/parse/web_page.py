@@ -10,7 +10,7 @@ from researchwiki.domain.identifiers import is_web_url, parse_doi
 from researchwiki.domain.source import Metadata
 from researchwiki.errors import UnreadableFile
 from researchwiki.parse.decoding import decode
-from researchwiki.parse.fields import distinct
+from researchwiki.parse.fields import distinct, person, published_date
 from researchwiki.parse.outline import Outline
 from researchwiki.text.plain import one_line
 
@@ -45,12 +45,20 @@ def read_web_page(data: bytes) -> Document:
     return Document.assemble(outline.blocks, original=data, parser=PARSER, metadata=metadata)
 
 
-def paper_behind(data: bytes) -> tuple[str | None, str | None]:
-    """The DOI and the PDF link that a publisher's page declares for its paper."""
+def paper_behind(data: bytes) -> tuple[Metadata, str]:
+    """The paper that a publisher's page declares, and the link to its PDF."""
     tree = trafilatura.load_html(decode(data, is_html=True))
     tags = [] if tree is None else tree.iter("meta")
-    declared = {tag.get("name", "").lower(): tag.get("content", "") for tag in tags}
-    return parse_doi(declared.get("citation_doi", "")), declared.get("citation_pdf_url")
+    pairs = [(tag.get("name", "").lower(), one_line(tag.get("content", ""))) for tag in tags]
+    declared = dict(pairs)
+    work = Metadata(
+        title=declared.get("citation_title", ""),
+        authors=distinct(person(value) for name, value in pairs if name == "citation_author"),
+        abstract=declared.get("citation_abstract", ""),
+        published_date=published_date(declared.get("citation_publication_date") or declared.get("citation_date", "")),
+        doi=parse_doi(declared.get("citation_doi", "")),
+    )
+    return work, declared.get("citation_pdf_url", "")
 
 
 def _add(outline: Outline, element: Any) -> None:

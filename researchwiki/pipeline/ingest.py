@@ -12,8 +12,9 @@ from researchwiki.errors import InvalidRequest
 from researchwiki.feed.selection import Feed
 from researchwiki.fetch.arrival import Wanted
 from researchwiki.fetch.arxiv import want_paper
-from researchwiki.fetch.resolve import resolve
-from researchwiki.fetch.tools import Tools
+from researchwiki.fetch.inbox import Inbox
+from researchwiki.fetch.resolve import resolve, want_again
+from researchwiki.fetch.tools import Tools, WorkspaceTools
 from researchwiki.pipeline.authoring import Author
 from researchwiki.pipeline.compile import compile_wiki
 from researchwiki.pipeline.conveyor import Conveyor
@@ -61,7 +62,7 @@ class IngestRequest:
 def ingest(root: Path, request: IngestRequest, progress: Progress) -> IngestReport:
     with (
         (reading if request.dry_run else writing)(root) as stores,
-        closing(Tools(stores.settings, stores.clock)) as tools,
+        closing(WorkspaceTools(stores.settings, stores.clock, stores.library, private=request.private)) as tools,
     ):
         started = stores.clock.now()
         run_id = stores.runs.new_id(started.astimezone(stores.clock.zone))
@@ -73,13 +74,16 @@ def ingest(root: Path, request: IngestRequest, progress: Progress) -> IngestRepo
         progress("Finding sources" if request.sources else "Asking arXiv", 0, 0)
         wanted = resolve(request.sources, tools) if request.sources else _select(stores, tools, request, audit, report)
         refetch, to_write = _unfinished(stores, tools, author, is_daily=request.is_daily)
-        wanted += refetch
+        inbox = Inbox(tools) if request.is_daily else None
+        wanted += (inbox.wanted() if inbox else []) + refetch
         if request.dry_run:
             report.plan = plan_ingest(registrar, tools, author, wanted, to_write, report)
             return report
 
         conveyor = Conveyor(registrar, author, audit, progress)
         conveyor.run(wanted, to_write)
+        if inbox:
+            inbox.note_taken()
         finish_run(stores, conveyor, author, audit, Run(id=run_id, command="ingest", started=started), report, progress)
         return report
 
@@ -155,7 +159,7 @@ def _unfinished(stores: Stores, tools: Tools, author: Author, *, is_daily: bool)
         if is_unwritten(source, stores.library.record(source_id)) or (step == "write" and author.model):
             to_write.append(source_id)
         elif step == "fetch":
-            refetch.append(want_paper(source.metadata, tools, chosen=False))
+            refetch.append(want_again(source, tools))
     return refetch, to_write
 
 

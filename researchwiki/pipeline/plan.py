@@ -1,6 +1,7 @@
 """`--dry-run`: what a run would take, write and cost."""
 
 import math
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -51,7 +52,8 @@ def plan_ingest(
 
 
 def _pick(registrar: Registrar, wanted: Wanted) -> SourceSummary:
-    title = wanted.metadata.title if wanted.metadata else Path(wanted.label).stem
+    name = Path(wanted.label).stem if os.path.exists(wanted.label) else wanted.label  # noqa: PTH110 (long URLs)
+    title = (wanted.metadata and wanted.metadata.title) or name
     return SourceSummary(
         id=registrar.free_id(title, wanted.label),
         title=title,

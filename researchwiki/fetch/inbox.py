@@ -1,0 +1,127 @@
+"""The vault's `inbox` folder. Its files stay the reader's, and a list under `records/` says which were taken."""
+
+import os
+import re
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from researchwiki.domain.base import Value
+from researchwiki.domain.identifiers import parse_arxiv_id
+from researchwiki.errors import SourceUnavailable, UnreadableFile
+from researchwiki.fetch.arrival import Arrival, Wanted, failing
+from researchwiki.fetch.arxiv import want_ids
+from researchwiki.fetch.files import walk, want_one
+from researchwiki.fetch.local import read_file
+from researchwiki.fetch.originals import NOTES
+from researchwiki.fetch.resolve import want_link
+from researchwiki.fetch.tools import WorkspaceTools
+from researchwiki.hashing import digest, sha256
+from researchwiki.store.files import read_value, write_value
+from researchwiki.store.stamps import stamp
+
+_LINK = re.compile(
+    r"(?P<label>!?\[[^\[\]]*\]\()?"
+    r"(?P<link>(?:https?://|\barxiv: ?(?=\S*\d)|\b10\.\d{4,9}/)(?:[^\s<>()\"`]|\([^\s()]*\))+)",
+    re.IGNORECASE,
+)
+_LIST_MARK = re.compile(r"^\s*(?:[-*+]|\d+[.)])\s+(?:\[.\]\s*)?")
+_REMARK_WORDS = 12  # more than this is prose, and not a remark on a link
+
+
+class _Taken(Value):
+    marks: tuple[str, ...] = ()
+
+
+class Inbox:
+    """Each file and link has a mark. It is noted once the outcome is final, which an outage is not."""
+
+    def __init__(self, tools: WorkspaceTools) -> None:
+        self._tools = tools
+        self._file = tools.layout.records / "inbox.json"
+        self._taken = set(read_value(self._file, _Taken).marks) if self._file.exists() else set()
+        self._seen: set[str] = set()
+        self._unfinished: set[str] = set()
+
+    def wanted(self) -> list[Wanted]:
+        wanted: list[Wanted] = []
+        links: dict[str, None] = {}
+        for path in walk(self._tools.layout.vault / "inbox", self._tools):
+            wanted += self._want_file(path, links)
+        new = [link for link in links if self._is_new(digest(link))]
+        papers = {link: paper for link in new if (paper := parse_arxiv_id(link))}
+        for link, item in zip(papers, want_ids(list(papers.values()), self._tools), strict=True):
+            wanted.append(self._watched(item, digest(link)))
+        return wanted + [
+            self._watched(want_link(link, self._tools), digest(link)) for link in new if link not in papers
+        ]
+
+    def note_taken(self) -> None:
+        if (marks := (self._taken | self._seen) - self._unfinished) != self._taken:
+            write_value(self._file, _Taken(marks=tuple(sorted(marks))))
+
+    def _want_file(self, path: Path, links: dict[str, None]) -> list[Wanted]:
+        file = path / "index.yaml" if path.is_dir() else path
+        name = os.fsencode(file.relative_to(self._tools.layout.vault).as_posix()).hex()
+        is_note = path.suffix.lower() in NOTES
+        marks = [digest(name, stamp(file))]
+        # A file that is as we left it is not even opened. A note is, since a link in it may be unfinished.
+        is_touched = self._is_new(marks[0])
+        if not is_touched and not is_note:
+            return []
+        try:
+            data = read_file(file, self._tools)
+        except UnreadableFile as error:
+            return [failing(str(path), error)] if is_touched else []
+        is_source = True
+        if is_note:
+            pasted, is_source = _pasted_links(data)
+            links.update(dict.fromkeys(pasted))
+        marks.append(digest(name, sha256(data)))
+        if not self._is_new(marks[1]) or not is_source:
+            return []
+        return [self._watched(item, *marks) for item in want_one(path, self._tools, is_named=False)]
+
+    def _is_new(self, mark: str) -> bool:
+        self._seen.add(mark)
+        return mark not in self._taken
+
+    def _watched(self, wanted: Wanted, *marks: str) -> Wanted:
+        return replace(wanted, fetch=partial(self._fetch, wanted, marks))
+
+    def _fetch(self, wanted: Wanted, marks: tuple[str, ...]) -> Arrival:
+        try:
+            return wanted.fetch()
+        except SourceUnavailable:
+            self._unfinished.update(marks)
+            raise
+
+
+def _pasted_links(data: bytes) -> tuple[list[str], bool]:
+    """The links to take from a note, and whether it says enough besides to be a source itself."""
+    from researchwiki.parse.decoding import decode
+    from researchwiki.parse.properties import note_metadata, split_properties
+
+    try:
+        properties, body = split_properties(decode(data))
+    except UnreadableFile:
+        return [], bool(data.strip())  # an empty note is waiting for links
+    if note_metadata(properties).source_url:
+        return [], True  # a clipping's links are its author's
+    links, prose = [], 0
+    for line in re.sub(r"```.*?```", "", body, flags=re.DOTALL).splitlines():
+        line = _LIST_MARK.sub("", line).strip()
+        if parse_arxiv_id(first := line.partition(" ")[0]) and not _LINK.match(first):
+            links.append(first)
+            continue
+        words = len(_LINK.sub("", line).split())
+        # In prose, a labelled link is a reference. A bare one was pasted.
+        found = [
+            match["link"].rstrip(".,;:!?*'")
+            for match in _LINK.finditer(line)
+            if not match["label"] or (match["label"][0] != "!" and words <= _REMARK_WORDS)
+        ]
+        links += found
+        if not line.startswith("#") and (not found or words > _REMARK_WORDS):
+            prose += words
+    return links, prose > (_REMARK_WORDS if links else 0)

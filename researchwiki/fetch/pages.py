@@ -1,0 +1,66 @@
+"""Whatever a web address leads to: an article, a PDF, a publisher's page for a paper, or a repository."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePosixPath
+from urllib.parse import unquote, urljoin, urlsplit, urlunsplit
+
+from researchwiki.domain.identifiers import is_web_url, url_key
+from researchwiki.domain.source import Metadata
+from researchwiki.errors import UnreadableFile
+from researchwiki.fetch.arrival import Arrival, Wanted
+from researchwiki.fetch.github import fetch_repository, repository_of
+from researchwiki.fetch.local import pdf_arrival
+from researchwiki.fetch.originals import NOTES, TRANSCRIPTS, parse_original
+from researchwiki.fetch.tools import Tools
+from researchwiki.text.plain import one_line
+
+
+def want_url(url: str, tools: Tools, *, typed: bool) -> Wanted:
+    return Wanted(_shown(url), partial(fetch_url, url, tools, typed=typed))
+
+
+def fetch_url(url: str, tools: Tools, *, typed: bool) -> Arrival:
+    if repository := repository_of(url):
+        return fetch_repository(repository, tools)
+    download = tools.web.download(url, typed=typed)
+    address, place = _shown(url), PurePosixPath(unquote(urlsplit(download.url).path))
+    keys, suffix = [url_key(url)], place.suffix.lower()
+    if download.is_pdf or suffix == ".pdf":
+        arrival = pdf_arrival(download.data, address, one_line(place.stem) or address, tools)
+        metadata = arrival.metadata.filled_from(Metadata(source_url=address))
+        return replace(arrival, metadata=metadata, keys=(*arrival.keys, *keys))
+    if "html" in download.content_type or download.data.lstrip()[:1] == b"<":
+        suffix = ".html"
+        if paper := _paper_behind(download.data, download.url, tools, typed=typed):
+            return replace(paper, keys=(*paper.keys, *keys))
+    elif suffix not in (*NOTES, *TRANSCRIPTS):
+        if not download.content_type.startswith("text/"):
+            raise UnreadableFile("The link leads to neither a page, a text nor a PDF.", "Check the link.")
+        suffix = ".txt"
+    text = parse_original(download.data, suffix, tools)
+    own = text.document.metadata
+    # Some sites give their home page as every article's address, and send visitors to one sign-in page.
+    if own.source_url and url_key(own.source_url) == url_key(download.url):
+        keys.append(url_key(download.url))
+    metadata = own.replace(source_url=address, title=own.title or one_line(place.stem) or address)
+    return Arrival("youtube" if suffix in TRANSCRIPTS else "web", address, metadata, text, tuple(keys))
+
+
+def _paper_behind(data: bytes, url: str, tools: Tools, *, typed: bool) -> Arrival | None:
+    from researchwiki.fetch.works import fetch_work
+    from researchwiki.parse.web_page import paper_behind
+
+    work, link = paper_behind(data)
+    if not (work.doi or (link and work.title)):
+        return None
+    links = [urljoin(url, link)] if (link.startswith("/") and link[1:2] != "/") or is_web_url(link) else []
+    is_on_site = bool(links) and urlsplit(links[0]).netloc == urlsplit(url).netloc
+    work = work.replace(source_url=_shown(url))
+    return fetch_work(work, tools, links, typed=typed and is_on_site)
+
+
+def _shown(url: str) -> str:
+    """Without a password or a fragment."""
+    parts = urlsplit(url)
+    return urlunsplit(parts._replace(netloc=parts.netloc.rpartition("@")[2], fragment=""))

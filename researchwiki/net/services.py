@@ -1,0 +1,55 @@
+"""The metadata services, and the base URLs that the user set for them."""
+
+import os
+from typing import NamedTuple
+
+from researchwiki.domain.identifiers import is_web_url
+from researchwiki.errors import ConfigError
+from researchwiki.net.offline import is_offline
+
+
+class Service(NamedTuple):
+    name: str
+    public_url: str
+    delay: float  # seconds between requests, within the service's limit
+    key_header: str = ""
+
+    def setting(self, what: str) -> str:
+        return os.environ.get(self._variable(what), "").strip()
+
+    @property
+    def own_url(self) -> str | None:
+        url = self.setting("URL").rstrip("/")
+        if url and not is_web_url(url):
+            raise ConfigError(
+                f"{self._variable('URL')} is {url!r}, which is not a web address.",
+                "Write it like http://localhost:8000.",
+            )
+        return url or None
+
+    @property
+    def may_be_asked(self) -> bool:
+        return bool(self.own_url) or not is_offline()
+
+    @property
+    def headers(self) -> dict[str, str]:
+        key = self.setting("KEY")
+        if not (key and self.key_header):
+            return {}
+        return {self.key_header: f"Bearer {key}" if self.key_header == "Authorization" else key}
+
+    def _variable(self, what: str) -> str:
+        return f"RESEARCHWIKI_{self.name.replace(' ', '').upper()}_{what}"
+
+
+ARXIV = Service("arXiv", "https://export.arxiv.org", 3.0)
+CROSSREF = Service("Crossref", "https://api.crossref.org", 0.5)
+OPENALEX = Service("OpenAlex", "https://api.openalex.org", 0.1, "Authorization")
+UNPAYWALL = Service("Unpaywall", "https://api.unpaywall.org", 0.1)
+SEMANTIC_SCHOLAR = Service("Semantic Scholar", "https://api.semanticscholar.org", 1.0, "x-api-key")
+GITHUB = Service("GitHub", "https://api.github.com", 0.1, "Authorization")
+
+
+def own_urls() -> list[str]:
+    services = (ARXIV, CROSSREF, OPENALEX, UNPAYWALL, SEMANTIC_SCHOLAR, GITHUB)
+    return [url for service in services if (url := service.own_url)]
