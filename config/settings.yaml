@@ -21,6 +21,10 @@ feed:
   look_back_days: 14 # moderation can hold a paper back for days
   half_life_days: 2
 
+search:
+  embedding_model: Xenova/all-MiniLM-L6-v2 # a Hugging Face repository or a folder; empty for lexical search only
+  embedding_file: onnx/model_quantized.onnx
+
 network:
   contact: # your e-mail address, which services ask automated clients to send
   timeout_seconds: 30

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Literal
 
 Progress = Callable[[str, int, int], None]  # what is being done, how many are finished, and of how many
 
@@ -15,6 +16,13 @@ class Problem:
     source: str
     message: str
     hint: str = ""
+
+
+@dataclass(frozen=True)
+class FoundPassage:
+    text: str
+    page: int | None
+    link: str | None  # relative to the vault, with the block's id after `#^`
 
 
 @dataclass(frozen=True)
@@ -73,6 +81,72 @@ class IngestReport:
         if not self.problems:
             return 0
         return 3 if self.added or self.updated or self.unchanged or (self.plan and self.plan.picks) else 1
+
+
+@dataclass(frozen=True)
+class StaleRecord:
+    id: str
+    title: str
+    reasons: list[str]
+    estimated_cost_usd: float
+
+
+@dataclass
+class RewriteReport(IngestReport):
+    records: list[StaleRecord] = field(default_factory=list)  # those chosen for writing
+    estimated_cost_usd: float = 0.0
+    dry_run: bool = False
+
+
+@dataclass(frozen=True)
+class RemoveReport:
+    removed: list[str]
+    archived: list[str] = field(default_factory=list)  # files that hold the reader's work, relative to the vault
+    problems: list[Problem] = field(default_factory=list)
+    dry_run: bool = False
+
+    @property
+    def exit_code(self) -> int:
+        return 3 if self.problems else 0
+
+
+@dataclass(frozen=True)
+class ReviewItem:
+    id: str
+    kind: str  # `offer`, or the part of the record that the statement was meant for
+    source: str  # a source's id, or for an offer its page's
+    text: str
+    reasons: list[str] = field(default_factory=list)
+    evidence: list[FoundPassage] = field(default_factory=list)
+    yours: str | None = None  # the line that an offer would replace
+
+
+@dataclass(frozen=True)
+class ReviewReport:
+    items: list[ReviewItem]
+    total: int
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: int
+    name: str
+    severity: Literal["error", "warning"]
+    subject: str
+    message: str
+    remedy: str
+    fixable: bool
+
+
+@dataclass(frozen=True)
+class DoctorReport:
+    checks: list[str]  # those that ran
+    findings: list[Finding]
+    fixed: list[Finding] = field(default_factory=list)
+
+    @property
+    def exit_code(self) -> int:
+        return int(any(finding.severity == "error" for finding in self.findings))
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,29 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from researchwiki.errors import InvalidRequest
-from researchwiki.reports import BuildReport, ExportReport, IngestReport, Progress, StatusReport, no_progress
+from researchwiki.reports import (
+    BuildReport,
+    DoctorReport,
+    ExportReport,
+    IngestReport,
+    Progress,
+    RemoveReport,
+    ReviewReport,
+    RewriteReport,
+    StatusReport,
+    no_progress,
+)
 from researchwiki.search.results import Depth, QueryResult
 from researchwiki.store.layout import find_workspace
 
 if TYPE_CHECKING:
+    from researchwiki.pipeline.review import Decision
     from researchwiki.settings.schema import WriterName
 
 PathLike = str | os.PathLike[str]
@@ -64,13 +76,60 @@ class Workspace:
         request = IngestRequest(arguments, top, query, date_from, date_to, writer, max_cost, private, dry_run)
         return ingest(self.root, request, progress)
 
-    def build(self, *, progress: Progress = no_progress) -> BuildReport:
-        """Renders the vault and the export from the records, with no network and no model."""
-        from researchwiki.pipeline.compile import compile_wiki
-        from researchwiki.pipeline.stores import writing
+    def build(self, *, restore: Iterable[str] = (), progress: Progress = no_progress) -> BuildReport:
+        """Renders the vault and the export with no network and no model. `restore` names deleted pages, or `all`."""
+        from researchwiki.pipeline.build import build
 
-        with writing(self.root) as stores:
-            return compile_wiki(stores, progress)
+        return build(self.root, _names(restore), progress)
+
+    def rewrite(
+        self,
+        sources: Iterable[str] = (),
+        *,
+        writer: WriterName | None = None,
+        max_cost: float | None = None,
+        reparse: bool = False,
+        dry_run: bool = False,
+        confirm: Callable[[RewriteReport], bool] = lambda _plan: True,
+        progress: Progress = no_progress,
+    ) -> RewriteReport:
+        """Writes the named records again or, with none, the stale ones. `confirm` sees the plan first."""
+        from researchwiki.pipeline.rewrite import RewriteRequest, rewrite
+
+        return rewrite(
+            self.root, RewriteRequest(_names(sources), writer, max_cost, reparse, dry_run), confirm, progress
+        )
+
+    def remove(
+        self,
+        sources: Iterable[str] = (),
+        *,
+        run: str | None = None,
+        dry_run: bool = False,
+        progress: Progress = no_progress,
+    ) -> RemoveReport:
+        """Takes out the named sources, or those that a run added."""
+        from researchwiki.pipeline.remove import remove
+
+        return remove(self.root, _names(sources), run, dry_run=dry_run, progress=progress)
+
+    def review(self, source: str | None = None, limit: int = 20) -> ReviewReport:
+        """Lists merge offers, and statements that the verifier held back."""
+        from researchwiki.pipeline.review import list_items
+
+        return list_items(self.root, source, limit)
+
+    def decide(self, items: Iterable[str], decision: Decision, text: str | None = None) -> None:
+        """Accepts, edits or dismisses items that `review` listed."""
+        from researchwiki.pipeline.review import decide
+
+        decide(self.root, _names(items), decision, text)
+
+    def doctor(self, *, fix: bool = False, fetch: bool = False, progress: Progress = no_progress) -> DoctorReport:
+        """Checks the workspace. `fix` makes the safe repairs, and `fetch` downloads full texts that are absent."""
+        from researchwiki.pipeline.doctor.run import doctor
+
+        return doctor(self.root, fix=fix, fetch=fetch, progress=progress)
 
     def export(self) -> ExportReport:
         """Brings `export/` up to date, and with it the pages that it points at."""
@@ -90,3 +149,7 @@ class Workspace:
         from researchwiki.pipeline.status import status
 
         return status(self.root)
+
+
+def _names(names: Iterable[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import click
 
-from researchwiki.cli import concepts, create, ingest, outputs, query, status
+from researchwiki.cli import concepts, create, doctor, ingest, outputs, query, review, status, upkeep
 from researchwiki.cli.common import warn
 from researchwiki.errors import InvalidRequest, ResearchWikiError
 from researchwiki.version import __version__
@@ -54,10 +54,14 @@ for _command in (
     concepts.concept,
     create.demo,
     create.init,
+    doctor.doctor,
     ingest.ingest,
     outputs.build,
     outputs.export,
     query.query,
+    review.review,
     status.status,
+    upkeep.remove,
+    upkeep.rewrite,
 ):
     main.add_command(_command)

@@ -66,6 +66,10 @@ class Figure(Value):
     caption: str
 
 
+def text_hash(blocks: Iterable[Block]) -> str:
+    return sha256("\n".join(" ".join(block.text.split()) for block in blocks))
+
+
 class Document(Value):
     blocks: tuple[Block, ...]
     original_sha256: str
@@ -81,7 +85,7 @@ class Document(Value):
     def assemble(cls, blocks: Iterable[Block], *, original: bytes, parser: str, **fields: Any) -> "Document":
         """Gives each block an id that lasts as long as its text does, wherever it moves."""
         seen: Counter[str] = Counter()
-        named, texts = [], []
+        named = []
         for block in blocks:
             text = " ".join(block.text.split())
             if not text:
@@ -89,11 +93,10 @@ class Document(Value):
             name = digest(text, length=6)
             seen[name] += 1
             named.append(block.replace(id=name if seen[name] == 1 else f"{name}-{seen[name]}"))
-            texts.append(text)
         return cls(
             blocks=tuple(named),
             original_sha256=sha256(original),
-            text_sha256=sha256("\n".join(texts)),
+            text_sha256=text_hash(named),
             parser=parser,
             **fields,
         )

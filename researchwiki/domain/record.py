@@ -46,6 +46,7 @@ class Claim(Statement):
     id: str
     evidence: tuple[Evidence, ...]
     stands_in: bool = False  # the paper's own words, shown in place of a statement that failed
+    accepted: bool = False  # it failed its check, and is shown by the reader's decision
 
 
 class Result(Measurement):
@@ -79,6 +80,14 @@ class HeldBack(Value):
     evidence: tuple[Evidence, ...] = ()
 
 
+class Ruling(Value):
+    """The reader's decision on a statement that was held back."""
+
+    held_text: str
+    claim: Claim | None = None  # as accepted or edited; None if dismissed
+    at: datetime
+
+
 class Provenance(Authorship):
     original_sha256: str
     text_sha256: str
@@ -96,6 +105,7 @@ class Record(Value):
     questions: tuple[Question, ...] = ()
     references: tuple[Reference, ...] = ()
     held_back: tuple[HeldBack, ...] = ()
+    rulings: tuple[Ruling, ...] = ()
     left_out: tuple[str, ...] = ()
     code_url: str | None = None
     notice: str = ""  # why this is not the record that was asked for

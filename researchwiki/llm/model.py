@@ -23,7 +23,7 @@ from researchwiki.store.audit import AuditLog, AuditRow
 
 ModelName = Literal["claude", "ollama", "openai"]
 
-ASK_AGAIN = "The reply is stored and not paid for twice. To ask again, change the model or config/prompts.yaml."
+ASK_AGAIN = "The reply is stored and not paid for twice. To ask again, run `researchwiki rewrite ID`."
 TOKEN_MARGIN = 1.5  # what is reserved for input, as a multiple of our estimate
 FAILURES_IN_AN_OUTAGE = 3  # calls in a row that fail after all their retries
 SHORTEST_SECRET = 8  # a shorter key is a placeholder, such as `ollama`, and may be an ordinary word
@@ -75,15 +75,15 @@ class Model:
     def spent_usd(self) -> float:
         return self._budget.spent_usd
 
-    def ask(self, question: Question, *, fresh: bool = False) -> str:
-        """The text of the reply. With `fresh`, a stored reply is passed over."""
+    def ask(self, question: Question) -> str:
+        """The text of the reply."""
         if question.private and self.remote:
             raise ModelRefused(
                 f"{question.source} is private, so it was not sent to {host_of(self._provider.url)}.",
                 "Use a model on this computer, such as --writer ollama, or --writer extractive.",
             )
         body = self._provider.body(question)
-        reply = None if fresh else self._replies.find(question.source, body)
+        reply = self._replies.find(question.source, body)
         if reply is None:
             with self._slots:
                 reply = self._call(question, body)

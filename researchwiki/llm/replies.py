@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from urllib.parse import quote
 
-from researchwiki.hashing import digest
+from researchwiki.hashing import digest, sha256
 from researchwiki.llm.call import Json, Reply
-from researchwiki.store.files import read_value, write_value
+from researchwiki.store.files import move_file, read_value, write_value
 
 
 class ReplyStore:
@@ -20,10 +20,12 @@ class ReplyStore:
         return reply if reply and reply.ending != "cut_off" else None
 
     def keep(self, source: str, body: Json, reply: Reply) -> None:
-        path = self._path(source, body)
-        # A second try that fails must not cost the user the good reply from the first.
-        if reply.ending == "done" or not path.exists() or read_value(path, Reply).ending != "done":
-            write_value(path, reply)
+        write_value(self._path(source, body), reply)
+
+    def set_aside(self, source: str) -> None:
+        """Keeps a source's replies, but out of `find`'s sight, so that the model is asked again."""
+        for path in (self._folder / quote(source, safe="")).glob("*.json"):
+            move_file(path, path.parent / "earlier" / f"{path.stem}-{sha256(path.read_bytes())[:8]}.json")
 
     def _path(self, source: str, body: Json) -> Path:
         return self._folder / quote(source, safe="") / f"{digest(json.dumps(body, sort_keys=True))}.json"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from researchwiki.domain.draft import Paper
+from researchwiki.domain.draft import Authorship, Paper
 from researchwiki.domain.record import Record
 from researchwiki.domain.source import Retry, Source
 from researchwiki.errors import BudgetExceeded, ModelError, ModelRefused, ModelUnusable, WorkspaceError
@@ -16,12 +16,15 @@ from researchwiki.settings.writer import writer_name
 from researchwiki.store.audit import AuditLog
 from researchwiki.text.passages import passages
 from researchwiki.verify.publish import publish
+from researchwiki.verify.reanchor import reanchor
+from researchwiki.verify.rulings import carry_rulings
 from researchwiki.write.extractive.writer import ExtractiveWriter
 
 if TYPE_CHECKING:
     from researchwiki.llm.model import Model
     from researchwiki.write.model.writer import ModelWriter
 
+NO_FULL_TEXT = WorkspaceError("Its full text is not on this computer.", "Run `researchwiki doctor --fetch`.")
 _MOST_FAILURES = 5
 
 
@@ -33,8 +36,15 @@ class Authored:
 
 class Author:
     def __init__(
-        self, stores: Stores, audit: AuditLog, asked: WriterName | None, max_cost: float | None, *, fresh: bool = False
+        self,
+        stores: Stores,
+        audit: AuditLog,
+        asked: WriterName | None,
+        max_cost: float | None,
+        *,
+        reparse: bool = False,
     ) -> None:
+        self._reparse = reparse
         self._stores = stores
         self.name = writer_name(stores.settings, asked)
         self.run_cap_usd = stores.settings.budget.run_usd if max_cost is None else max_cost
@@ -46,20 +56,30 @@ class Author:
 
             settings = stores.settings.replace(budget=stores.settings.budget.replace(run_usd=self.run_cap_usd))
             self.model = model.open_model(self.name, settings, replies=stores.layout.replies, audit=audit)
-            self.model_writer = writer.ModelWriter(self.model, stores.layout.root, fresh=fresh)
+            self.model_writer = writer.ModelWriter(self.model, stores.layout.root)
             self.model_writer.authorship()  # a mistake in the prompts should stop the run before any download
+
+    def authorship(self) -> Authorship:
+        return (self.model_writer or ExtractiveWriter()).authorship()
 
     def paper(self, source: Source) -> Paper:
         document = source.current and self._stores.library.document(source, source.current)
         if not document:
-            raise WorkspaceError("The source's full text is not on this computer.", "Ingest the source again.")
+            raise WorkspaceError(NO_FULL_TEXT.message, NO_FULL_TEXT.hint)
         return Paper(source.id, source.title, document, passages(document), source.private)
 
     def write(self, source: Source) -> Authored:
         """Safe to call from any thread."""
-        paper = self.paper(source)
-        authored = self._write(paper)
-        return Authored(with_links(authored.record, paper, source), authored.problem)
+        paper, held = self.paper(source), self._stores.library.record_on_disk(source)
+        if held and self._only_the_parse_changed(held, paper):
+            authored = Authored(reanchor(held, paper, self._stores.clock.now()))
+        else:
+            authored = self._write(paper)
+        # What code finds in the full text goes into the record, so that pages can be built without the text.
+        record = authored.record.replace(
+            code_url=find_code_url(paper, source.metadata.comment), references=find_references(paper)
+        )
+        return Authored(carry_rulings(held, record, paper) if held else record, authored.problem)
 
     def store(self, source_id: str, authored: Authored) -> Source:
         library, now = self._stores.library, self._stores.clock.now()
@@ -69,12 +89,18 @@ class Author:
             return source  # a newer version arrived while this one was being written
         if source.state == "fetched":
             source = source.entering("written", now)
-        if not source.retry or source.retry.step == "write":
+        if not self._reparse and (not source.retry or source.retry.step == "write"):
             source = source.replace(retry=self._retry(source, authored.problem))
         # A failed upgrade leaves the record that we have.
         keeps_held = authored.problem is not None and held is not None and held.provenance.text_sha256 == text_sha256
         library.save(source, None if keeps_held else authored.record)
         return source
+
+    def _only_the_parse_changed(self, held: Record, paper: Paper) -> bool:
+        """Then what a model wrote still holds, and is not paid for again."""
+        made, document = held.provenance, paper.document
+        is_new_parse = made.original_sha256 == document.original_sha256 and made.text_sha256 != document.text_sha256
+        return made.writer != "extractive" and (self._reparse or is_new_parse)
 
     def _write(self, paper: Paper) -> Authored:
         if self.model is None or self.model_writer is None:
@@ -103,11 +129,6 @@ class Author:
         if problem is None or isinstance(problem, ModelRefused) or failures + 1 >= _MOST_FAILURES:
             return None
         return Retry(step="write", not_before=today + timedelta(days=1), failures=failures + 1)
-
-
-def with_links(record: Record, paper: Paper, source: Source) -> Record:
-    """Adds what code finds in the full text, so that pages can be built without it."""
-    return record.replace(code_url=find_code_url(paper, source.metadata.comment), references=find_references(paper))
 
 
 def _why_extractive(error: ModelError) -> str:

@@ -12,6 +12,7 @@ from tzlocal import get_localzone
 
 from researchwiki.clock import Clock
 from researchwiki.errors import WorkspaceError
+from researchwiki.pipeline.erase import finish_removals
 from researchwiki.settings.load import load_settings
 from researchwiki.settings.schema import Settings
 from researchwiki.store.catalog import CATALOG_FILE, Catalog
@@ -48,7 +49,7 @@ def reading(root: Path) -> Iterator[Stores]:
 
 
 @contextmanager
-def writing(root: Path) -> Iterator[Stores]:
+def locked(root: Path) -> Iterator[Stores]:
     """Holds the workspace's lock. The system lets go of it when the process ends, so it is never stale."""
     try:
         lock = FileLock(root / LOCK_FILE).acquire(timeout=0)
@@ -57,10 +58,18 @@ def writing(root: Path) -> Iterator[Stores]:
             "Another researchwiki command is writing to this workspace.", "Try again when it has finished."
         ) from None
     with lock, _opened(root, wait_seconds=600) as stores:
+        stores.library.refresh()
+        yield stores
+
+
+@contextmanager
+def writing(root: Path) -> Iterator[Stores]:
+    """Takes the lock, saves the reader's edits of the index, and finishes what a crash left undone."""
+    with locked(root) as stores:
         save_manifest(root, stores.manifest)
         copy_defaults(root, add_missing=False)
-        stores.library.refresh()
         stores.index.save_hand_edits()
+        finish_removals(stores.library, stores.index)
         yield stores
 
 

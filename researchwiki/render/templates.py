@@ -1,7 +1,8 @@
 """Jinja, sandboxed, with every value escaped unless our own code marked it as markup."""
 
 import traceback
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from jinja2 import FileSystemLoader, StrictUndefined, TemplateError, TemplateSyntaxError
@@ -33,9 +34,19 @@ class Templates:
         paths = (path for folder in self._folders for path in sorted(folder.glob("*.j2")))
         return digest(*(f"{path.name} {sha256(path.read_bytes())}" for path in paths))
 
+    def check(self) -> None:
+        for name in self._jinja.list_templates(["j2"]):
+            with self._explained(name):
+                self._jinja.get_template(name)
+
     def render(self, name: str, context: Mapping[str, object]) -> str:
-        try:
+        with self._explained(name):
             return self._jinja.get_template(name).render(context)
+
+    @contextmanager
+    def _explained(self, name: str) -> Iterator[None]:
+        try:
+            yield
         except (TemplateError, UnicodeDecodeError, TypeError, ArithmeticError) as error:
             frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".j2")]
             line = error.lineno if isinstance(error, TemplateSyntaxError) else frames[-1].lineno if frames else 1

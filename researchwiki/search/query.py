@@ -6,8 +6,9 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from researchwiki.reports import FoundPassage
 from researchwiki.search.cache import open_search
-from researchwiki.search.results import Depth, FoundPassage, QueryResult, SearchResult
+from researchwiki.search.results import Depth, QueryResult, SearchResult
 from researchwiki.settings.load import load_settings
 from researchwiki.store.layout import Layout
 from researchwiki.text.words import STOP_WORDS

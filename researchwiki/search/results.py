@@ -3,14 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from researchwiki.reports import FoundPassage
+
 Depth = Literal["auto", "summary", "wiki", "highlights", "full"]
-
-
-@dataclass(frozen=True)
-class FoundPassage:
-    text: str
-    page: int | None
-    link: str | None  # relative to the vault, with the block's id after `#^`
 
 
 @dataclass(frozen=True)

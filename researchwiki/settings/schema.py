@@ -81,6 +81,11 @@ class ServerSettings(ModelSettings):
     url: str
 
 
+class SearchSettings(Section):
+    embedding_model: str | None
+    embedding_file: str
+
+
 class Settings(Section):
     topic: str
     vault: str
@@ -88,6 +93,7 @@ class Settings(Section):
     writer: Annotated[WriterName | Literal["auto"], AnyCase]
     pdfs_in_vault: Annotated[Literal["chosen", "all", "none"], AnyCase]
     feed: FeedSettings
+    search: SearchSettings
     network: NetworkSettings
     limits: Limits
     budget: BudgetSettings

@@ -50,6 +50,11 @@ class Library:
     def record(self, source_id: str) -> Record | None:
         return self._load(source_id)[1]
 
+    def record_on_disk(self, source: Source) -> Record | None:
+        """Safe to call from any thread."""
+        path = self.layout.record_file(source.month, source.id)
+        return read_value(path, Record) if path.exists() else None
+
     def find(self, keys: Iterable[str]) -> str | None:
         """The source that the first known key leads to."""
         found = (self.catalog.value("SELECT source FROM keys WHERE key = ?", key) for key in keys)
@@ -81,7 +86,7 @@ class Library:
         try:
             return Document.model_validate_json(gzip.decompress(path.read_bytes()))
         except (ValueError, EOFError, gzip.BadGzipFile) as error:
-            raise WorkspaceError(f"{path} is damaged.", "Delete it and ingest the source again.") from error
+            raise WorkspaceError(f"{path} is damaged.", "Delete it, and run `researchwiki doctor --fetch`.") from error
 
     def forget(self, source_id: str) -> None:
         for day, month in self.catalog.rows("SELECT added, month FROM sources WHERE id = ?", source_id):
@@ -99,8 +104,7 @@ class Library:
         source = read_value(path, Source)
         if (source.id, source.month) != (source_id, month):
             raise WorkspaceError(f"{path} is a stray copy of {source.id}.", "Compare the two, then delete the copy.")
-        record_file = self.layout.record_file(month, source_id)
-        return source, read_value(record_file, Record) if record_file.exists() else None
+        return source, self.record_on_disk(source)
 
     def _catalogue(self, month: str, source_id: str) -> None:
         files = f"{stamp(self.layout.source_file(month, source_id))} {stamp(self.layout.record_file(month, source_id))}"

@@ -10,12 +10,12 @@ from pathlib import Path
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.layout import Layout
 from researchwiki.store.stamps import stamps_under
+from researchwiki.vault.archive import ARCHIVE
 from researchwiki.vault.bases import Bases
 from researchwiki.vault.names import folded, page_name
 from researchwiki.vault.notes import Marks, decode, is_conflict_copy, page_id_of
 
 PAGE_SUFFIXES = (".md", ".base", ".canvas")
-ARCHIVE = "archive"
 
 Place = tuple[str, str]  # where a new page goes: its folder, and its title with the file's extension
 
@@ -135,9 +135,9 @@ class Shelf:
         return unicodedata.normalize("NFC", target.removesuffix(".md"))
 
 
-def vault_files(layout: Layout) -> dict[str, str]:
-    """The stamp of every note that Obsidian sees, snapshots and archive aside, by its path from our vault folder."""
-    skip = [layout.vault / "raw", layout.vault / ARCHIVE]
+def vault_files(layout: Layout, *, archived: bool = False) -> dict[str, str]:
+    """The stamp of every note that Obsidian sees, snapshots aside, by its path from our vault folder."""
+    skip = [layout.vault / "raw", *([] if archived else [layout.vault / ARCHIVE])]
     files = stamps_under(layout.vault, PAGE_SUFFIXES, skip)
     if layout.obsidian_root != layout.vault:
         outside = stamps_under(layout.obsidian_root, PAGE_SUFFIXES, [layout.vault, layout.records])

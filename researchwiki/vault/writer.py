@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from pathlib import Path
 
 from researchwiki.errors import WorkspaceError
 from researchwiki.merge.body import merge_body
 from researchwiki.merge.properties import join_page, merge_properties, split_page
 from researchwiki.store.catalog import Catalog
-from researchwiki.store.files import move_file, read_if_present, swap_file
+from researchwiki.store.files import read_if_present, swap_file
 from researchwiki.store.layout import Layout
 from researchwiki.store.stamps import stamp
+from researchwiki.vault.archive import archive
 from researchwiki.vault.bases import Base, Bases
 from researchwiki.vault.notes import ID_PROPERTY, decode, encode
-from researchwiki.vault.shelf import ARCHIVE
 
 _ATTEMPTS = 5
 _LINK_TARGET = re.compile(r"(?<=\[\[)[^\[\]|#\\\n]+")
@@ -52,22 +51,14 @@ class PageWriter:
         """Deletes a page that is no longer wanted. One with the reader's words is archived: returns where."""
         base, archived = self._bases.get(page_id), None
         if path and (data := read_if_present(self._vault / path)) is not None:
-            if base and _words(decode(data)) == _words(base.text):
+            if base and is_untouched(decode(data), base):
                 (self._vault / path).unlink()
             else:
-                archived = self._archive(self._vault / path)
+                archived = archive(self._vault, self._vault / path)
         self._bases.delete(page_id)
         self._catalog.execute("DELETE FROM pages WHERE id = ?", page_id)
         self._catalog.execute("DELETE FROM page_facts WHERE page = ?", page_id)
         return archived
-
-    def _archive(self, file: Path) -> str:
-        destination, number = self._vault / ARCHIVE / file.name, 1
-        while destination.exists():
-            number += 1
-            destination = destination.with_stem(f"{file.stem} ({number})")
-        move_file(file, destination)
-        return destination.relative_to(self._vault).as_posix()
 
     def _remember(self, base: Base, file_stamp: str | None) -> None:
         self._catalog.execute(
@@ -80,6 +71,10 @@ def with_id(page_id: str, text: str) -> str:
     front, body = split_page(text)
     is_plain = page_id[0].isalpha() and len(page_id) > 5
     return join_page(f"{front}{ID_PROPERTY}: {page_id if is_plain else repr(page_id)}\n", body)
+
+
+def is_untouched(note: str, base: Base) -> bool:
+    return _words(note) == _words(base.text)
 
 
 def _merge(base: Base | None, theirs: str | None, rendered: Base) -> tuple[str, Base]:

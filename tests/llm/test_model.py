@@ -8,6 +8,7 @@ import pytest
 
 from researchwiki.errors import ConfigError, ModelRefused, ModelUnusable
 from researchwiki.llm.faults import BadReply
+from researchwiki.llm.replies import ReplyStore
 from tests.support.model_bench import QUESTION, audit_rows, model_in, question_about
 from tests.support.models import CUT_OFF, KEY, REFUSAL, SERVERS, AnthropicServer, OllamaServer, OpenAIServer
 
@@ -45,14 +46,13 @@ def test_anything_else_that_is_sent_is_a_new_call(anthropic, tmp_path):
     assert len(anthropic.requests) == 4
 
 
-def test_fresh_replaces_the_stored_reply_unless_it_fails(anthropic, tmp_path):
+def test_a_reply_that_is_set_aside_is_kept_and_asked_for_again(anthropic, tmp_path):
     model = model_in(tmp_path, "claude")
     anthropic.alter = lambda *_: f"answer {len(anthropic.requests)}"
-    anthropic.faults = [None, None, CUT_OFF]
-    assert [model.ask(QUESTION), model.ask(QUESTION, fresh=True)] == ["answer 1", "answer 2"]
-    with pytest.raises(BadReply):
-        model.ask(QUESTION, fresh=True)
-    assert model.ask(QUESTION) == "answer 2"
+    assert model.ask(QUESTION) == "answer 1"
+    ReplyStore(tmp_path / "replies").set_aside(QUESTION.source)
+    assert [model.ask(QUESTION), model.ask(QUESTION)] == ["answer 2", "answer 2"]
+    assert len(list((tmp_path / "replies").rglob("*.json"))) == 2
 
 
 @pytest.mark.parametrize(

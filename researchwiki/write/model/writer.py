@@ -23,12 +23,11 @@ TYPICAL_REPLY_TOKENS = 2_500
 
 
 class ModelWriter:
-    """Safe to share between threads. With `fresh`, stored replies are passed over and paid for again."""
+    """Safe to share between threads."""
 
-    def __init__(self, model: Model, root: Path, *, fresh: bool = False) -> None:
+    def __init__(self, model: Model, root: Path) -> None:
         self._model = model
         self._root = root
-        self._fresh = fresh
 
     def write(self, paper: Paper) -> Draft:
         prompts = self._prompts()
@@ -43,7 +42,7 @@ class ModelWriter:
         shown: set[int] = set()
         for part, question in zip(parts, self._questions(paper, parts, prompts), strict=True):
             try:
-                drafts.append(read_reply(self._model.ask(question, fresh=self._fresh), authorship))
+                drafts.append(read_reply(self._model.ask(question), authorship))
                 shown.update(passage.number for passage in part)
             except (BadReply, ModelRefused):
                 # The first part gives the summary. Without a later one there is still a page, which names the gap.

@@ -3,6 +3,7 @@ import pytest
 from researchwiki.clock import Clock
 from researchwiki.errors import ConfigError, ModelError, ModelRefused
 from researchwiki.llm.faults import BadReply
+from researchwiki.llm.replies import ReplyStore
 from researchwiki.llm.tokens import estimate_tokens
 from researchwiki.verify.publish import publish
 from researchwiki.write.model.writer import ModelWriter
@@ -43,9 +44,7 @@ def server(name, monkeypatch):
 
 @pytest.fixture
 def writer_with(name, server, tmp_path):
-    return lambda fresh=False, **settings: ModelWriter(
-        model_in(tmp_path, name, **{name: settings}), tmp_path, fresh=fresh
-    )
+    return lambda **settings: ModelWriter(model_in(tmp_path, name, **{name: settings}), tmp_path)
 
 
 @pytest.mark.parametrize("name", SERVERS)
@@ -57,13 +56,14 @@ def test_a_normal_paper_takes_one_call_and_a_faithful_reply_is_published(name, w
     assert len(server.requests) == 1
 
 
-def test_a_reply_that_fails_validation_is_paid_for_again_only_on_request(writer_with, server):
+def test_a_reply_that_fails_validation_is_paid_for_again_only_on_request(writer_with, server, tmp_path):
     server.alter = lambda *_: "Sorry, no JSON today."
     for _ in range(2):
         with pytest.raises(BadReply):
             writer_with().write(short_paper())
     server.alter = None
-    assert writer_with(fresh=True).write(short_paper()).statements
+    ReplyStore(tmp_path / "replies").set_aside(short_paper().id)
+    assert writer_with().write(short_paper()).statements
     assert len(server.requests) == 2
 
 

@@ -1,0 +1,40 @@
+"""`doctor`."""
+
+from itertools import groupby
+
+import click
+
+from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say
+from researchwiki.reports import DoctorReport
+from researchwiki.text.plain import count
+
+_LISTED = 10
+
+
+@click.command()
+@click.option("--fix", is_flag=True, help="Make the repairs that lose nothing.")
+@click.option("--fetch", is_flag=True, help="Download full texts that are absent, as in a git clone.")
+@json_option
+def doctor(fix: bool, fetch: bool) -> None:
+    """Check the workspace. Exits with 1 if an error remains."""
+    workspace = open_workspace()
+    with progress_display() as progress:
+        report = workspace.doctor(fix=fix, fetch=fetch, progress=progress)
+    finish(report, _show)
+
+
+def _show(report: DoctorReport) -> None:
+    for (check, name, severity, remedy), group in groupby(
+        report.findings, lambda f: (f.check, f.name, f.severity, f.remedy)
+    ):
+        findings = list(group)
+        say(f"{severity}: check {check}, {name}", fg="red" if severity == "error" else "yellow")
+        for finding in findings[:_LISTED]:
+            say(f"  {finding.subject}: {finding.message}")
+        if len(findings) > _LISTED:
+            say(f"  and {len(findings) - _LISTED} more")
+        say(f"  remedy: {remedy}")
+    if report.fixed:
+        say(f"Fixed {count(len(report.fixed), 'finding')}.")
+    outcome = count(len(report.findings), "finding") if report.findings else "all is well"
+    say(f"Ran {count(len(report.checks), 'check')}: {outcome}.")

@@ -1,0 +1,67 @@
+"""`review`."""
+
+import click
+
+from researchwiki.cli.common import finish, json_option, open_workspace, say
+from researchwiki.reports import ReviewReport
+
+_ids = click.argument("ids", metavar="ID...", nargs=-1, required=True)
+
+
+@click.group(invoke_without_command=True)
+@click.option("--source", metavar="ID", help="Only this source's items.")
+@click.option("--limit", type=click.IntRange(min=1), default=20, metavar="N", help="The most items to show.")
+@json_option
+@click.pass_context
+def review(context: click.Context, source: str | None, limit: int) -> None:
+    """List held-back statements beside their evidence, and our versions of lines that you changed."""
+    if context.invoked_subcommand is None:
+        finish(open_workspace().review(source, limit), _show)
+
+
+@review.command()
+@_ids
+@json_option
+def accept(ids: tuple[str, ...]) -> None:
+    """Publish a statement as your decision, or take our version of a line."""
+    open_workspace().decide(ids, "accept")
+    finish({"accepted": ids}, lambda _: say("Accepted."))
+
+
+@review.command()
+@click.argument("item", metavar="ID")
+@click.argument("text")
+@json_option
+def edit(item: str, text: str) -> None:
+    """Accept an item in your own wording."""
+    open_workspace().decide([item], "edit", text)
+    finish({"accepted": [item]}, lambda _: say("Accepted in your wording."))
+
+
+@review.command()
+@_ids
+@json_option
+def dismiss(ids: tuple[str, ...]) -> None:
+    """Drop items from review, and leave the pages as they are."""
+    open_workspace().decide(ids, "dismiss")
+    finish({"dismissed": ids}, lambda _: say("Dismissed."))
+
+
+def _show(report: ReviewReport) -> None:
+    for item in report.items:
+        say(f"{item.id}  {item.source} ({item.kind})", bold=True)
+        if item.yours is not None:
+            say(f"  yours: {item.yours}")
+        say(f"  {'said' if item.yours is None else 'ours'}:  {item.text}")
+        for passage in item.evidence:
+            say(f"  quote: {passage.text}{f' (p{passage.page})' if passage.page else ''}")
+        if item.reasons:
+            say(f"  why:   {'; '.join(item.reasons)}", fg="yellow")
+        say()
+    if report.items:
+        say(
+            f"Showing {len(report.items)} of {report.total}. "
+            "Decide with `review accept ID`, `edit ID TEXT` or `dismiss ID`."
+        )
+    else:
+        say("Nothing waits for review.")

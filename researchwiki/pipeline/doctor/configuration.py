@@ -1,0 +1,25 @@
+"""The check of `config/` and `templates/`."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from researchwiki.errors import ConfigError
+from researchwiki.feed.queries import category_query
+from researchwiki.pipeline.doctor.fault import Fault
+from researchwiki.render.templates import Templates
+from researchwiki.settings.load import load_settings, load_watchlist
+from researchwiki.write.model.prompts import load_prompts
+
+
+def configuration(root: Path) -> Iterator[Fault]:
+    readers: dict[str, Callable[[], object]] = {
+        "config/settings.yaml": lambda: category_query(load_settings(root).feed.categories),
+        "config/watchlist.json": lambda: load_watchlist(root),
+        "config/prompts.yaml": lambda: load_prompts(root),
+        "templates/": Templates(root).check,
+    }
+    for subject, read in readers.items():
+        try:
+            read()
+        except ConfigError as error:
+            yield Fault(subject, error.message, error.hint)

@@ -1,0 +1,122 @@
+"""`review`: statements that the verifier held back, and our versions of lines that the reader had changed."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+from researchwiki.domain.record import Claim, HeldBack, Ruling
+from researchwiki.errors import InvalidRequest, PaperNotFound, WorkspaceError
+from researchwiki.hashing import digest
+from researchwiki.merge.body import Offer
+from researchwiki.pipeline.compile import compile_wiki
+from researchwiki.pipeline.lookup import find_source
+from researchwiki.pipeline.stores import Stores, reading, writing
+from researchwiki.render.citation import shown_snapshot
+from researchwiki.reports import FoundPassage, ReviewItem, ReviewReport, no_progress
+from researchwiki.store.files import read_if_present, swap_file
+from researchwiki.store.layout import snapshot_uri
+from researchwiki.text.plain import one_line
+from researchwiki.vault.bases import Bases
+from researchwiki.vault.notes import decode, encode
+from researchwiki.verify.rulings import with_rulings
+
+Decision = Literal["accept", "edit", "dismiss"]
+
+_OWNER_LENGTH = 6
+
+
+def list_items(root: Path, source: str | None, limit: int) -> ReviewReport:
+    """Merge offers first, then statements from the newest source down."""
+    with reading(root) as stores:
+        only = find_source(stores.library, source) if source else None
+        bases = Bases(stores.layout)
+        pages = stores.catalog.column("SELECT id FROM pages WHERE offers > 0 ORDER BY id")
+        if stores.catalog.value("SELECT 1 FROM pages") is None:  # a new cache has not seen the pages yet
+            pages = sorted(bases.ids())
+        offers = [
+            ReviewItem(_item_id(page_id, offer.ours), "offer", page_id, offer.ours, yours=offer.theirs)
+            for page_id in pages
+            if only in (None, page_id) and (base := bases.get(page_id))
+            for offer in base.offers
+        ]
+        held = stores.catalog.rows(
+            "SELECT id, held_back FROM sources WHERE held_back > 0 AND coalesce(?, id) = id ORDER BY added DESC, id",
+            only,
+        )
+        statements = (item for source_id, _ in held for item in _statements(stores, source_id))
+        items = [*offers[:limit], *islice(statements, max(limit - len(offers), 0))]
+        return ReviewReport(items, total=len(offers) + sum(number for _, number in held))
+
+
+def decide(root: Path, item_ids: Sequence[str], decision: Decision, text: str | None = None) -> None:
+    text = one_line(text or "")
+    if (decision == "edit") != bool(text):
+        raise InvalidRequest("An edit, and only an edit, takes a text.", 'Use `review edit ID "Your wording"`.')
+    with writing(root) as stores:
+        compile_wiki(stores, no_progress)
+        try:
+            for item_id in item_ids:
+                _decide(stores, item_id, decision, text)
+        finally:
+            compile_wiki(stores, no_progress)
+
+
+def _item_id(owner: str, text: str) -> str:
+    return f"{digest(owner, length=_OWNER_LENGTH)}-{digest(text, length=4)}"
+
+
+def _statements(stores: Stores, source_id: str) -> Iterator[ReviewItem]:
+    source, record = stores.library.source(source_id), stores.library.record(source_id)
+    snapshot = shown_snapshot(source, record)
+    if not record or not snapshot:
+        return
+    for held in record.held_back:
+        note = snapshot_uri(source, snapshot)
+        evidence = [FoundPassage(item.quote, item.page, f"{note}#^{item.block}") for item in held.evidence]
+        yield ReviewItem(_item_id(source_id, held.id), held.part, source_id, held.text, list(held.reasons), evidence)
+
+
+def _decide(stores: Stores, item_id: str, decision: Decision, text: str) -> None:
+    for owner in stores.catalog.column("SELECT id FROM pages"):
+        if digest(owner, length=_OWNER_LENGTH) != item_id[:_OWNER_LENGTH]:
+            continue
+        record = stores.library.record(owner) if owner in stores.library else None
+        for held in record.held_back if record else ():
+            if record and _item_id(owner, held.id) == item_id:
+                claim = None if decision == "dismiss" else _as_claim(held, text)
+                ruling = Ruling(held_text=held.text, claim=claim, at=stores.clock.now())
+                stores.library.save(stores.library.source(owner), with_rulings(record, (*record.rulings, ruling)))
+                return
+        bases = Bases(stores.layout)
+        base = bases.get(owner)
+        for offer in base.offers if base else ():
+            if base and _item_id(owner, offer.ours) == item_id:
+                if decision != "dismiss":
+                    _replace_line(stores.layout.vault / base.path, offer, text)
+                bases.save(base.replace(offers=tuple(other for other in base.offers if other != offer)))
+                stores.catalog.execute("UPDATE pages SET stamp = NULL WHERE id = ?", owner)
+                return
+    raise PaperNotFound(f"Nothing in review has the id {item_id}.", "`researchwiki review` lists what is there now.")
+
+
+def _as_claim(held: HeldBack, text: str) -> Claim:
+    if held.part in ("result", "term", "question") or not held.evidence:
+        raise InvalidRequest(
+            f"Only a statement with evidence can be accepted, and this is not one: {held.text}",
+            "Dismiss it. You can still write it on the page yourself.",
+        )
+    return Claim.model_validate(
+        {"id": held.id, "heading": held.part, "text": text or held.text, "evidence": held.evidence, "accepted": True}
+    )
+
+
+def _replace_line(page: Path, offer: Offer, text: str) -> None:
+    data = read_if_present(page)
+    lines = decode(data or b"").split("\n")
+    if offer.theirs in lines:
+        bullet = "- " if offer.theirs.startswith("- ") and not text.startswith("- ") else ""
+        lines[lines.index(offer.theirs)] = bullet + text if text else offer.ours
+        if swap_file(page, encode("\n".join(lines), like=data), expected=data):
+            return
+    raise WorkspaceError(f"{page} has just changed, so it was left as it is.", "Run `researchwiki review` again.")

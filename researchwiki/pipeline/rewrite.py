@@ -1,0 +1,120 @@
+"""`rewrite`: writes chosen or stale records again, or parses their originals again."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from researchwiki.domain.run import Run
+from researchwiki.domain.source import Retry, Source
+from researchwiki.errors import WorkspaceError
+from researchwiki.fetch.arrival import Arrival, Wanted
+from researchwiki.fetch.originals import parse_original
+from researchwiki.fetch.tools import Tools
+from researchwiki.llm.replies import ReplyStore
+from researchwiki.pipeline.authoring import NO_FULL_TEXT, Author
+from researchwiki.pipeline.conveyor import Conveyor
+from researchwiki.pipeline.ingest import finish_run
+from researchwiki.pipeline.lookup import find_source
+from researchwiki.pipeline.register import Registrar
+from researchwiki.pipeline.staleness import VERIFIER_CHANGED, stale_because
+from researchwiki.pipeline.stores import Stores, reading, writing
+from researchwiki.reports import Problem, Progress, RewriteReport, StaleRecord
+from researchwiki.settings.schema import WriterName
+from researchwiki.store.audit import AuditLog
+
+_ASKED = "you asked"
+
+
+@dataclass(frozen=True)
+class RewriteRequest:
+    sources: tuple[str, ...] = ()  # with none: the stale ones, or for `reparse` all
+    writer: WriterName | None = None
+    max_cost: float | None = None
+    reparse: bool = False
+    dry_run: bool = False
+
+
+def rewrite(
+    root: Path, request: RewriteRequest, confirm: Callable[[RewriteReport], bool], progress: Progress
+) -> RewriteReport:
+    """`confirm` is shown the plan before anything is spent."""
+    with (
+        (reading if request.dry_run else writing)(root) as stores,
+        closing(Tools(stores.settings, stores.clock)) as tools,
+    ):
+        now = stores.clock.now()
+        run = Run(id=stores.runs.new_id(now.astimezone(stores.clock.zone)), command="rewrite", started=now)
+        audit = AuditLog(stores.layout.audit, stores.clock, run.id)
+        writer = "extractive" if request.reparse else request.writer
+        author = Author(stores, audit, writer, request.max_cost, reparse=request.reparse)
+        report = RewriteReport(run=run.id, writer=author.name)
+        _plan(stores, author, request, report)
+        if request.dry_run or not confirm(report):
+            report.dry_run = True
+            return report
+
+        conveyor = Conveyor(Registrar(stores, run.id), author, audit, progress)
+        sources = [stores.library.source(item.id) for item in report.records]
+        wanted = []
+        for item, source in zip(report.records, sources, strict=True):
+            if request.reparse:
+                wanted.append(Wanted(source.id, partial(_parse_again, stores, tools, source), chosen=False))
+            elif author.model and (item.reasons == [_ASKED] or (request.sources and _model_fell_short(stores, source))):
+                _forget_replies(stores, source)
+        conveyor.run(wanted, [source.id for source in sources])
+        finish_run(stores, conveyor, author, audit, run, report, progress)
+        return report
+
+
+def _plan(stores: Stores, author: Author, request: RewriteRequest, report: RewriteReport) -> None:
+    library, today = stores.library, author.authorship()
+    named = dict.fromkeys(find_source(library, name) for name in request.sources)
+    for source_id in named or library.ids():
+        source, record = library.source(source_id), library.record(source_id)
+        reasons = [_ASKED] if request.reparse else stale_because(source, record, today)
+        if source.current is None or (request.reparse and source.current.abstract_only):
+            if named:
+                report.problems.append(Problem(source_id, "It has no text to read.", source.history[-1].remedy))
+        elif not named and (not reasons or (source.private and author.model and author.model.remote)):
+            continue
+        elif _would_downgrade(record and record.provenance.writer, author, request):
+            if named:
+                message = "A model wrote it, and no model is set up now, so it was left as it is."
+                report.problems.append(Problem(source_id, message, "Set the key, or pass `--writer extractive`."))
+        elif not library.has_document(source, source.current):
+            report.problems.append(Problem(source_id, NO_FULL_TEXT.message, NO_FULL_TEXT.hint))
+        else:
+            paid = None if reasons == [VERIFIER_CHANGED] else author.model_writer  # a stored reply is checked for free
+            cost = paid.estimate(author.paper(source)).cost_usd if paid else 0.0
+            report.records.append(StaleRecord(source_id, source.title, reasons or [_ASKED], round(cost, 4)))
+    report.estimated_cost_usd = round(sum(item.estimated_cost_usd for item in report.records), 4)
+
+
+def _would_downgrade(held_writer: object, author: Author, request: RewriteRequest) -> bool:
+    """A missing key must not replace paid records with extractive ones."""
+    is_by_default = author.name == "extractive" and request.writer is None and not request.reparse
+    return is_by_default and held_writer not in (None, "extractive")
+
+
+def _model_fell_short(stores: Stores, source: Source) -> bool:
+    """Its stored reply was a refusal or failed every check, so using that again would change nothing."""
+    record = stores.library.record(source.id)
+    return record is not None and bool(record.notice) and source.retry is None
+
+
+def _forget_replies(stores: Stores, source: Source) -> None:
+    """So that the model is asked again. The mark lets a later run use the new reply, should this one crash."""
+    if source.retry is None:
+        stores.library.save(source.replace(retry=Retry(step="write", not_before=stores.clock.today())))
+    ReplyStore(stores.layout.replies).set_aside(source.id)
+
+
+def _parse_again(stores: Stores, tools: Tools, source: Source) -> Arrival:
+    snapshot = source.current
+    if snapshot is None or not (original := stores.layout.original_file(source, snapshot)).exists():
+        raise WorkspaceError(NO_FULL_TEXT.message, NO_FULL_TEXT.hint)
+    text = parse_original(original.read_bytes(), snapshot.original_suffix, tools)
+    metadata = source.metadata.replace(arxiv_version=snapshot.version)
+    return Arrival(source.origin, source.original_path, metadata, text)
