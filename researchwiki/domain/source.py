@@ -9,6 +9,10 @@ from researchwiki.hashing import digest
 Origin = Literal["arxiv", "pdf", "web", "obsidian", "readwise", "youtube", "github", "notebooklm"]
 State = Literal["fetched", "written", "needs_attention", "withdrawn", "retracted"]
 
+# The suffixes of the originals that stand in for a full text.
+ABSTRACT = ".abstract"
+HIGHLIGHTS = ".highlights"
+
 
 class Metadata(Value):
     """What a service, a library export or a first page says about a work."""

@@ -4,13 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from researchwiki.domain.document import Document
-from researchwiki.domain.source import Attempt, Highlight, Metadata, Origin, Pick
+from researchwiki.domain.source import ABSTRACT, Attempt, Highlight, Metadata, Origin, Pick
 from researchwiki.errors import ResearchWikiError
 from researchwiki.parse.abstract import read_abstract
-
-# The suffixes of the originals that stand in for a full text.
-ABSTRACT = ".abstract"
-HIGHLIGHTS = ".highlights"
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from researchwiki.domain.identifiers import parse_arxiv_id, url_key
+from researchwiki.domain.source import HIGHLIGHTS
 from researchwiki.errors import UnreadableFile
-from researchwiki.fetch.arrival import HIGHLIGHTS, Arrival, Wanted, failing
+from researchwiki.fetch.arrival import Arrival, Wanted, failing
 from researchwiki.fetch.local import read_file, want_document
 from researchwiki.fetch.originals import NOTES, TRANSCRIPTS, WEB_PAGES, parse_original
 from researchwiki.fetch.research_directory import is_research_directory, want_research_directory
@@ -64,7 +65,7 @@ def want_one(path: Path, tools: WorkspaceTools, *, is_named: bool = True) -> lis
 
 def _walk(top: Path, tools: WorkspaceTools) -> Iterator[Path]:
     vault = tools.layout.vault
-    ours = {vault / "raw", vault / "archive", vault / "index.md", vault / "log.md"}
+    ours = {vault / "raw", vault / "archive", vault / "imported", vault / "index.md", vault / "log.md"}
     for name, folders, files in os.walk(top):
         folder, real = Path(name), Path(name).resolve()
         if is_research_directory(folder):

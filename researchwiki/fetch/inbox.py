@@ -8,7 +8,7 @@ from pathlib import Path
 
 from researchwiki.domain.base import Value
 from researchwiki.domain.identifiers import parse_arxiv_id
-from researchwiki.errors import SourceUnavailable, UnreadableFile
+from researchwiki.errors import RefusedAddress, SourceUnavailable, UnreadableFile
 from researchwiki.fetch.arrival import Arrival, Wanted, failing
 from researchwiki.fetch.arxiv import want_ids
 from researchwiki.fetch.files import walk, want_one
@@ -92,8 +92,9 @@ class Inbox:
     def _fetch(self, wanted: Wanted, marks: tuple[str, ...]) -> Arrival:
         try:
             return wanted.fetch()
-        except SourceUnavailable:
-            self._unfinished.update(marks)
+        except SourceUnavailable as error:
+            if not isinstance(error, RefusedAddress):
+                self._unfinished.update(marks)
             raise
 
 

@@ -3,9 +3,9 @@
 import time
 
 from researchwiki.domain.document import Document
-from researchwiki.domain.source import Metadata
+from researchwiki.domain.source import ABSTRACT, HIGHLIGHTS, Metadata
 from researchwiki.errors import UnreadableFile
-from researchwiki.fetch.arrival import ABSTRACT, HIGHLIGHTS, Text
+from researchwiki.fetch.arrival import Text
 from researchwiki.fetch.tools import Tools
 from researchwiki.parse.abstract import read_abstract
 

@@ -20,6 +20,8 @@ from researchwiki.store.layout import is_workspace
 from researchwiki.text.plain import one_line
 
 _UNCHECKED = "> [!warning] Unchecked\n> Imported from ai-research-os. Nothing here was checked against a source.\n\n"
+# What a plugin would run, or Obsidian would load: HTML, Templater, Dataview and remote images.
+_LIVE = re.compile(r"<(?=[%a-zA-Z])|(?<=`)(?=\$?=)|(?<=```|~~~)[ \t]*(?=data(?:view|core))|!(?=\[[^\[\]]*\]\()")
 _WIKILINK = re.compile(r"!?\[\[([^\[\]|#\\]*)(#[^\[\]|\\]*)?(?:(\\?\|)([^\[\]]*))?\]\]")
 
 
@@ -114,6 +116,7 @@ def _imported_pages(folder: Path, tools: Tools) -> tuple[tuple[str, str], ...]:
     for uri in uris:
         if (path := _file(folder, uri)) and (data := read_file(path, tools)).strip():
             body = _WIKILINK.sub(partial(_relinked, names), split_properties(decode(data))[1].strip())
+            body = _LIVE.sub(lambda live: f"{live[0]}\u200b", body)
             pages.append((f"imported/{directory}/{names[uri[:-3]]}.md", f"{_UNCHECKED}{body}\n"))
     return tuple(pages)
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from researchwiki.domain.identifiers import is_web_url, parse_arxiv_id, parse_doi
 from researchwiki.domain.source import Source
-from researchwiki.errors import PaperNotFound
+from researchwiki.errors import PaperNotFound, ResearchWikiError, SourceUnavailable
 from researchwiki.fetch.arrival import Arrival, Wanted, failing
 from researchwiki.fetch.arxiv import fetch_paper, want_ids
 from researchwiki.fetch.files import want_path
@@ -51,7 +51,13 @@ def want_again(source: Source, tools: Tools) -> Wanted:
     """Fetches the text of a source that we hold, even if we have that text. What arrives joins that source."""
 
     def fetch() -> Arrival:
-        return replace(_fetch_again(source, tools), original_path=source.original_path)
+        try:
+            return replace(_fetch_again(source, tools), original_path=source.original_path)
+        except ResearchWikiError as error:
+            if source.has_full_text:
+                raise
+            is_outage = isinstance(error, SourceUnavailable)
+            return Arrival(source.origin, source.original_path, source.metadata, problem=error, retry=is_outage)
 
     return Wanted(source.metadata.arxiv_id or source.id, fetch, metadata=source.metadata, chosen=False, downloads=True)
 

@@ -12,7 +12,7 @@ from researchwiki.errors import PaperNotFound, RefusedAddress, SourceUnavailable
 from researchwiki.fetch import catalogues
 from researchwiki.fetch.arrival import Arrival, Text, Wanted
 from researchwiki.fetch.first_page import shows_work
-from researchwiki.fetch.tools import Tools
+from researchwiki.fetch.tools import NO_TEXT, Tools
 from researchwiki.hashing import digest
 
 ADD_THE_PDF = "Put its PDF in the vault's inbox folder, or run `researchwiki ingest FILE`: it will join this source."
@@ -133,15 +133,18 @@ class _Search:
 
     def _from_arxiv(self, service: str, paper: Metadata) -> Text:
         name = ArxivId(paper.arxiv_id or "", paper.arxiv_version)
-        # A preprint may have another title than the published paper, so an id that we were given is trusted.
-        expected = paper if paper.arxiv_id == self.work.arxiv_id or not self.work.title else self.work
+        # A preprint may have another title than the published paper, so the user's or the authors' word is trusted.
+        is_named = paper.arxiv_id == self.work.arxiv_id or (paper.doi and paper.doi == self.work.doi)
+        expected = None if is_named else self.work
         text = self._accepted(service, self._tools.arxiv.download(name), expected, f"arXiv:{name}")
         self.work = self.work.filled_from(paper)
         return text
 
-    def _accepted(self, service: str, data: bytes, expected: Metadata, place: str) -> Text:
+    def _accepted(self, service: str, data: bytes, expected: Metadata | None, place: str) -> Text:
         text = self._tools.read_pdf(data)
-        if not shows_work(text.document, expected):
+        if not text.document.blocks:
+            raise NO_TEXT
+        if expected and not shows_work(text.document, expected):
             raise UnreadableFile("Page 1 does not show the expected title and an author.")
         self._note(service, f"Gave the full text: {place.partition('?')[0]}")
         return text

@@ -36,8 +36,10 @@ def published_date(text: str) -> str | None:
 
 def person(name: str) -> str:
     """`Family, Given` as `Given Family`."""
-    family, _, given = one_line(name).partition(",")
-    return name.strip() if "," in given else f"{given} {family}".strip()
+    parts = [part.strip() for part in one_line(name).split(",")]
+    suffixes = [part for part in parts[1:] if part.lower().rstrip(".") in ("jr", "sr", "ii", "iii")]
+    family, *given = (part for part in parts if part not in suffixes)
+    return ", ".join(parts) if len(given) > 1 else ", ".join([" ".join([*given, family]).strip(), *suffixes])
 
 
 def people(text: str) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ _HALF_RELEVANT = 50  # the score of one watched author
 
 def index_entry(source: Source, record: Record | None, page: str | None, assets: list[str]) -> Entry:
     metadata, snapshot = source.metadata, shown_snapshot(source, record)
+    imported = source.imported_summary and f"Unchecked: {source.imported_summary}"
     entry: Entry = {
         "id": source.id,
         "title": source.title,
@@ -22,7 +23,7 @@ def index_entry(source: Source, record: Record | None, page: str | None, assets:
         "published_date": metadata.published_date,
         "publication": metadata.publication or ("arXiv" if source.origin == "arxiv" else None),
         "relevance_score": _relevance(source),
-        "summary": record.summary if record else "",
+        "summary": (record.summary if record else "") or imported,
         "tags": list(metadata.tags),
         "uri_full": snapshot and snapshot_uri(source, snapshot),
         "uri_highlights": highlights_uri(source) if source.highlights else None,
@@ -39,6 +40,7 @@ def index_entry(source: Source, record: Record | None, page: str | None, assets:
         "rank_score": source.pick and source.pick.score,
         "doi": metadata.doi,
         "citation_key": metadata.citation_key,
+        "imported_summary": imported,
         "private": source.private,
     }
     return entry | {key: value for key, value in where_they_apply.items() if value}

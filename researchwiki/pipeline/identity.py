@@ -45,6 +45,13 @@ def _fits_by_url(source: Source, arrival: Arrival) -> bool:
     """Chapters may all cite their book's address, and several notes may name one page."""
     if identifiers_differ(source.metadata, arrival.metadata):
         return False
+    sides = (
+        (source.keys, arrival.metadata, arrival.text and arrival.text.suffix),
+        (arrival.keys, source.metadata, source.current and source.current.original_suffix),
+    )
+    for keys, other, suffix in sides:
+        if any(key.startswith("file:") for key in keys) and (identity_keys(other) or suffix == ".pdf"):
+            return False  # a clipping of a paper's page
     if not all(any(key.startswith(_DESCRIBED) for key in keys) for keys in (source.keys, arrival.keys)):
         return True
     shorter, longer = sorted(map(folded_title, (source.title, arrival.metadata.title)), key=len)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from researchwiki.domain.source import Metadata, Retry, Snapshot, Source, StateChange
-from researchwiki.fetch.arrival import HIGHLIGHTS, Arrival, Text, Wanted
+from researchwiki.domain.source import HIGHLIGHTS, Metadata, Retry, Snapshot, Source, StateChange
+from researchwiki.fetch.arrival import Arrival, Text, Wanted
 from researchwiki.hashing import digest
 from researchwiki.pipeline.identity import find_source, joined_keys
 from researchwiki.pipeline.stores import Stores
@@ -80,7 +80,7 @@ class Registrar:
     def _with_text(self, source: Source, text: Text, version: int | None) -> Source:
         """Stores the original, then its Document and snapshot. An existing snapshot is never rewritten."""
         layout, document = self.stores.layout, text.document
-        label = "abstract" if document.abstract_only else f"v{version}" if version else "text"
+        label = text.suffix[1:] if document.abstract_only else f"v{version}" if version else "text"
         name = slug(short_title(source.title) or source.title, length=28)
         same = (
             held for held in source.snapshots if (held.text_sha256, held.version) == (document.text_sha256, version)
@@ -119,7 +119,7 @@ class Registrar:
             wait = timedelta(days=1) if is_soon else _LATER_RETRY
             retry = Retry(step="fetch", not_before=self.stores.clock.today() + wait, failures=failures)
             remedy = f"The full text will be tried again {'the next day' if is_soon else 'each month'}."
-            if not source.metadata.arxiv_id:
+            if not source.metadata.arxiv_version:
                 remedy = f"{arrival.problem.hint} {remedy}"
         return source.replace(retry=retry).entering(
             "needs_attention", self.stores.clock.now(), arrival.problem.message, remedy
@@ -128,7 +128,8 @@ class Registrar:
 
 def _adds_text(source: Source, text: Text) -> bool:
     """Highlights are a work's text only while we have no other, and an abstract until we have the whole."""
-    if text.suffix == HIGHLIGHTS and any(held.original_suffix != HIGHLIGHTS for held in source.snapshots):
+    has_other = source.origin != "readwise" or any(held.original_suffix != HIGHLIGHTS for held in source.snapshots)
+    if text.suffix == HIGHLIGHTS and has_other:
         return False
     return bool(text.document.blocks) and not (text.document.abstract_only and source.has_full_text)
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from researchwiki.domain.draft import Heading
 from researchwiki.domain.record import Claim, Record
-from researchwiki.domain.source import Source
+from researchwiki.domain.source import HIGHLIGHTS, Source
 from researchwiki.render.citation import Citer
 from researchwiki.render.markdown import Markdown, escape, tag, web_link, wikilink
 from researchwiki.render.pages.connections import Connections
@@ -50,6 +50,7 @@ def _context(source_id: str, site: Site) -> dict[str, object]:
         "tags": list(dict.fromkeys(filter(None, map(tag, tags)))),
         "byline": _byline(source, record, citer),
         "abstract_only": bool(snapshot and snapshot.abstract_only),
+        "highlights_only": bool(snapshot and snapshot.original_suffix == HIGHLIGHTS),
         "attention": source.history[-1] if source.state not in ("fetched", "written") else None,
         "figure": Markdown(f"![[{snapshot.name}-figure.png|480]]") if snapshot and snapshot.figure else None,
         "statements": {
@@ -89,7 +90,9 @@ def _byline(source: Source, record: Record | None, citer: Citer) -> list[str]:
         if metadata.source_url
         else "",
         citer.pdf("PDF"),
-        wikilink(snapshot.name, "Full text" if has_full_text else "Abstract") if snapshot else "",
+        wikilink(snapshot.name, "Full text" if has_full_text else "Abstract")
+        if snapshot and snapshot.original_suffix != HIGHLIGHTS
+        else "",
         wikilink(f"{source.id}-highlights", "My highlights") if source.highlights else "",
         web_link(record.code_url, "Code") if record and record.code_url else "",
     ]
