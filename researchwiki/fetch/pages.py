@@ -1,11 +1,12 @@
 """Whatever a web address leads to: an article, a PDF, a publisher's page for a paper, or a repository."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urljoin, urlsplit, urlunsplit
 
-from researchwiki.domain.identifiers import is_web_url, url_key
+from researchwiki.domain.identifiers import url_key
 from researchwiki.domain.source import Metadata
 from researchwiki.errors import UnreadableFile
 from researchwiki.fetch.arrival import Arrival, Wanted
@@ -54,7 +55,9 @@ def _paper_behind(data: bytes, url: str, tools: Tools, *, typed: bool) -> Arriva
     work, link = paper_behind(data)
     if not (work.doi or (link and work.title)):
         return None
-    links = [urljoin(url, link)] if (link.startswith("/") and link[1:2] != "/") or is_web_url(link) else []
+    links = []
+    with suppress(ValueError):  # a malformed link
+        links = [urljoin(url, link)] if link else []
     is_on_site = bool(links) and urlsplit(links[0]).netloc == urlsplit(url).netloc
     work = work.replace(source_url=_shown(url))
     return fetch_work(work, tools, links, typed=typed and is_on_site)

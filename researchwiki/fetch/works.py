@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from researchwiki.domain.identifiers import ArxivId, parse_arxiv_id
-from researchwiki.domain.likeness import is_same_work
+from researchwiki.domain.likeness import folded_title, is_same_work
 from researchwiki.domain.source import Attempt, Metadata, Origin
 from researchwiki.errors import PaperNotFound, RefusedAddress, SourceUnavailable, UnreadableFile
 from researchwiki.fetch import catalogues
@@ -18,6 +18,7 @@ from researchwiki.hashing import digest
 ADD_THE_PDF = "Put its PDF in the vault's inbox folder, or run `researchwiki ingest FILE`: it will join this source."
 
 _LINKS_TRIED = 4  # of each service
+_WORDS_SEARCHED = 6  # the longest of a title, since punctuation and short words trip arXiv's search
 
 
 def want_doi(doi: str, tools: Tools) -> Wanted:
@@ -101,10 +102,11 @@ class _Search:
     def _arxiv(self) -> Text | None:
         if self.work.arxiv_id:
             return self._copy("arXiv", f"arxiv:{self.work.arxiv_id}")
-        if not self.work.authors or self._tools.private:
+        if not (self.work.authors and folded_title(self.work.title)) or self._tools.private:
             return None
-        words = " ".join(re.findall(r"\w+", self.work.title)[:30])
-        for paper in self._tools.arxiv.most_relevant(f'ti:"{words}"', 5):
+        words = sorted(re.findall(r"\w+", self.work.title), key=len, reverse=True)[:_WORDS_SEARCHED]
+        query = " AND ".join(f'ti:"{word}"' for word in words if len(word) > 3 or word == words[0])
+        for paper in self._tools.arxiv.most_relevant(query, 25):
             if is_same_work(self.work, paper) or (paper.doi and paper.doi == self.work.doi):
                 return self._from_arxiv("arXiv", paper)
         raise PaperNotFound("arXiv does not have it.")
