@@ -9,7 +9,6 @@ from urllib.parse import quote
 
 from researchwiki.domain.run import Run, Trouble
 from researchwiki.errors import InvalidRequest
-from researchwiki.feed.selection import Feed
 from researchwiki.fetch.arrival import Wanted
 from researchwiki.fetch.arxiv import want_paper
 from researchwiki.fetch.inbox import Inbox
@@ -123,6 +122,8 @@ def finish_run(
 def _select(
     stores: Stores, tools: Tools, request: IngestRequest, audit: AuditLog, report: IngestReport
 ) -> list[Wanted]:
+    from researchwiki.feed.selection import Feed
+
     def known(arxiv_id: str) -> bool:
         return stores.library.find([f"arxiv:{arxiv_id}"]) is not None
 
