@@ -2,24 +2,39 @@ import os
 import shutil
 
 import pytest
+from huggingface_hub import constants as hub
 from hypothesis import settings
+
+from researchwiki.embed.download import downloaded
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 KEPT = ("RESEARCHWIKI_CORPUS", "RESEARCHWIKI_TEST_")
+REAL_MODEL = downloaded("Xenova/all-MiniLM-L6-v2", "onnx/model_quantized.onnx")
 
 
 @pytest.fixture(scope="session", autouse=True)
 def isolated_environment(tmp_path_factory):
-    """No test sees the developer's keys or cache, or reaches past loopback."""
+    """No test sees the developer's keys, cache or embedding model, or reaches past loopback."""
     with pytest.MonkeyPatch.context() as patch:
+        no_models = str(tmp_path_factory.mktemp("models"))
+        patch.setenv("HF_HUB_CACHE", no_models)
+        patch.setattr(hub, "HF_HUB_CACHE", no_models)
         for name in list(os.environ):
             if name.startswith(("RESEARCHWIKI_", "ANTHROPIC_", "OPENAI_")) and not name.startswith(KEPT):
                 patch.delenv(name)
         patch.setenv("RESEARCHWIKI_OFFLINE", "1")
         patch.setenv("RESEARCHWIKI_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(scope="session")
+def embedding_model():
+    """The default model's folder, as a value for `search.embedding_model`."""
+    if REAL_MODEL is None:
+        pytest.skip("Run: hf download Xenova/all-MiniLM-L6-v2 onnx/model_quantized.onnx tokenizer.json")
+    return str(REAL_MODEL.tokenizer.parent)
 
 
 @pytest.fixture

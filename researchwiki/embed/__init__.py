@@ -1,0 +1,1 @@
+"""Turns text into vectors with a small model that runs on this computer."""
