@@ -1,8 +1,147 @@
 """`concept`."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
 import click
+
+from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
+from researchwiki.errors import InvalidRequest
+from researchwiki.text.plain import count
+
+if TYPE_CHECKING:
+    from researchwiki.pipeline.concepts import ConceptsReport, DecisionReport
+    from researchwiki.pipeline.explain import ExplainReport
 
 
 @click.group()
 def concept() -> None:
-    """Merge, split, rename or ban concepts."""
+    """List, merge, split, rename, ban or explain concepts."""
+
+
+@concept.command("list")
+@json_option
+def list_() -> None:
+    """Show the concepts, largest first, and your decisions about them."""
+    from researchwiki.pipeline import concepts
+
+    finish(concepts.list_concepts(open_workspace().root), _show_concepts)
+
+
+@concept.command()
+@click.argument("name")
+@click.argument("others", nargs=-1, required=True)
+@json_option
+def merge(name: str, others: tuple[str, ...]) -> None:
+    """Make OTHERS aliases of NAME, whose page stays.
+
+    Example: researchwiki concept merge "knowledge distillation" distillation
+    """
+    from researchwiki.pipeline import concepts
+
+    finish(concepts.merge(open_workspace().root, name, others), _show_decision)
+
+
+@concept.command()
+@click.argument("name")
+@click.argument("other")
+@click.option("--source", "sources", metavar="ID", multiple=True, help="A source in which NAME means OTHER.")
+@json_option
+def split(name: str, other: str, sources: tuple[str, ...]) -> None:
+    """Make OTHER a concept of its own: an alias of NAME, or what some sources mean by NAME.
+
+    Example: researchwiki concept split Atlas "ATLAS detector" --source 1207.7214
+    """
+    from researchwiki.pipeline import concepts
+
+    finish(concepts.split(open_workspace().root, name, other, sources), _show_decision)
+
+
+@concept.command()
+@click.argument("name")
+@click.argument("new_name")
+@json_option
+def rename(name: str, new_name: str) -> None:
+    """Rename a concept and its page. The old name becomes an alias."""
+    from researchwiki.pipeline import concepts
+
+    finish(concepts.rename(open_workspace().root, name, new_name), _show_decision)
+
+
+@concept.command()
+@click.argument("name")
+@json_option
+def ban(name: str) -> None:
+    """Never give NAME a page."""
+    from researchwiki.pipeline import concepts
+
+    finish(concepts.ban(open_workspace().root, name), _show_decision)
+
+
+@concept.command()
+@click.argument("number", type=int, required=False)
+@json_option
+def undo(number: int | None) -> None:
+    """Take back a decision, by its number in `concept list`. Default: the last."""
+    from researchwiki.pipeline import concepts
+
+    finish(concepts.undo(open_workspace().root, number), _show_decision)
+
+
+@concept.command()
+@click.argument("name", required=False)
+@click.option("--synthesis", is_flag=True, help="Write the opening of synthesis.md instead.")
+@click.option("--writer", type=click.Choice(["claude", "ollama", "openai"]), help="Default: the one in the settings.")
+@click.option("--max-cost", type=click.FloatRange(min=0), metavar="USD", help="Spend no more than this.")
+@click.option("--dry-run", is_flag=True, help="Show the cost, and ask no model.")
+@json_option
+def explain(
+    *,
+    name: str | None,
+    synthesis: bool,
+    writer: Literal["claude", "ollama", "openai"] | None,
+    max_cost: float | None,
+    dry_run: bool,
+) -> None:
+    """Have a model write the opening of NAME's page, in one call. Each sentence is checked against its quotes."""
+    from researchwiki.pipeline.explain import ExplainRequest, explain
+
+    if bool(name) == synthesis:
+        raise InvalidRequest("Name either a concept or the synthesis.", "Use `concept explain NAME` or `--synthesis`.")
+    root = open_workspace().root
+    with progress_display() as progress:
+        report = explain(root, ExplainRequest(name or None, writer, max_cost, dry_run), progress)
+    finish(report, _show_explanation)
+
+
+def _show_concepts(report: ConceptsReport) -> None:
+    for found in report.concepts:
+        say(f"{found.papers:>5} {found.name}" + (f" ({', '.join(found.aliases)})" if found.aliases else ""))
+    if not report.concepts:
+        say("No two sources share a concept yet.")
+    for number, decision in enumerate(report.decisions, 1):
+        say(f"Decision {number}: {decision}")
+
+
+def _show_decision(report: DecisionReport) -> None:
+    if report.undone:
+        say(f"Took back: {report.decision}.")
+    else:
+        say(f"Decided: {report.decision}. `researchwiki concept undo {report.number}` takes it back.")
+    show_problems(report.problems, report.notes)
+
+
+def _show_explanation(report: ExplainReport) -> None:
+    if report.dry_run:
+        say(f"One call on {count(report.sources, 'source')} would cost about {report.estimated_cost_usd:.2f} USD.")
+        return
+    for sentence in report.sentences:
+        say(f"- {sentence}")
+    for sentence, reasons in report.held_back.items():
+        say(f"held back: {sentence} ({'; '.join(reasons)})", fg="yellow")
+    if not report.sentences:
+        say("No sentence passed its check, so the page is as it was. Another model may do better.")
+    elif report.page:
+        say(f"Written to {report.page}.")
+    say(f"Cost: {report.cost_usd:.2f} USD.")

@@ -9,7 +9,7 @@ from researchwiki.render.citation import Citer, pdf_url
 from researchwiki.render.markdown import escape
 from researchwiki.render.pages.sources import HEADINGS
 from researchwiki.render.site import Site
-from researchwiki.store.catalog import EVERYTHING
+from researchwiki.store.catalog import EVERYTHING, Catalog
 from researchwiki.store.files import write_file
 from researchwiki.store.index_reader import Entry
 from researchwiki.store.layout import snapshot_uri
@@ -38,11 +38,39 @@ def write_export(library: Library, header: Entry, new_site: Callable[[], Site]) 
 
     top = {key: header[key] for key in ("format_version", "topic", "last_updated")}
     is_current = not (catalog.observe("export-header", json.dumps(top)) or stale or gone or touched)
+    is_current = is_current and not catalog.is_touched("exported")
     newest_day = catalog.value("SELECT max(added) FROM exported")
     for name, day in (("index.json", None), ("latest.json", newest_day)):
         if not is_current or not (folder / name).exists():
             sources = catalog.column("SELECT json FROM exported WHERE ?1 IS NULL OR added = ?1 ORDER BY added, id", day)
-            write_file(folder / name, _assemble(top, {"sources": sources, "concepts": [], "edges": []}))
+            lists = {"sources": sources, "concepts": _concepts(catalog, day), "edges": _edges(catalog, day)}
+            write_file(folder / name, _assemble(top, lists))
+
+
+def _concepts(catalog: Catalog, day: str | None) -> list[str]:
+    """With a day, only that day's sources are named, so that the file stands by itself."""
+    described = "json_object('id', concepts.id, 'name', name, 'aliases', json(aliases), 'kind', kind, 'sources', {})"
+    if day is None:
+        return catalog.column(
+            f"SELECT {described.format('json(sources)')} FROM concepts WHERE scope = 'public' ORDER BY id"
+        )
+    return catalog.column(
+        f"SELECT {described.format('json_group_array(source)')} FROM ("
+        "  SELECT DISTINCT concept, source FROM public_sources CROSS JOIN mentions ON source = id"
+        "  CROSS JOIN meanings ON scope = 'public' AND key = head WHERE added = ? ORDER BY concept, source"
+        ") CROSS JOIN concepts ON scope = 'public' AND concepts.id = concept GROUP BY concept ORDER BY concept",
+        day,
+    )
+
+
+def _edges(catalog: Catalog, day: str | None) -> list[str]:
+    among = "IN (SELECT id FROM public_sources WHERE ?1 IS NULL OR added = ?1)"
+    return catalog.column(
+        "SELECT json_object('from', origin, 'to', target, 'type', type) FROM edges "
+        # The plus keeps SQLite from trying every pair of sources against the index.
+        f"WHERE origin {among} AND +target {among} ORDER BY origin, target, type",
+        day,
+    )
 
 
 def _file_name(source_id: str) -> str:

@@ -5,10 +5,11 @@ from collections import defaultdict
 from researchwiki.errors import WorkspaceError
 from researchwiki.export.json_files import write_export
 from researchwiki.hashing import digest
+from researchwiki.link.linker import Linker
 from researchwiki.pipeline.entries import index_entry
 from researchwiki.pipeline.raw_files import complete_raw_files, sources_lacking_files
 from researchwiki.pipeline.stores import Stores
-from researchwiki.render.pages import digests, home, sources
+from researchwiki.render.pages import concepts, digests, home, sources, whole
 from researchwiki.render.site import ALWAYS, Page, Site
 from researchwiki.render.templates import Templates
 from researchwiki.reports import BuildReport, Problem, Progress
@@ -17,10 +18,11 @@ from researchwiki.store.index_reader import Entry
 from researchwiki.store.layout import FORMAT_VERSION
 from researchwiki.store.stamps import stamps_under
 from researchwiki.vault.bases import Base, Bases
+from researchwiki.vault.obsidian import write_obsidian_settings
 from researchwiki.vault.shelf import Shelf
 from researchwiki.vault.writer import PageWriter, with_id
 
-_PAGE_KINDS = (sources, digests, home)
+_PAGE_KINDS = (sources, digests, home, whole, concepts)
 
 
 def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
@@ -31,14 +33,22 @@ def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
     catalog, report = stores.catalog, BuildReport()
     bases, templates = Bases(stores.layout), Templates(stores.layout.root)
     bases.recover()
+    # The reader's notes around a new folder of ours are reached through it, as `../Note.md`.
+    stores.layout.vault.mkdir(parents=True, exist_ok=True)
     with catalog.transaction():
         _observe_inputs(stores, templates)
+        linker = Linker(stores.library)
+        linker.link(has_page=lambda page_id: bases.get(page_id) is not None)
         pages = {page.id: page for kind in _PAGE_KINDS for page in kind.pages(catalog)}
-        shelf = Shelf(stores.layout, catalog, bases)
-        shelf.arrange({page.id: (page.folder, page.title) for page in pages.values()})
-        header = _write_index(stores, shelf)
-
         writer = PageWriter(stores.layout, catalog, bases)
+        shelf = _arrange(stores, bases, pages)
+        if shelf.retired:
+            # Retired pages go first, so that a page which succeeds one can take its name.
+            report.archived = [path for page_id, at in shelf.retired.items() if (path := writer.retire(page_id, at))]
+            shelf = _arrange(stores, bases, pages)
+        header = _write_index(stores, shelf)
+        linker.link_public()
+
         stale = _stale_pages(stores, shelf)
         for number, page_id in enumerate(stale):
             progress("Writing pages", number, len(stale))
@@ -49,10 +59,11 @@ def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
                 catalog.execute("UPDATE pages SET stamp = NULL WHERE id = ?", page_id)
                 report.problems.append(Problem(shelf.paths[page_id], error.message, error.hint))
         bases.end_restoring()
-        report.archived = [path for page_id, at in shelf.retired.items() if (path := writer.retire(page_id, at))]
 
         write_export(stores.library, header, lambda: Site(stores.library, stores.runs, stores.settings, stores.clock))
         catalog.settle()
+    if header["total_sources"]:
+        write_obsidian_settings(stores.layout)
     report.sources, report.pages = header["total_sources"], header["total_wiki_pages"]
     report.deleted_by_reader = sorted(pages.keys() - shelf.paths.keys())
     report.notes = [
@@ -78,6 +89,12 @@ def _observe_inputs(stores: Stores, templates: Templates) -> None:
         days[path.rpartition("/")[2][:10]].append(stamp)
     for day, stamps in days.items():
         stores.catalog.observe(f"runs:{day}", digest(*stamps))
+
+
+def _arrange(stores: Stores, bases: Bases, pages: dict[str, Page]) -> Shelf:
+    shelf = Shelf(stores.layout, stores.catalog, bases)
+    shelf.arrange({page.id: (page.folder, page.title) for page in pages.values()})
+    return shelf
 
 
 def _write_index(stores: Stores, shelf: Shelf) -> Entry:

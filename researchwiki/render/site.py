@@ -7,6 +7,7 @@ from typing import Any
 from researchwiki.clock import Clock
 from researchwiki.domain.record import Claim, Evidence, Record
 from researchwiki.domain.source import Source
+from researchwiki.link.mentions import Saying
 from researchwiki.render.citation import Citer, keeps_pdf, shown_snapshot
 from researchwiki.render.markdown import Markdown, escape, wikilink
 from researchwiki.settings.schema import Settings
@@ -89,6 +90,27 @@ class Site:
         """A statement with its evidence links."""
         markup = text if isinstance(text, Markdown) else escape(text)
         return Markdown(f"{markup} {self.citer(source_id).cite(evidence)}")
+
+    def said(self, source_id: str, saying: str) -> Markdown:
+        """A saying from the catalogue, with its evidence links. No record is opened."""
+        stored = Saying.model_validate_json(saying)
+        return Markdown(f"{escape(stored.text)} {self.evidence_links(source_id, stored.evidence)}")
+
+    def evidence_links(self, source_id: str, evidence: tuple[Evidence, ...]) -> Markdown:
+        source = self.outline(source_id)
+        rating = None if source.chosen else self.rating(source_id)
+        in_vault = keeps_pdf(self.settings.pdfs_in_vault, source, source.current, rating)
+        return Citer(source, source.current, in_vault).cite(evidence)
+
+    def outline(self, source_id: str) -> Source:
+        """A source that has a record, with only its identity and the snapshot that its evidence points into."""
+        ((outline,),) = self.rows(f"source:{source_id}", "SELECT outline FROM gists WHERE source = ?", source_id)
+        return Source.model_validate_json(outline)
+
+    def gist(self, source_id: str) -> Markdown:
+        """The first sentence of the TL;DR, cited, or nothing."""
+        rows = self.rows(f"source:{source_id}", "SELECT tldr FROM gists WHERE source = ? AND tldr NOT NULL", source_id)
+        return self.said(source_id, rows[0][0]) if rows else Markdown()
 
     def tldr(self, source_id: str) -> list[Claim]:
         record = self.record(source_id)

@@ -38,10 +38,53 @@ CREATE TABLE IF NOT EXISTS page_facts (fact TEXT, page TEXT, PRIMARY KEY (fact, 
 CREATE INDEX IF NOT EXISTS page_facts_by_page ON page_facts (page);
 """
 
+# What researchwiki.link derives. A `saying` is a statement with its evidence, as JSON.
+_LINKS = """
+CREATE VIEW IF NOT EXISTS public_sources AS SELECT sources.id, sources.added
+    FROM sources CROSS JOIN entries USING (id) WHERE NOT sources.private AND NOT entries.private;
+CREATE TABLE IF NOT EXISTS gists (source TEXT PRIMARY KEY, outline TEXT, tldr TEXT);
+CREATE TABLE IF NOT EXISTS questions (source TEXT, position INTEGER, saying TEXT, PRIMARY KEY (source, position));
+
+CREATE TABLE IF NOT EXISTS mentions (
+    source TEXT, head TEXT, position INTEGER, defined INTEGER, names TEXT, introduction TEXT, saying TEXT,
+    PRIMARY KEY (source, head));
+CREATE INDEX IF NOT EXISTS mentions_by_head ON mentions (head, source, position, defined);
+CREATE TABLE IF NOT EXISTS spellings (
+    head TEXT, key TEXT, source TEXT, text TEXT, is_name INTEGER, kind TEXT, PRIMARY KEY (head, key, source))
+    WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS spellings_by_key ON spellings (key);
+CREATE INDEX IF NOT EXISTS spellings_by_source ON spellings (source);
+CREATE TABLE IF NOT EXISTS meanings (scope TEXT, key TEXT, concept TEXT, PRIMARY KEY (scope, key)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS meanings_by_concept ON meanings (scope, concept);
+CREATE TABLE IF NOT EXISTS concepts (
+    scope TEXT, id TEXT, name TEXT, kind TEXT, aliases TEXT, papers INTEGER, since TEXT, sources TEXT,
+    PRIMARY KEY (scope, id));
+CREATE INDEX IF NOT EXISTS concepts_by_size ON concepts (scope, papers);
+CREATE INDEX IF NOT EXISTS concepts_by_day ON concepts (scope, since);
+
+CREATE TABLE IF NOT EXISTS bibliography (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT, position INTEGER, work TEXT, target TEXT, text TEXT);
+CREATE INDEX IF NOT EXISTS bibliography_by_source ON bibliography (source);
+CREATE INDEX IF NOT EXISTS bibliography_by_work ON bibliography (work);
+CREATE INDEX IF NOT EXISTS bibliography_by_target ON bibliography (target) WHERE target IS NOT NULL;
+CREATE TABLE IF NOT EXISTS bibliography_keys (key INTEGER, entry INTEGER, PRIMARY KEY (key, entry)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS work_keys (
+    key INTEGER, source TEXT, title TEXT, surname TEXT, ids TEXT, PRIMARY KEY (key, source));
+CREATE INDEX IF NOT EXISTS work_keys_by_source ON work_keys (source);
+CREATE TABLE IF NOT EXISTS edges (
+    origin TEXT, target TEXT, type TEXT, saying TEXT, PRIMARY KEY (origin, target, type));
+CREATE INDEX IF NOT EXISTS edges_by_target ON edges (target, type, origin);
+CREATE TABLE IF NOT EXISTS cited (source TEXT PRIMARY KEY, papers INTEGER) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS wanted (work TEXT PRIMARY KEY, papers INTEGER) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS wanted_by_size ON wanted (papers DESC, work);
+"""
+
 
 class Catalog:
     def __init__(self, layout: Layout, *, wait_seconds: float = 60) -> None:
-        self.database: sqlite3.Connection = open_cache(layout.cache / CATALOG_FILE, _SCHEMA, wait_seconds=wait_seconds)
+        self.database: sqlite3.Connection = open_cache(
+            layout.cache / CATALOG_FILE, _SCHEMA + _LINKS, wait_seconds=wait_seconds
+        )
 
     def close(self) -> None:
         self.database.close()

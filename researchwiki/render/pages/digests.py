@@ -5,6 +5,7 @@ from datetime import date
 from functools import partial
 
 from researchwiki.feed.stored import read_day
+from researchwiki.render.pages.concepts import concept_link
 from researchwiki.render.site import Page, Site
 from researchwiki.store.catalog import Catalog
 
@@ -47,6 +48,9 @@ def _context(day: str, previous: str | None, site: Site) -> dict[str, object]:
     ingests = [run for run in runs if run.command == "ingest"]
     feed = read_day(site.layout.feed, date.fromisoformat(day))
     updated = dict.fromkeys(source_id for run in runs for source_id in run.updated if source_id not in ids)
+    new_concepts = site.rows(
+        f"new-concepts:{day}", "SELECT id FROM concepts WHERE scope = 'all' AND since = ? ORDER BY id", day
+    )
     return {
         "day": date.fromisoformat(day),
         "total": len(ids),
@@ -57,6 +61,8 @@ def _context(day: str, previous: str | None, site: Site) -> dict[str, object]:
         "more": [site.source_link(source_id) for source_id in ids[_SUMMARISED:_NAMED]],
         "unlisted": max(len(ids) - _NAMED, 0),
         "updated": [site.source_link(source_id) for source_id in list(updated)[:_SUMMARISED] if site.title(source_id)],
+        "new_concepts": [concept_link(site, concept) for (concept,) in new_concepts[:_SUMMARISED]],
+        "more_concepts": len(new_concepts[_SUMMARISED:]),
         "runners_up": feed.runners_up,
         "covered_through": feed.covered_through,
         "ran_at": ingests[-1].started.astimezone(site.clock.zone).strftime("%H:%M") if ingests else None,

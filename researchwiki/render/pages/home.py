@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from researchwiki.render.pages.digests import brief, day_order, digest_id
+from researchwiki.render.pages.whole import NAVIGATION, themes
 from researchwiki.render.site import ALWAYS, Page, Site
 from researchwiki.store.catalog import Catalog
 
@@ -40,6 +41,8 @@ def _home(site: Site) -> dict[str, object]:
         "topic": site.settings.topic,
         "total": sum(total for _, total in months),
         "log": site.link("page:log", "Log"),
+        "navigation": [site.link(page_id, label) for page_id, label in NAVIGATION.items() if site.target(page_id)],
+        "themes": themes(site),
         "troubles": last.troubles[:_LATEST] if last else (),
         "days": [{"link": site.link(digest_id(day), f"Papers {day}"), "total": total} for day, total in days],
         "latest": [brief(site, source_id) for source_id in day_order(site, days[0][0])[:_LATEST]] if days else [],

@@ -9,6 +9,7 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from researchwiki.domain.draft import Paper, Passage
+from researchwiki.domain.record import Evidence
 from researchwiki.settings.load import load_config
 from researchwiki.settings.schema import Section
 
@@ -44,8 +45,15 @@ class WritePrompts(Section):
     part: Annotated[str, _placeholders("number", "count")]
 
 
+class ExplainPrompts(Section):
+    system: Annotated[str, _placeholders()]
+    concept: Annotated[str, _placeholders("source", "name")]
+    synthesis: Annotated[str, _placeholders("source", "name")]
+
+
 class Prompts(Section):
     write: WritePrompts
+    explain: ExplainPrompts
 
 
 def load_prompts(root: Path) -> Prompts:
@@ -67,6 +75,20 @@ def show_source(paper: Paper, passages: Iterable[Passage]) -> str:
             lines.append(table_lines(passage))
         lines.append(passage_line(passage))
         previous = passage
+    return "\n".join([*lines, "</source>"])
+
+
+def show_quotes(quotes: Iterable[tuple[str, Evidence]]) -> str:
+    """Quotes from several sources, each under its source's title, numbered from 1."""
+    lines, previous = ["<source>"], None
+    for number, (title, evidence) in enumerate(quotes, 1):
+        if title != previous:
+            lines.append(f"\n## {_as_data(title)[:_LONGEST_TITLE]}")
+        if evidence.header:
+            lines.append(f"Table: {_as_data(evidence.caption)[:_LONGEST_TITLE]}")
+            lines.append(f"Columns: {_as_data(' | '.join(evidence.header))}")
+        lines.append(f"[{number}] {_as_data(evidence.quote)}")
+        previous = title
     return "\n".join([*lines, "</source>"])
 
 

@@ -1,0 +1,110 @@
+"""Keeps the catalogue's `concepts` and `meanings` in step with the names that changed.
+
+Both are worked out twice. The scope `all` makes the pages. The scope `public` never sees a private source, so
+nothing in it, not a name and not a count, can betray one.
+"""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from researchwiki.link.decisions import Decisions
+from researchwiki.link.grouping import Group, Usage, group_names
+from researchwiki.store.catalog import Catalog
+
+Scope = Literal["all", "public"]
+
+SHARED_BY = 2  # sources that must use a name before it gets a page
+_SOURCES = {"all": "sources", "public": "public_sources"}
+
+
+def page_id(key: str) -> str:
+    return f"concept:{key}"
+
+
+@dataclass(frozen=True)
+class ConceptLinker:
+    catalog: Catalog
+    decisions: Decisions
+    scope: Scope
+    has_page: Callable[[str], bool]
+
+    def relink(self, changed_keys: Iterable[str]) -> None:
+        done: set[str] = set()
+        for key in changed_keys:
+            if key not in done:
+                keys = self._connected(key)
+                done |= keys
+                self._regroup(json.dumps(sorted(keys)))
+
+    def _connected(self, start: str) -> set[str]:
+        """Every name that an alias or a merge ties to this one, or tied to it until now."""
+        found, waiting = {start}, [start]
+        merges = [merge.keys for merge in self.decisions.of("merge")]
+        while waiting:
+            key = waiting.pop()
+            near = self.catalog.column(
+                "SELECT head FROM spellings WHERE key = ?1 UNION SELECT key FROM spellings WHERE head = ?1 "
+                "UNION SELECT other.key FROM meanings AS own CROSS JOIN meanings AS other USING (scope, concept) "
+                "WHERE own.scope = ?2 AND own.key = ?1",
+                key,
+                self.scope,
+            )
+            new = {*near, *(other for merged in merges if key in merged for other in merged)} - found
+            found |= new
+            waiting += new
+        return found
+
+    def _regroup(self, keys: str) -> None:
+        catalog = self.catalog
+        among = "scope = ? AND key IN (SELECT value FROM json_each(?))"
+        before = dict(catalog.rows(f"SELECT key, concept FROM meanings WHERE {among}", self.scope, keys))
+        catalog.execute(f"DELETE FROM meanings WHERE {among}", self.scope, keys)
+        for concept in set(before.values()):
+            self._touch(concept)
+            catalog.execute("DELETE FROM concepts WHERE scope = ? AND id = ?", self.scope, concept)
+
+        usages = catalog.rows(
+            f"SELECT key, head, text, is_name, kind, count(*) FROM spellings CROSS JOIN {_SOURCES[self.scope]} "
+            "ON id = source WHERE head IN (SELECT value FROM json_each(?)) GROUP BY 1, 2, 3, 4, 5",
+            keys,
+        )
+        for group in group_names([Usage(*row) for row in usages], self.decisions):
+            self._store(group)
+
+        after = dict(catalog.rows(f"SELECT key, concept FROM meanings WHERE {among}", self.scope, keys))
+        for key in {key for key, _ in before.items() ^ after.items()} if self.scope == "all" else ():
+            users = catalog.column("SELECT source FROM mentions WHERE head = ?", key)
+            catalog.touch(f"concepts-of:{source_id}" for source_id in users)
+
+    def _store(self, group: Group) -> None:
+        members = self.catalog.rows(
+            f"SELECT DISTINCT added, id FROM mentions CROSS JOIN {_SOURCES[self.scope]} ON id = source "
+            "WHERE head IN (SELECT value FROM json_each(?)) ORDER BY added",
+            json.dumps(group.keys),
+        )
+        if len(members) < SHARED_BY:
+            return
+        # A page keeps its id for as long as that is any of the concept's names: the reader's edits hang on it.
+        ids = [page_id(key) for key in group.keys]
+        kept = [merge.page for merge in reversed(self.decisions.of("merge")) if merge.page in ids]
+        concept = next(filter(self.has_page, [*kept, *ids]), ids[0])
+        self.catalog.put(
+            "concepts",
+            scope=self.scope,
+            id=concept,
+            name=group.name,
+            kind=group.kind,
+            aliases=json.dumps(group.aliases, ensure_ascii=False),
+            papers=len(members),
+            since=members[SHARED_BY - 1][0],
+            sources=json.dumps(sorted(source_id for _, source_id in members)),
+        )
+        for key in group.keys:
+            self.catalog.put("meanings", scope=self.scope, key=key, concept=concept)
+        self._touch(concept)
+
+    def _touch(self, concept: str) -> None:
+        since = self.catalog.value("SELECT since FROM concepts WHERE scope = ? AND id = ?", self.scope, concept)
+        self.catalog.touch([f"members:{concept}", f"new-concepts:{since}"] if self.scope == "all" else ["exported"])

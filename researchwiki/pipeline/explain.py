@@ -1,0 +1,197 @@
+"""`concept explain`: one model call for the opening of a concept's page or of the synthesis."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from researchwiki.domain.draft import Authorship, DraftStatement
+from researchwiki.domain.run import Run
+from researchwiki.errors import InvalidRequest
+from researchwiki.link.concepts import SHARED_BY, Scope
+from researchwiki.link.explanations import (
+    SYNTHESIS,
+    Citation,
+    Explanation,
+    Sentence,
+    edition,
+    file_stem,
+    save_explanation,
+)
+from researchwiki.link.mentions import Saying
+from researchwiki.llm.model import Model, count_tokens, open_model
+from researchwiki.llm.tokens import estimate_tokens
+from researchwiki.pipeline.compile import compile_wiki
+from researchwiki.pipeline.concepts import find_concept
+from researchwiki.pipeline.stores import Stores, writing
+from researchwiki.render.site import short_title
+from researchwiki.reports import Progress
+from researchwiki.settings.schema import WriterName
+from researchwiki.settings.writer import writer_name
+from researchwiki.store.audit import AuditLog
+from researchwiki.verify.verifier import Verifier
+from researchwiki.verify.vocabulary import Vocabulary
+from researchwiki.write.model.explainer import explain_question, read_sentences
+from researchwiki.write.model.prompts import load_prompts
+
+_MOST_SOURCES = 30
+_MOST_TOKENS = 12_000
+_TOKENS_AROUND_A_QUOTE = 25  # its number, and its share of titles
+_TYPICAL_REPLY_TOKENS = 500
+
+
+@dataclass(frozen=True)
+class ExplainRequest:
+    name: str | None  # None for the synthesis
+    writer: WriterName | None = None
+    max_cost: float | None = None
+    dry_run: bool = False
+
+
+@dataclass
+class ExplainReport:
+    page: str | None  # relative to the vault
+    sources: int
+    estimated_cost_usd: float
+    dry_run: bool
+    cost_usd: float = 0.0
+    sentences: list[str] = field(default_factory=list)
+    held_back: dict[str, tuple[str, ...]] = field(default_factory=dict)  # each with its reasons
+
+    @property
+    def exit_code(self) -> int:
+        return 0 if self.sentences or self.dry_run else 1
+
+
+def explain(root: Path, request: ExplainRequest, progress: Progress) -> ExplainReport:
+    with writing(root) as stores:
+        now, prompts = stores.clock.now(), load_prompts(root).explain
+        run = Run(id=stores.runs.new_id(now.astimezone(stores.clock.zone)), command="explain", started=now)
+        audit = AuditLog(stores.layout.audit, stores.clock, run.id)
+        model = _open(stores, request, audit)
+        compile_wiki(stores, progress)
+
+        scope: Scope = "public" if model.remote else "all"
+        if request.name is None:
+            page, name, template = SYNTHESIS, stores.settings.topic, prompts.synthesis
+            material = _synthesis_material(stores, scope)
+        else:
+            page, template = find_concept(stores.catalog, request.name).page_or_fail(), prompts.concept
+            name, material = _concept_material(stores, page, scope)
+        room = min(_MOST_TOKENS, model.settings.input_tokens) - estimate_tokens(prompts.system + template)
+        shown = _fitting(material, room)
+        sources = {cited.source: stores.library.source(cited.source).title for cited in shown}
+        if len(sources) < SHARED_BY:
+            raise InvalidRequest(
+                "Fewer than two sources can be shown to the model.",
+                "Private sources go only to a model on this computer, such as --writer ollama."
+                if model.remote
+                else f"Add sources, or raise `{model.name}.input_tokens` in config/settings.yaml.",
+            )
+        quotes = [(sources[cited.source], cited.evidence) for cited in shown]
+        question = explain_question(file_stem(page), prompts.system, template, name, quotes)
+        estimate = model.estimate(count_tokens(question), _TYPICAL_REPLY_TOKENS).cost_usd
+        path = stores.catalog.value("SELECT path FROM pages WHERE id = ?", page)
+        report = ExplainReport(path, len(sources), round(estimate, 4), request.dry_run)
+        if request.dry_run:
+            return report
+
+        drafted = read_sentences(model.ask(question), Authorship(writer=model.name, model=model.settings.model))
+        checked = [_check(statement, shown, sources) for statement in drafted]
+        passed = tuple({sentence.text: sentence for sentence in checked if not sentence.reasons}.values())
+        held_back = tuple(sentence for sentence in checked if sentence.reasons)
+        if passed:
+            used = sorted({cited.source for sentence in checked for cited in sentence.citations})
+            explanation = Explanation(
+                page=page,
+                model=model.settings.model,
+                prompt_sha256=question.prompt_sha256,
+                rests_on={source_id: edition(stores.library.record(source_id)) for source_id in used},
+                sentences=passed,
+                held_back=held_back,
+            )
+            save_explanation(stores.layout, explanation)
+        report.cost_usd = round(model.spent_usd, 6)
+        report.sentences = [sentence.text for sentence in passed]
+        report.held_back = {sentence.text: sentence.reasons for sentence in held_back}
+        if model.calls:
+            stores.runs.save(run.replace(cost_usd=report.cost_usd, month_cost_usd=round(audit.spent_this_month(), 6)))
+        compile_wiki(stores, progress)
+        return report
+
+
+def _open(stores: Stores, request: ExplainRequest, audit: AuditLog) -> Model:
+    settings, name = stores.settings, writer_name(stores.settings, request.writer)
+    if name == "extractive":
+        raise InvalidRequest("Explaining needs a model.", "Set ANTHROPIC_API_KEY, or add --writer ollama.")
+    if request.max_cost is not None:
+        settings = settings.replace(budget=settings.budget.replace(run_usd=request.max_cost))
+    return open_model(name, settings, replies=stores.layout.replies, audit=audit)
+
+
+def _concept_material(stores: Stores, page: str, scope: Scope) -> tuple[str, list[Citation]]:
+    """The concept's name in this scope, and the quotes of the papers that make most of it."""
+    found = stores.catalog.rows(
+        "SELECT concepts.id, name, sources FROM meanings AS own "
+        "CROSS JOIN meanings AS seen ON seen.scope = ?2 AND seen.key = own.key "
+        "CROSS JOIN concepts ON concepts.scope = ?2 AND concepts.id = seen.concept "
+        "WHERE own.scope = 'all' AND own.concept = ?1 ORDER BY papers DESC, concepts.id LIMIT 1",
+        page,
+        scope,
+    )
+    if not found:
+        return "", []
+    ((concept, name, members),) = found
+    rows = stores.catalog.rows(
+        "SELECT source, introduction, saying FROM meanings CROSS JOIN mentions ON head = key "
+        "WHERE scope = ? AND concept = ? AND source IN (SELECT value FROM json_each(?)) "
+        "ORDER BY position, source LIMIT ?",
+        scope,
+        concept,
+        members,
+        _MOST_SOURCES,
+    )
+    return name, [
+        Citation(source=source_id, evidence=evidence)
+        for source_id, *sayings in rows
+        for saying in sayings
+        for evidence in Saying.model_validate_json(saying).evidence
+    ]
+
+
+def _synthesis_material(stores: Stores, scope: Scope) -> list[Citation]:
+    """The summaries and first limits of the sources that the others cite most, and then of the newest."""
+    visible = "public_sources" if scope == "public" else "sources"
+    ids = stores.catalog.column(
+        f"SELECT id FROM {visible} ORDER BY (SELECT count(*) FROM edges WHERE target = id AND type = 'cites' "
+        f"AND +origin IN (SELECT id FROM {visible})) DESC, added DESC, id LIMIT ?",
+        _MOST_SOURCES,
+    )
+    return [
+        Citation(source=source_id, evidence=evidence)
+        for source_id in ids
+        if (record := stores.library.record(source_id))
+        for claim in (*record.under("tldr"), *record.under("risk")[:1])
+        for evidence in claim.evidence
+    ]
+
+
+def _fitting(material: list[Citation], room: int) -> list[Citation]:
+    fitting = []
+    for cited in dict.fromkeys(material):
+        evidence = cited.evidence
+        room -= estimate_tokens(" ".join([evidence.quote, evidence.caption, *evidence.header])) + _TOKENS_AROUND_A_QUOTE
+        if room < 0:
+            break
+        fitting.append(cited)
+    return fitting
+
+
+def _check(statement: DraftStatement, shown: list[Citation], titles: dict[str, str]) -> Sentence:
+    if not all(1 <= number <= len(shown) for number in statement.cites):
+        return Sentence(text=statement.text, citations=(), reasons=("it cites a line that was not shown",))
+    citations = tuple(shown[number - 1] for number in dict.fromkeys(statement.cites))
+    cited_titles = {titles[cited.source] for cited in citations}
+    # "We" in a quote may become the work's name only when there is no doubt whose quote it is.
+    own_name = short_title(cited_titles.pop()) if len(cited_titles) == 1 else None
+    verifier = Verifier(Vocabulary(own_names=(own_name,) if own_name else ()))
+    verdict = verifier.check(statement.text, [cited.evidence for cited in citations])
+    return Sentence(text=statement.text, citations=citations, reasons=verdict.reasons)
