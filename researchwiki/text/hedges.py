@@ -60,14 +60,14 @@ _CUES: tuple[tuple[CueKind, bool, str, str], ...] = (
     (
         "negation",
         False,
-        r"not|no|never|none|neither|nor|cannot|[a-z]{2,6}n't|without|w/o|nothing|nobody|unable|hardly|rarely|seldom"
+        r"not|no|never|none|neither|nor|cannot|[a-z]{2,6}n't|without|w[/.]o|wo(?=/)|nothing|nobody|unable|hardly|rarely|seldom"
         r"|barely|unlikely|fail(?:s|ed|ing)? to",
         "没有|无法|不|没|沒|未|无|無|ない|なかっ|ません|なく|せず|않|없|못|아니|아닌",
     ),
     (
         "negation",
         True,
-        r"rather than|instead(?: of)?|unlike|non|free|lack(?:s|ed|ing)?|fail(?:s|ed|ing|ures?)?|absen(?:t|ce)|zero"
+        r"rather than|instead(?: of)?|unlike|non|minus|free|lack(?:s|ed|ing)?|fail(?:s|ed|ing|ures?)?|absen(?:t|ce)|zero"
         r"|avoid(?:s|ed|ing)?|eliminat(?:es?|ed|ing)|remov(?:es?|ed|ing)|prevent(?:s|ed|ing)?|exclud(?:es?|ed|ing)"
         r"|omit(?:s|ted|ting)?|ignor(?:es?|ed|ing)|dispens(?:es?|ing)|struggles?|little|inability|impossible"
         r"|(?:falls?|fell) short"

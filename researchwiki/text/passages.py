@@ -14,28 +14,36 @@ PROSE = ("paragraph", "caption", "footnote")
 _MASK = str.maketrans("\"“”'‘’`\n\r", " " * 9)
 _CLOSERS = frozenset("\"”’')]」』）")
 _CJK_STOPS = frozenset("。！？")
-# Ends that the splitter misses: before a footnote's mark, after a variable, `etc.` or `art.`, and before a bullet.
+_OPENER = r"(?:The|This|These|That|We|Our|In|It|If|For|As|To|Then|Thus|However|Each|When|Note|Here|Finally)[ ,]"
+# Ends that the splitter misses: before a footnote's mark, after a variable, after a word that it takes for an
+# abbreviation (`art.`), and before a bullet.
 _MISSED_END = re.compile(
     r"(?:[a-z]{2}|[)\]])\.\d{1,2}(?= [A-Z][a-z ])"
-    r"|[\w)\]][.?!][\"”’)]?(?= (?:The|This|These|That|We|Our|In|It|If|For|As|To|Then|Thus|However|Each|When)[ ,])"
-    r"|\bart\.(?= [A-Z][a-z])"
+    rf"|[\w)\]][.?!][\"”’)]?(?= {_OPENER})"
+    r"|\b[a-z]{3,8}\.(?= [A-Z])"
     r"|\S(?= •)|[。！？][」』”）]?"
 )
+_END_WITHOUT_SPACE = re.compile(rf"(?<=[a-z]{{2}}|[\w%][)\]]|\d%)[.?!](?={_OPENER})")
 _ENDS_LIKE_A_SENTENCE = re.compile(r"[.?!…。！？؟।][\s\"”’')\]」』）]*\d{0,2}$")
 _ABBREVIATION = re.compile(
-    r"\b(?:e\.g|i\.e|cf|vs|viz|resp|approx|w\.r\.t|Dr|Prof|[Ee]qn?s?|[Ff]igs?|Refs?|Secs?|Tab|Thm|Defn?|Prop|Lem|Cor"
+    r"\b(?:e\.g|i\.e|cf|vs|viz|resp|approx|incl|excl|esp|avg|w\.r\.t|Dr|Prof|[Ee]qn?s?|[Ff]igs?|Refs?|Secs?|Tab|Thm|Defn?|Prop|Lem|Cor"
     r"|Alg|App|Appx|Ch|Chap|pp|[Vv]ol)\.$"
 )
 _LIST_MARK = re.compile(r"\W*(?:(?:Table|Figure|Fig\.) )?(?:[\dA-Z]{1,2}\.){1,4}")
 _GOES_ON = re.compile(r"[,;:.)\]]|[a-z]+\b(?!-?[A-Z\d])|[(\[](?:19|20)\d\d[a-z]?[)\]]")
 _TAIL = 16  # characters before a cut that the rules above look at
 
+LONGEST_SENTENCE = 600  # characters; a longer run has lost its punctuation, or never had any
+_PIECE = 300
+_PAUSES = ("\n", "; ", "；", ": ", ", ", "，", "、", " ")  # where to cut such a run, best first
+
 
 def sentence_ranges(text: str) -> Iterator[tuple[int, int]]:
     """Where each sentence starts and ends, without the space around it."""
     start = _skip_space(text, 0)
-    for end in sorted({*_library_ends(text), *(match.end() for match in _MISSED_END.finditer(text))}):
-        if end > start and _is_end(text, start, end):
+    sure = {match.end() for match in _END_WITHOUT_SPACE.finditer(text)}
+    for end in sorted({*sure, *_library_ends(text), *(match.end() for match in _MISSED_END.finditer(text))}):
+        if end > start and (end in sure or _is_end(text, start, end)):
             yield start, end
             start = _skip_space(text, end)
     if start < len(text):
@@ -87,5 +95,17 @@ def _units(block: Block) -> Iterator[tuple[int, int, tuple[str, ...]]]:
             end = start + len(CELL_SEPARATOR.join(cells))
             yield start, end, cells
     elif block.kind in PROSE:
-        for start, end in sentence_ranges(block.text):
-            yield start, end, ()
+        for sentence in sentence_ranges(block.text):
+            for start, end in _pieces(block.text, *sentence):
+                yield start, end, ()
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """A sentence whole or, if it is too long to cite, in pieces of like length."""
+    if end - start > LONGEST_SENTENCE:
+        while end - start > _PIECE + _PIECE // 3:
+            pauses = (text.rfind(pause, start + _PIECE // 3, start + _PIECE) for pause in _PAUSES)
+            cut = next((place + 1 for place in pauses if place >= 0), start + _PIECE)
+            yield start, start + len(text[start:cut].rstrip())
+            start = _skip_space(text, cut)
+    yield start, end

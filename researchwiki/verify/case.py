@@ -1,19 +1,22 @@
 """A statement and its evidence, read so that one thing has one key on both sides."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 
 from researchwiki.domain.document import CELL_SEPARATOR
 from researchwiki.domain.record import Evidence
-from researchwiki.text.words import stem, words
+from researchwiki.text.words import fold, stem, words
 from researchwiki.verify.lexicon import SELF_WORDS
-from researchwiki.verify.tokens import Token, Tokens, keys, name_key, tokenize
+from researchwiki.verify.tokens import FULL_STOP, Token, Tokens, keys, name_key, tokenize
 from researchwiki.verify.vocabulary import Vocabulary
 
 _LONGEST_NAME = 8  # tokens
 _SECTION_NUMBER = re.compile(r"^[A-Z]?[\d.]+ ")
+# An ablation is named by a minus sign: `-planner` anywhere, or `- Planner` at the start of a cell.
+_MINUS = re.compile(r'(?<![^\s("])-(?=[A-Za-z]{2})')
+_MINUS_IN_CELL = re.compile(r"^\(?-\)? (?=[A-Za-z]{2})")
 
 
 @dataclass(frozen=True)
@@ -33,22 +36,25 @@ class Case:
 
     @classmethod
     def read(cls, text: str, evidence: Sequence[Evidence], vocabulary: Vocabulary) -> "Case":
-        statement = tokenize(text, vocabulary)
-        everything = " . ".join(part for item in evidence for part in (item.quote, *item.header, item.caption))
-        quoted = tokenize(everything, vocabulary)
-        statement = _join_names(statement, quoted, vocabulary.abbreviations)
+        statement = tokenize(_spell_minus(text), vocabulary)
+        parts = (part for item in evidence for part in (*_cells(item), *item.header, item.caption))
+        quoted = [token for part in parts for token in (*tokenize(_spell_minus(part), vocabulary), FULL_STOP)]
+        statement = _join_names(statement, quoted, vocabulary)
 
+        @cache
         def read(part: str) -> Tokens:
-            return _join_names(tokenize(part, vocabulary), statement, vocabulary.abbreviations)
+            return _join_names(tokenize(_spell_minus(part), vocabulary), statement, vocabulary)
 
         rows = []
         for item in evidence:
             if item.header:
-                cells = item.quote.split(CELL_SEPARATOR)
+                cells = _cells(item)
                 header = (*item.header, *[""] * len(cells))[: len(cells)]
                 rows.append(Row(tuple(map(read, cells)), tuple(map(read, header)), read(item.caption)))
         prose = " . ".join(item.quote.rstrip(". ") for item in evidence if not item.header)
-        sections = " . ".join(_SECTION_NUMBER.sub("", name) for item in evidence for name in item.section)
+        # A table with a caption floats, so the heading above it may be about something else.
+        headings = (name for item in evidence if not item.caption for name in item.section)
+        sections = " . ".join(_SECTION_NUMBER.sub("", name) for name in headings)
         return cls(statement, read(prose), tuple(rows), read(sections), vocabulary)
 
     @cached_property
@@ -75,15 +81,26 @@ class Case:
         return token.lower in SELF_WORDS or (token.kind == "name" and token.key in self.own_keys)
 
 
-def _join_names(tokens: Tokens, other: Tokens, abbreviations: Mapping[str, str]) -> list[Token]:
+def _cells(item: Evidence) -> list[str]:
+    """The cells of a row, or a sentence as one cell."""
+    if not item.header:
+        return [item.quote]
+    return [_MINUS_IN_CELL.sub("-", fold(cell)) for cell in item.quote.split(CELL_SEPARATOR)]
+
+
+def _spell_minus(text: str) -> str:
+    return _MINUS.sub("minus ", fold(text))
+
+
+def _join_names(tokens: Tokens, other: Tokens, vocabulary: Vocabulary) -> list[Token]:
     """Makes one token of each run that spells out a name of the other text, such as `Llama 2` for `Llama-2`."""
+    if all(token.kind in ("number", "mark") for token in tokens):
+        return list(tokens)
     present = {token.key for token in tokens}
     wanted = {token.key: token.text for token in other if token.kind == "name" and token.key not in present}
     if not wanted:
         return list(tokens)
-    long_forms = {
-        _spelling(long): name_key(short) for short, long in abbreviations.items() if name_key(short) in wanted
-    }
+    long_forms = {spelling: key for key, spelling in _long_forms(vocabulary) if key in wanted}
     acronyms = {text.removesuffix("s").lower(): key for key, text in wanted.items() if text[:3].isupper()}
     other_text = " ".join(token.lower for token in other)
     joined: list[Token] = []
@@ -94,12 +111,19 @@ def _join_names(tokens: Tokens, other: Tokens, abbreviations: Mapping[str, str])
             text = " ".join(part.text for part in run)
             if len(run) > 1 and text.lower() in other_text:
                 continue  # both texts spell it out
-            key = name_key(text) if name_key(text) in wanted else long_forms.get(_spelling(text))
+            key: str | None = name_key(text)
+            if key not in wanted:
+                key = long_forms.get(_spelling(text)) if long_forms else None
             if key := key or acronyms.get(_initials(run)):
                 token, length = Token("name", text, key, frozenset(keys(run))), len(run)
         joined.append(token)
         start += length
     return joined
+
+
+@lru_cache(maxsize=8)
+def _long_forms(vocabulary: Vocabulary) -> list[tuple[str, str]]:
+    return [(name_key(short), _spelling(long)) for short, long in vocabulary.abbreviations.items()]
 
 
 def _runs(tokens: Tokens, start: int) -> list[Tokens]:
@@ -112,6 +136,7 @@ def _runs(tokens: Tokens, start: int) -> list[Tokens]:
     return runs
 
 
+@lru_cache(maxsize=4096)
 def _spelling(text: str) -> str:
     return "".join(map(stem, words(text)))
 

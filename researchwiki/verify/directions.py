@@ -14,6 +14,7 @@ from researchwiki.verify.verdict import Finding
 
 _SELF = "<self>"
 _SIDE_ENDS = SENTENCE_ENDS | word_set(": but while whereas")
+_WITH_LOSS = {**DIRECTIONS, "loss": DIRECTIONS["lose"]}
 _SIDE_LENGTH = 12
 _SIDE_WORDS = 6  # beyond these, only a name can be what is compared
 _IDIOMS = frozenset(
@@ -50,7 +51,7 @@ def _negates(prefixed: Token, plain: Token) -> bool:
 
 
 def check_directions(case: Case) -> Iterator[Finding]:
-    said, quoted = _comparisons(case.statement), _comparisons(case.prose)
+    said, quoted = _comparisons(case.statement, case), _comparisons(case.prose, case)
     for mine in said:
         if reason := _problem(mine, said, quoted, case):
             yield Finding("direction", reason)
@@ -83,18 +84,22 @@ def _pivots(tokens: Tokens) -> Iterator[tuple[str, tuple[str, bool], str]]:
             yield from ((tokens[left].key, (token.key, "by" in said), tokens[right].key) for token in pivots)
 
 
-def _comparisons(tokens: Tokens) -> list[_Comparison]:
+def _comparisons(tokens: Tokens, case: Case) -> list[_Comparison]:
+    # A `loss` is a quantity where the evidence speaks of one, and otherwise the opposite of a gain.
+    directions = DIRECTIONS if "loss" in case.evidence_keys else _WITH_LOSS
     found = []
     for place, token in enumerate(tokens):
-        if token.kind == "name" or token.key not in DIRECTIONS or _is_idiom(tokens, place):
+        if token.kind == "name" or token.key not in directions or _is_idiom(tokens, place):
             continue
-        axis, sign = DIRECTIONS[token.key]
+        axis, sign = directions[token.key]
         left, right = (_side(tokens, place, step) for step in (-1, 1))
         is_passive = token.key in RANKING_VERBS and word_at(tokens, place + 1) == "by" and right and not right[0].number
         following = [after.lower for after in islice(walk(tokens, place, 1), 4)]
         ranks = token.key in RANKING_VERBS or (token.cue is None and "than" in following) or "over" in following[:1]
         ranks = ranks or (token.lower in ("above", "below") and word_at(tokens, place - 1) in ("far", "well", "is"))
         near = around(tokens, place, 3) | {after.key for after in right[:3]}
+        if ranks:
+            near.update([after.key for after in right if after.kind == "name"][:1])
         found.append(_Comparison(token, place, axis, -sign if is_passive else sign, near, left, right, ranks))
     return found
 
@@ -116,7 +121,7 @@ def _is_related(mine: _Comparison, theirs: _Comparison) -> bool:
 
 def _problem(mine: _Comparison, said: list[_Comparison], quoted: list[_Comparison], case: Case) -> str:
     """Why the evidence does not bear a comparison out. Empty if it does, or if it has nothing to do with it."""
-    is_cost = bool(COSTS & (case.statement_keys | case.evidence_keys))
+    is_cost = bool(COSTS & (case.statement_keys | case.evidence_keys) - {mine.token.key})
     related = [theirs for theirs in quoted if _is_related(mine, theirs)]
     same = [theirs for theirs in related if theirs.sign == mine.sign or (is_cost and theirs.axis != mine.axis)]
     opposite = [theirs for theirs in related if theirs not in same]
@@ -132,6 +137,8 @@ def _problem(mine: _Comparison, said: list[_Comparison], quoted: list[_Compariso
     support = max((_closeness(mine, theirs) for theirs in same), default=-1)
     for theirs in opposite:
         is_kept = any(_closeness(other, theirs) >= _closeness(mine, theirs) for other in _alike(theirs, said))
+        if not same and theirs.axis == mine.axis and theirs.token.key not in case.statement_keys:
+            is_kept = False  # nothing in the evidence points this way
         if not is_kept and _closeness(mine, theirs) > support and (mine.near & theirs.near or len(related) == 1):
             return f'it has "{mine.token.text}" where the evidence has "{theirs.token.text}"'
     if mine.ranks and not same and not by_numbers and mine.axis in MEASURING_AXES:
@@ -144,7 +151,7 @@ def _alike(theirs: _Comparison, said: list[_Comparison]) -> list[_Comparison]:
 
 
 def _closeness(mine: _Comparison, theirs: _Comparison) -> float:
-    return len(mine.near & theirs.near) + (mine.token.key == theirs.token.key) / 2
+    return len(mine.near & theirs.near) + (mine.token.key == theirs.token.key) / 2 + (mine.axis == theirs.axis) / 4
 
 
 def _agrees_with_numbers(mine: _Comparison, said: list[_Comparison], case: Case) -> bool | None:

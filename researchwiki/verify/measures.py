@@ -1,7 +1,7 @@
 """Reads which words each number of a text belongs to."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from researchwiki.text.numbers import Number
 from researchwiki.text.words import word_set
@@ -31,6 +31,7 @@ class Measure:
     label: list[Token] = field(default_factory=list)  # the words that go with it
     is_baseline: bool = False  # it follows `vs` or `from`
     partners: tuple[int, ...] = ()  # the places of the numbers that stand right beside it
+    owner: Token | None = None  # the name in `71 for A`, `A (71)` or `A 71`
 
 
 def family(number: Number) -> str:
@@ -45,7 +46,7 @@ def family(number: Number) -> str:
 def measures(tokens: Tokens, of_family: str) -> list[Measure]:
     """The numbers of one family in order, each with its words."""
     found = [
-        Measure(place, token.number, is_baseline=_follows_baseline_lead(tokens, place))
+        Measure(place, token.number, is_baseline=_follows_baseline_lead(tokens, place), owner=_owner(tokens, place))
         for place, token in enumerate(tokens)
         if token.number and token.is_content and family(token.number) == of_family and word_at(tokens, place - 1) != "±"
     ]
@@ -53,9 +54,35 @@ def measures(tokens: Tokens, of_family: str) -> list[Measure]:
     if not groups:
         return []
     cuts = [_cut(tokens, left[-1].place, right[0].place) for left, right in pairwise(groups)]
+    before: Tokens = []
     for group, (start, end) in zip(groups, pairwise([0, *cuts, len(tokens)]), strict=True):
-        _share(group, tokens[start : group[0].place], tokens[group[-1].place + 1 : end], tokens)
+        # Another cited sentence, such as a caption, says nothing of one number more than of the next.
+        lead = list(takewhile(_is_in_sentence, reversed(tokens[start : group[0].place])))[::-1]
+        trail = list(takewhile(_is_in_sentence, tokens[group[-1].place + 1 : end]))
+        if word_at(lead, 0) == "(" and not any(map(_is_label, lead)):
+            lead = [*before, *lead]  # `by 13 points on A (from 58 to 71)`
+        _share(group, lead, trail, tokens)
+        before = [token for token in (*lead, *trail) if token.is_content]
     return found
+
+
+def _is_in_sentence(token: Token) -> bool:
+    return token.text != "."
+
+
+def _owner(tokens: Tokens, place: int) -> Token | None:
+    if word_at(tokens, place + 1) == "for":
+        beside = [token for token in tokens[place + 2 : place + 4] if token.lower != "the"]
+    elif word_at(tokens, place + 1) in _VERSUS | {"to"}:
+        return None  # `A trails B (58 vs 71)`
+    else:
+        before = reversed(tokens[max(0, place - 3) : place])
+        beside = [token for token in before if token.text != "(" and not _is_size(token)]
+    return beside[0] if beside and beside[0].kind == "name" else None
+
+
+def _is_size(token: Token) -> bool:
+    return token.number is not None and family(token.number) == "size"
 
 
 def _follows_baseline_lead(tokens: Tokens, place: int) -> bool:

@@ -8,7 +8,8 @@ from researchwiki.text.hedges import Cue
 from researchwiki.verify.case import Case
 from researchwiki.verify.clauses import CLAUSE_ENDS, SENTENCE_ENDS, around, nearest
 from researchwiki.verify.lexicon import REPORTING
-from researchwiki.verify.tokens import Tokens, unprefixed
+from researchwiki.verify.tables import value_cells
+from researchwiki.verify.tokens import Tokens, keys, unprefixed
 from researchwiki.verify.verdict import Finding
 
 _ABOUT_A_NUMBER = ("approximation", "at most", "at least")
@@ -22,6 +23,7 @@ class _Scoped:
     scope: tuple[str, ...]  # the keys that it governs, nearest first
     near: frozenset[str]  # those, and the few before it
     on_number: bool
+    subject: tuple[str, ...] = ()  # the key before it
 
 
 def check_polarity(case: Case) -> Iterator[Finding]:
@@ -38,6 +40,21 @@ def check_polarity(case: Case) -> Iterator[Finding]:
     for item in quoted:
         if not item.cue.weak and not any(item is theirs for _, theirs in pairs) and _is_reported(item, case):
             yield _finding(item.cue, "drops")
+    if not any(item.cue.kind == "negation" for item in said):
+        yield from _check_ablations(case)
+
+
+def _check_ablations(case: Case) -> Iterator[Finding]:
+    """A value from the row `w/o planner` is not one for the planner."""
+    numbers = [token.number for token in case.statement if token.number]
+    given = [cell for cell in value_cells(case.rows) if any(map(cell.holds, numbers))]
+    for cell in given:
+        elsewhere = keys([token for other in given if other.row is not cell.row for token in other.row_label])
+        for part in cell.row.cells:
+            for item in _scoped_cues(part, set()):
+                is_named = set(item.scope[:1]) & (case.statement_keys - elsewhere)
+                if is_named and item.cue.kind == "negation" and not item.cue.weak:
+                    yield _finding(item.cue, "drops")
 
 
 def _finding(cue: Cue, verb: str) -> Finding:
@@ -62,7 +79,8 @@ def _scoped_cues(tokens: Tokens, other_keys: set[str]) -> list[_Scoped]:
             scope = nearest(tokens, place, -1, _NEGATED_WORDS, SENTENCE_ENDS)
         if token.cue.weak:
             scope = [*unprefixed(token), *scope]
-        found.append(_Scoped(token.cue, tuple(scope), frozenset({*scope, *around(tokens, place, 2)}), False))
+        near = frozenset({*scope, *around(tokens, place, 2)})
+        found.append(_Scoped(token.cue, tuple(scope), near, False, tuple(nearest(tokens, place, -1, 1))))
     return found
 
 
@@ -101,8 +119,18 @@ def _match(mine: _Scoped, theirs: _Scoped, case: Case) -> float:
     return shared or (0.5 if is_reworded or is_same_hedge else 0)
 
 
+def _has_frame(item: _Scoped, statement: Tokens) -> bool:
+    """Whether the word before a cue leads straight on to what the cue governs, as in the evidence."""
+    if any(token.kind == "cue" and token.cue and token.cue.kind == "negation" for token in statement):
+        return False  # the words may be there for the sake of that negation
+    places = (place for place, token in enumerate(statement) if token.key in item.subject)
+    return any(set(item.scope).intersection(nearest(statement, place, 1, _NEGATED_WORDS)) for place in places)
+
+
 def _is_reported(item: _Scoped, case: Case) -> bool:
     """Whether the statement speaks of what a cue of the evidence governs."""
+    if item.cue.kind == "negation" and _has_frame(item, case.statement):
+        return True
     counts = Counter(token.key for token in case.prose)
     repeated = [key for key in item.scope if key in case.statement_keys]
     # Words that also stand outside the cue's reach may have been taken from there.

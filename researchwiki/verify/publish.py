@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
-from functools import cached_property
+from functools import cache
+from itertools import chain
 from typing import Literal
 
 from researchwiki.domain.draft import Draft, DraftQuestion, DraftResult, DraftStatement, DraftTerm, Heading, Paper
@@ -58,6 +59,7 @@ class _Review:
         self._passages = {passage.number: passage for passage in paper.passages}
         self._verifier = Verifier.for_paper(paper)
         self._ids: Counter[str] = Counter()
+        self._stems = cache(spaced_stems)
 
     def claims(self, statements: Sequence[DraftStatement]) -> list[Claim]:
         candidates = [claim for statement in statements if (claim := self._claim(statement))]
@@ -87,11 +89,13 @@ class _Review:
     def term(self, drafted: DraftTerm) -> Term | None:
         name = one_line(drafted.name)
         evidence, _ = self._resolve(drafted.cites)
-        if not self._occurs(name):
+        if not self._occurs(name, evidence):
             self._hold("term", name, ("the paper does not use this name",), evidence)
             return None
         aliases = tuple(
-            alias for alias in dict.fromkeys(map(one_line, drafted.aliases)) if alias != name and self._occurs(alias)
+            alias
+            for alias in dict.fromkeys(map(one_line, drafted.aliases))
+            if alias != name and self._occurs(alias, evidence)
         )
         forms = [spaced_stems(form) for form in (name, *aliases)]
         naming = tuple(item for item in evidence if any(form in _stems_shown(item) for form in forms))
@@ -155,23 +159,20 @@ class _Review:
         self._ids[name] += 1
         return name if self._ids[name] == 1 else f"{name}-{self._ids[name]}"
 
-    def _occurs(self, name: str) -> bool:
-        return len(name) <= MAX_NAME_LENGTH and bool(words(name)) and spaced_stems(name) in self._paper_stems
+    def _occurs(self, name: str, evidence: Sequence[Evidence]) -> bool:
+        if len(name) > MAX_NAME_LENGTH or not words(name):
+            return False
+        form = spaced_stems(name)
+        blocks = (block.text for block in self._paper.document.blocks if block.kind != "reference")
+        # The cited passages come first, so that the rest of the paper is seldom read.
+        texts = chain((item.quote for item in evidence), (self._paper.title,), blocks)
+        return any(form in self._stems(text) for text in texts)
 
     def _first_use(self, forms: Sequence[str]) -> tuple[Evidence, ...]:
-        for passage, stems in zip(self._paper.passages, self._passage_stems, strict=True):
-            if any(form in stems for form in forms):
+        for passage in self._paper.passages:
+            if any(form in self._stems(passage.text) for form in forms):
                 return (Evidence.of(passage),)
         return ()
-
-    @cached_property
-    def _passage_stems(self) -> list[str]:
-        return [spaced_stems(passage.text) for passage in self._paper.passages]
-
-    @cached_property
-    def _paper_stems(self) -> str:
-        blocks = (block.text for block in self._paper.document.blocks if block.kind != "reference")
-        return "|".join(map(spaced_stems, (self._paper.title, *blocks)))
 
 
 def _stems_shown(item: Evidence) -> str:

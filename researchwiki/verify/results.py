@@ -25,7 +25,8 @@ def check_fields(result: Measurement, evidence: Sequence[Evidence], vocabulary: 
     if not find_numbers(result.value) or (result.baseline_value and not find_numbers(result.baseline_value)):
         yield Finding("number", "its value is no number")
     for field in ("method", "dataset", "metric", "setting", "baseline"):
-        text = getattr(result, field)
+        if not (text := getattr(result, field)):
+            continue
         case = Case.read(text, evidence, vocabulary)
         found, missing = word_shares(case)
         has_new_number = any(token.number and token.key not in case.evidence_keys for token in case.statement)

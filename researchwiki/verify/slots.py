@@ -9,12 +9,11 @@ from collections.abc import Iterator
 from researchwiki.verify.case import Case
 from researchwiki.verify.directions import are_opposites
 from researchwiki.verify.measures import family
-from researchwiki.verify.tokens import Token, Tokens
+from researchwiki.verify.tokens import FULL_STOP, Token, Tokens
 from researchwiki.verify.verdict import Finding, FindingKind
 
 _SAME_PLACE = 4  # tokens that must agree around a place, both sides together
 _REACH = 12
-_EDGE = Token("mark", ".", ".")
 _IGNORED = frozenset(("a", "an", "the", "do", "does", "did"))
 _BE = frozenset(("is", "are", "was", "were", "been"))
 _IN_IDIOMS = ("not", "no", "likely")  # no cues in `not only` or `more likely`, until they come or go
@@ -39,9 +38,9 @@ class _Line:
 
     def __init__(self, tokens: Tokens) -> None:
         kept = [token for token in _with_sizes_in_names(tokens) if token.kind == "name" or token.lower not in _IGNORED]
-        self.tokens = [_EDGE, *(token for token in kept if token.kind != "mark" or token.key == ".")]
+        self.tokens = [FULL_STOP, *(token for token in kept if token.kind != "mark" or token.key == ".")]
         if self.tokens[-1].key != ".":
-            self.tokens.append(_EDGE)
+            self.tokens.append(FULL_STOP)
         self.keys = ["be" if token.lower in _BE else token.key for token in self.tokens]
         self.places: defaultdict[str, list[int]] = defaultdict(list)
         for place, key in enumerate(self.keys):
@@ -104,7 +103,7 @@ def _insertions(longer: _Line, shorter: _Line) -> Iterator[Token]:
         for before in shorter.places[longer.keys[place - 1]]:
             left, right = longer.run(place - 1, shorter, before, -1), longer.run(place + 1, shorter, before + 1, 1)
             # A cue that was only moved, or said in other words nearby, shortens one of the runs.
-            is_long = min(left, right) >= 2 or _EDGE.key in (longer.keys[place - 1], longer.keys[place + 1])
+            is_long = min(left, right) >= 2 or FULL_STOP.key in (longer.keys[place - 1], longer.keys[place + 1])
             if right and is_long and left + right > max(_SAME_PLACE, longer.best_fit(place, shorter)):
                 yield token
                 break

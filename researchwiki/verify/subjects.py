@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from researchwiki.verify.case import Case
 from researchwiki.verify.clauses import nearest
-from researchwiki.verify.lexicon import MEASURING, REPORTING
+from researchwiki.verify.lexicon import MEASURING, REPORTING, stems
 from researchwiki.verify.measures import Measure, family, measures
 from researchwiki.verify.quantities import supports
-from researchwiki.verify.tokens import Tokens
+from researchwiki.verify.tokens import Token, Tokens, keys
 from researchwiki.verify.verdict import Finding
 
 _SELF = "<self>"
 _MOST = 0.6
+_SPREADS = stems("margin deviation uncertainty interval error")
 
 
 def check_subjects(case: Case) -> Iterator[Finding]:
@@ -31,19 +32,29 @@ def check_subjects(case: Case) -> Iterator[Finding]:
             ]
             if problems and all(problems):
                 yield Finding("subject", problems[0])
+            elif not problems and _is_margin(said, case):
+                yield Finding("subject", f"{said.number.text} is a margin of error in the evidence")
+
+
+def _is_margin(said: Measure, case: Case) -> bool:
+    margins = (place + 1 for place, token in enumerate(case.prose[:-1]) if token.text == "±")
+    return not case.statement_keys & _SPREADS and any(supports(said.number, case.prose, place) for place in margins)
 
 
 def _problem(said: Measure, source: Measure, peers: list[Measure], stated: list[Measure], case: Case) -> str:
     """Why a number of the statement is not this number of the evidence. Empty if it can be."""
     if counted := _miscounted(said, source, case):
         return f'in the evidence, the number of "{counted}" is not {said.number.text}'
+    if said.owner and _has_other_owner(said.owner, source, stated, case):
+        return f'in the evidence, {said.number.text} is not the value for "{said.owner.text}"'
     for rival in peers:
         if rival.number.value == source.number.value:
             continue
-        if _is_paired_across(said, source, rival, stated, case):
+        if _is_paired_across(said, source, rival, peers, stated, case):
             return f"the evidence does not compare {said.number.text} with {rival.number.text}"
         counts_alike = _word_after(case.prose, source.place) == _word_after(case.prose, rival.place)
-        if (counts_alike or family(source.number) != "count") and _fits_better(said, source, rival, case):
+        is_mistaken = _fits_better(said, source, rival, case) or _has_other_topic(said, source, rival, case)
+        if is_mistaken and (counts_alike or family(source.number) != "count"):
             return f"it gives {said.number.text} where the evidence gives {rival.number.text}"
         if _has_other_role(said, source, rival, stated, case):
             return f"it has {said.number.text} and {rival.number.text} the wrong way round"
@@ -57,6 +68,29 @@ def _label(measure: Measure, case: Case, *, names_only: bool = False) -> set[str
         if token.kind == "name" or (is_telling and not names_only):
             label.add(token.key)
     return label
+
+
+def _has_other_owner(owner: Token, source: Measure, stated: list[Measure], case: Case) -> bool:
+    """Whether `71 for A` has become `71 for B`, with A given another number or B taken from a heading."""
+    if owner.key not in keys([*case.prose, *case.tabular]) and not case.is_self(owner):
+        return any(token.kind == "name" and token.key not in case.statement_keys for token in source.label)
+    if not source.owner or source.owner.key == owner.key:
+        return False
+    return any(other.owner and other.owner.key == source.owner.key for other in stated)
+
+
+def _has_other_topic(said: Measure, source: Measure, rival: Measure, case: Case) -> bool:
+    """Whether what stands before the colon names the rival, while nothing names the number itself."""
+    colon = next((place for place in range(said.place) if case.statement[place].text == ":"), 0)
+    topic = {token.key for token in case.statement[:colon]}
+    own, other = (_label(measure, case, names_only=True) - case.own_keys - {_SELF} for measure in (source, rival))
+    own, other = own - other, other - own
+    if own and topic & other and not own & case.statement_keys:
+        return True
+    # Of two names of one stock, such as `Recall@5` and `Recall@20`, the wrong one is enough.
+    lacking = [token for token in source.label if token.key in own - case.statement_keys]
+    given = [token for token in rival.label if token.key in topic & other]
+    return any(first.parts & second.parts for first in lacking for second in given)
 
 
 def _fits_better(said: Measure, source: Measure, rival: Measure, case: Case) -> bool:
@@ -80,19 +114,21 @@ def _fits_better(said: Measure, source: Measure, rival: Measure, case: Case) -> 
     return rival.place > source.place and share_other > max(_MOST, share_own)
 
 
-def _is_paired_across(said: Measure, source: Measure, rival: Measure, stated: list[Measure], case: Case) -> bool:
+def _is_paired_across(
+    said: Measure, source: Measure, rival: Measure, peers: list[Measure], stated: list[Measure], case: Case
+) -> bool:
     """Whether `1 vs 2` and `3 vs 4` have become `1 vs 4`."""
     if not (said.is_baseline and source.partners and rival.partners) or rival.place in source.partners:
         return False
-    partners = [other.number for other in stated if other.place in said.partners]
-    is_own = any(supports(number, case.prose, place) for number in partners for place in source.partners)
-    is_rival = any(supports(number, case.prose, rival.place) for number in partners)
-    return (
-        is_rival
-        and not is_own
-        and source.is_baseline == rival.is_baseline
-        and not _label(said, case) & _label(source, case) - _label(rival, case)
-    )
+    if family(said.number) == "count":
+        return False  # in `41 of 100` or `4 or 5`, neighbours are not compared
+    earlier = [other for other in stated if other.place < said.place]
+    if not earlier or not supports(earlier[-1].number, case.prose, rival.place):
+        return False
+    is_own = any(supports(other.number, case.prose, place) for other in earlier for place in source.partners)
+    rivals = [peer for peer in peers if peer is rival or peer.place in rival.partners]
+    telling = _label(source, case).difference(*(_label(peer, case) for peer in rivals))
+    return not is_own and not (_label(said, case) - _label(earlier[-1], case)) & telling
 
 
 def _has_other_role(said: Measure, source: Measure, rival: Measure, stated: list[Measure], case: Case) -> bool:

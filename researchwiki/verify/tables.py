@@ -9,7 +9,7 @@ from researchwiki.verify.clauses import word_at
 from researchwiki.verify.lexicon import MEASURING, REPORTING
 from researchwiki.verify.measures import Measure, family, measures
 from researchwiki.verify.quantities import supports
-from researchwiki.verify.tokens import Tokens, content_keys, keys
+from researchwiki.verify.tokens import Token, Tokens, content_keys, keys
 from researchwiki.verify.verdict import Finding
 
 _METRIC_ACRONYM = 3  # a header as short as `EM` or `Acc` may be put in other words
@@ -44,8 +44,11 @@ def value_cells(rows: tuple[Row, ...]) -> list[Cell]:
 
 
 def _is_value(cell: Tokens) -> bool:
-    first = next((token for token in cell if token.is_content), None)
-    return first is not None and first.number is not None
+    place = next((place for place, token in enumerate(cell) if token.is_content), None)
+    if place is None or (number := cell[place].number) is None:
+        return False
+    # `Zero-shot` and `8 layers` say what was run, and not what came out.
+    return family(number) != "count" or not any(token.kind == "word" for token in cell[place + 1 : place + 2])
 
 
 def check_tables(case: Case) -> Iterator[Finding]:
@@ -53,14 +56,42 @@ def check_tables(case: Case) -> Iterator[Finding]:
     labels = {token.key for row in case.rows for part in row.header for token in part if token.number}
     labels |= {token.key for cell in cells for token in cell.row_label if token.number}
     families = dict.fromkeys(family(token.number) for token in case.statement if token.number)
+    given = [cell for cell in cells if any(token.number and cell.holds(token.number) for token in case.statement)]
+    if given and (column := _idle_column(cells, given, case)):
+        yield Finding("subject", f'it names the column "{column.text}" and gives no value from it')
     for name in families if cells else ():
         for said in measures(case.statement, name):
             in_prose = any(supports(said.number, case.prose, place) for place in range(len(case.prose)))
             if in_prose or case.statement[said.place].key in labels:
                 continue
-            problems = [_problem(said, cell, cells, case) for cell in cells if cell.holds(said.number)]
+            problems = [
+                _problem(said, cell, cells, case) or _wrong_owner(said, cell, given, case)
+                for cell in given
+                if cell.holds(said.number)
+            ]
             if problems and all(problems):
                 yield Finding("subject", problems[0])
+
+
+def _idle_column(cells: list[Cell], given: list[Cell], case: Case) -> Token | None:
+    """A name of the statement that the evidence has only above values which the statement does not give."""
+    in_use = keys(case.prose).union(*(keys([*cell.header, *cell.row_label, *cell.row.caption]) for cell in given))
+    headers = {token.key for cell in cells for token in cell.header if token.kind == "name"}
+    idle = headers - in_use - case.own_keys
+    return next((token for token in case.statement if token.kind == "name" and token.key in idle), None)
+
+
+def _wrong_owner(said: Measure, cell: Cell, given: list[Cell], case: Case) -> str:
+    """Where two rows are compared, the name beside a value says which row it is from."""
+    compares_rows = any(other.row is not cell.row and other.column == cell.column for other in given)
+    if not (compares_rows and said.owner):
+        return ""
+    if case.is_self(said.owner) and not any(said.owner.key in keys(other.row_label) for other in given):
+        return ""  # the table has another name for the paper's own work
+    is_named = any(token.kind == "name" for token in cell.row_label)
+    if not is_named or keys([said.owner]) & keys(cell.row_label):
+        return ""
+    return f'{said.number.text} is in the row "{spelt(cell.row_label)}", not "{said.owner.text}"'
 
 
 def _problem(said: Measure, cell: Cell, cells: list[Cell], case: Case) -> str:
@@ -89,6 +120,10 @@ def _is_other_row(said: Measure, cell: Cell, rival: Cell, case: Case) -> bool:
     beside = content_keys(said.label)
     if any(map(case.is_self, said.label)) and any(map(case.is_self, cell.row_label)):
         beside |= {token.key for token in cell.row_label if case.is_self(token)}
+    # `71 with the planner` does not point to the row `w/o planner`.
+    is_ablation = any(token.cue and token.cue.kind == "negation" for token in rival.row_label)
+    if is_ablation and word_at(case.statement, said.place + 1) == "with":
+        return False
     return prefers(rival.row_label, cell.row_label, beside)
 
 

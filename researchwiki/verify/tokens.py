@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 from researchwiki.text.hedges import Cue, find_cues
@@ -47,8 +48,10 @@ class Token:
 
 
 Tokens = Sequence[Token]
+FULL_STOP = Token("mark", ".", ".")
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """The same for `Llama-2`, `LLaMA 2` and `llama2`."""
     return stem(re.sub(r"[^\w.+#]|(?<!\d)\.", "", name))
@@ -68,7 +71,8 @@ def unprefixed(token: Token) -> list[str]:
     return [stem(token.lower.removeprefix(prefix)) for prefix in NEGATING_PREFIXES if token.lower.startswith(prefix)]
 
 
-def tokenize(text: str, vocabulary: Vocabulary) -> list[Token]:
+@lru_cache(maxsize=512)  # a table's header and caption come back with each row, and for each field of a result
+def tokenize(text: str, vocabulary: Vocabulary) -> Tokens:
     text = fold(text)
     cues = find_cues(text)
     weak = {cue.start: cue for cue in cues if cue.weak}
@@ -86,7 +90,7 @@ def tokenize(text: str, vocabulary: Vocabulary) -> list[Token]:
                 Token("number", span.text, f"{span.value.normalize():f}", number=span, cue=weak.get(span.start))
             )
         position = span.end
-    return [*tokens, *_words(text, position, len(text), weak, vocabulary)]
+    return (*tokens, *_words(text, position, len(text), weak, vocabulary))
 
 
 def _numbers(text: str) -> list[Number]:

@@ -1,6 +1,7 @@
 """Checks a statement against the passages that it cites, by rules and with no model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 from researchwiki.domain.draft import Measurement, Paper
 from researchwiki.domain.record import Evidence
@@ -16,7 +17,7 @@ from researchwiki.verify.verdict import Finding, Verdict
 from researchwiki.verify.vocabulary import Vocabulary
 from researchwiki.verify.wording import check_names, check_words, is_relevant
 
-VERIFIER = "rules/1"
+VERIFIER = "rules/2"
 
 # In characters. The rules compare each part of a statement with each part of its evidence.
 MAX_STATEMENT = 1_000
@@ -38,11 +39,18 @@ class Verifier:
     """`Verifier()` knows nothing but the evidence. A Vocabulary adds a paper's own names and abbreviations."""
 
     def __init__(self, vocabulary: Vocabulary | None = None) -> None:
-        self._vocabulary = vocabulary or Vocabulary()
+        self._read_vocabulary: Callable[[], Vocabulary] = lambda: vocabulary or Vocabulary()
 
     @classmethod
     def for_paper(cls, paper: Paper) -> "Verifier":
-        return cls(Vocabulary.of(paper))
+        verifier = cls()
+        verifier._read_vocabulary = lambda: Vocabulary.of(paper)
+        return verifier
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        """Read at first need: that takes a pass over the paper, and verbatim statements do without."""
+        return self._read_vocabulary()
 
     def check(self, text: str, evidence: Sequence[Evidence]) -> Verdict:
         if text.strip() and any(text.split() == item.quote.split() for item in evidence):

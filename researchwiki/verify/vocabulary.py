@@ -22,7 +22,7 @@ _TITLE_NAME = re.compile(r"([^:]{2,40}):")
 _MID_SENTENCE_WORD = re.compile(r"(?<=[a-z,] )[A-Za-z]{2,}")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Vocabulary:
     own_names: tuple[str, ...] = ()
     abbreviations: Mapping[str, str] = field(default_factory=dict)

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from researchwiki.verify.case import Case
 from researchwiki.verify.clauses import SENTENCE_ENDS, nearest, word_at
 from researchwiki.verify.lexicon import DIRECTIONS, MEASURING_AXES, REPORTING, SYNONYMS
-from researchwiki.verify.tokens import Token, name_key
+from researchwiki.verify.tokens import FULL_STOP, Token, name_key
 from researchwiki.verify.verdict import Finding
 
 _YEAR = re.compile(r"(?:19|20)\d\d[a-z]?")
@@ -31,13 +31,20 @@ def check_names(case: Case) -> Iterator[Finding]:
 
 def _check_repeats(case: Case) -> Iterator[Finding]:
     """A name that stands more often than in the evidence, while another is missing, has taken that one's place."""
-    if not _left_out(case):
+    is_self_left_out = any(map(case.is_self, case.prose)) and not any(map(case.is_self, case.statement))
+    if not (_left_out(case) or is_self_left_out):
         return
-    allowed = Counter(token.key for token in case.prose)
+    cells = (token for row in case.rows for cell in row.cells for token in cell)
+    allowed = Counter(token.key for token in (*case.prose, *cells))
     said: Counter[str] = Counter()
-    for token, following in pairwise([*case.statement, None]):
-        # `OPT 6B and OPT 66B` repeats a name to give two sizes.
-        if token and token.kind == "name" and len(token.text) > 1 and not (following and following.number):
+    sizes: set[tuple[str, str]] = set()
+    for token, following in pairwise([*case.statement, FULL_STOP]):
+        if token.kind == "name" and len(token.text) > 1:
+            # `OPT 6B and OPT 66B` repeats a name to give two sizes.
+            if following.number and (token.key, following.key) not in sizes:
+                sizes.add((token.key, following.key))
+                said[token.key] = max(1, said[token.key])
+                continue
             said[token.key] += 1
             if said[token.key] == max(1, allowed[token.key]) + 1:
                 yield Finding("name", f'it has "{token.text}" more often than the evidence, in place of another name')
@@ -57,7 +64,7 @@ def _left_out_places(case: Case) -> list[int]:
 def _left_out(case: Case) -> Token | None:
     """A name of the evidence that the statement does not have."""
     in_prose = (case.prose[place] for place in _left_out_places(case))
-    in_rows = (token for row in case.rows for part in (*row.cells, *row.header) for token in part)
+    in_rows = (token for row in case.rows for part in (*row.cells, *row.header, row.caption) for token in part)
     left_out = (token for token in in_rows if token.kind == "name" and token.key not in case.statement_keys)
     return next(chain(in_prose, left_out), None)
 

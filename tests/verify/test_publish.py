@@ -44,7 +44,7 @@ def test_code_copies_the_quote_and_the_text_is_one_line():
     [claim] = record.claims
     assert claim.text == "Ledgerline completes 71.4% of OpsDesk tasks."
     assert [(item.quote, item.page) for item in claim.evidence] == [(SENTENCES[1], 2)]
-    assert (record.provenance.text_sha256, record.provenance.verifier) == (DOCUMENT.text_sha256, "rules/1")
+    assert (record.provenance.text_sha256, record.provenance.verifier) == (DOCUMENT.text_sha256, "rules/2")
 
 
 @pytest.mark.parametrize("cites", [(), (0,), (-1,), (2, 99), tuple(range(1, 500))])
