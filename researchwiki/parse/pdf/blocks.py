@@ -54,7 +54,7 @@ def _sections(regions: list[Region], front: Front, speller: Speller) -> list[tup
     for region in regions:
         if region.kind == "heading":
             above = [heading for heading in open_headings if heading[0] < region.level and heading[1:] != ABSTRACT]
-            open_headings = [*above, (region.level, display_text(region, speller).rstrip(".:") or region.text)]
+            open_headings = [*above, (region.level, display_text(region, speller).rstrip(".:—– ") or region.text)]
         path = tuple(text for _, text in open_headings)
         if region in abstract:
             path = ABSTRACT

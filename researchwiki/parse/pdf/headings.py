@@ -25,7 +25,7 @@ _USUAL = re.compile(
 _BACK_MATTER = re.compile(
     rf"acknowledge?ments?|authorcontributions|(ethics|reproducibility)statement|{REFERENCES.pattern}"
 )
-_NOT_HEADING = re.compile(
+NOT_HEADING = re.compile(
     r"(Theorem|Lemma|Proposition|Corollary|Definition|Remark|Proof|Example)\b(?: \w?[\d.]+|\.)|[•(]"
 )
 _CONTENTS_ENTRY = re.compile(r"\. ?\. ?\. ?\.")
@@ -140,7 +140,7 @@ def _could_be_heading(region: Region) -> bool:
         len(region.lines) <= 3
         and 1 < len(text) <= _LONGEST
         and letter_share(NUMBER.sub("", text, count=1)) > 0.45
-        and not (_NOT_HEADING.match(text) or _CONTENTS_ENTRY.search(text))
+        and not (NOT_HEADING.match(text) or _CONTENTS_ENTRY.search(text))
         and region.lines[0].share("math") < 0.5
     )
 

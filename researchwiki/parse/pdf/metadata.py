@@ -82,7 +82,7 @@ def read_title(region: Region | None, stated: str, speller: Speller) -> str:
         return ""
     title = display_text(region, speller)
     if not title.isupper():
-        return title
+        return speller.with_acronyms(title) if region.text.isupper() else title
     return stated if folded(stated) == folded(title) and not stated.isupper() else speller.proper_case(title)
 
 

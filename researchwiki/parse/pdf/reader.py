@@ -22,6 +22,7 @@ from researchwiki.parse.pdf.order import reading_order
 from researchwiki.parse.pdf.pages import Page, read_page, recognise
 from researchwiki.parse.pdf.references import split_references
 from researchwiki.parse.pdf.regions import Body, Region, find_body, group_lines
+from researchwiki.parse.pdf.run_ins import split_run_ins
 from researchwiki.parse.pdf.spelling import Speller
 
 PARSER = "pdf/1"
@@ -65,7 +66,7 @@ def _read(pdf: pymupdf.Document) -> tuple[list[Block], dict[str, Any]]:
     regions, front = take_front(regions, body, stated_title)
     regions = split_references(mark_headings(regions, body, outline))
     mark_non_prose(regions, body)
-    regions = join_flow(regions, body)
+    regions = split_run_ins(join_flow(regions, body), body)
     blocks = build_blocks(regions, front, speller, scanned={page.number for page in pages if page.scanned})
 
     abstract = " ".join(block.text for block in blocks if block.section == ABSTRACT and block.kind == "paragraph")

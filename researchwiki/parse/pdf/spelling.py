@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LAST_PART = re.compile(r"[^\W\d_]+$")
@@ -12,6 +13,7 @@ _OPEN_ADDRESS = re.compile(r"(?:https?:|www\.|\b10\.\d{4,9}/)\S*$")
 _ADDRESS_TAIL = re.compile(r"[a-z\d/]\S*[/.\d_]\S|[a-z\d]+[.,)]*$")
 _COMPOUND_STARTS = {"self", "non", "well", "cross", "multi", "open", "high", "low", "long", "zero", "few"}
 _COMPOUND_ENDS = {"based", "specific", "level", "scale", "like", "free", "aware", "driven", "shot", "wise", "art"}
+_SUFFIXES = {"able", "ability", "less", "ness", "ship", "hood", "ally", "ward", "ever", "self", "selves"}
 _SMALL_WORDS = {"a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "via", "with"}
 
 
@@ -50,10 +52,6 @@ class Speller:
 
     def proper_case(self, capitals: str) -> str:
         """A title that is printed in capitals, with names and acronyms spelled as the text spells them."""
-        usual: dict[str, str] = {}
-        for word, count in self._spellings.most_common():
-            if count > 1 or not word.isupper():
-                usual.setdefault(word.lower(), word)
 
         def respelled(match: re.Match[str]) -> str:
             word = match[0].lower()
@@ -61,10 +59,26 @@ class Speller:
                 return word
             if capitals[match.start() - 1 : match.start()] in ("'", "’"):
                 return word
-            known = usual.get(word, word)
-            return known if known[1:] != word[1:] and not self._spellings[word] else word.capitalize()
+            return self._as_name(word) or word.capitalize()
 
         return _FIRST_PART.sub(respelled, capitals)
+
+    def with_acronyms(self, title: str) -> str:
+        """Small capitals hide an acronym, which then reads as a word in lower case."""
+        return _FIRST_PART.sub(lambda word: (word[0].islower() and self._as_name(word[0])) or word[0], title)
+
+    def _as_name(self, word: str) -> str:
+        """The text's spelling of a lower-case word, if that has capitals inside it and is the only one."""
+        known = self._usual.get(word, word)
+        return known if known[1:] != word[1:] and not self._spellings[word] else ""
+
+    @cached_property
+    def _usual(self) -> dict[str, str]:
+        usual: dict[str, str] = {}
+        for word, count in self._spellings.most_common():
+            if count > 1 or not word.isupper():
+                usual.setdefault(word.lower(), word)
+        return usual
 
     def _ending(self, line: str, following: str) -> str:
         """The line as it ends when `following` is added to it."""
@@ -96,5 +110,6 @@ class Speller:
         if after[0][0].isupper() != before[0].isupper():
             return line
         are_words = len(head) > 2 and len(tail) > 3 and self._words[head] and self._words[tail]
+        are_words = are_words and tail not in _SUFFIXES
         is_compound = (head in _COMPOUND_STARTS and self._words[tail]) or tail in _COMPOUND_ENDS
         return line if are_words or is_compound else line[:-1]

@@ -6,9 +6,9 @@ from researchwiki.text.sections import Role
 from researchwiki.write.extractive.choose import Chooser
 from researchwiki.write.extractive.cues import Cues, any_name, count_distinct, phrase
 from researchwiki.write.extractive.readable import CITATION
-from researchwiki.write.extractive.sentences import Sentence
+from researchwiki.write.extractive.sentences import Sentence, gist_of
 
-_FLOOR, _LIMIT = 4.5, 5
+_FLOOR, _WANTED, _LIMIT = 4.5, 3, 5
 
 _PLACE: dict[Role, float] = {"abstract": 3, "method": 1.5, "other": 0.7, "introduction": 0.7, "setup": 0.5}
 _BUILDS = phrase(
@@ -21,6 +21,12 @@ _BUILDS = phrase(
     r"|encodes|maps|decomposes|interleaves|maintains|freezes|injects|retrieves|learns|trains|optimi[sz]es|couples"
     r"|introduces|routes|converts|generates|selects)\b|(key|core|main|central) (idea|insight|component)"
     r"|采用|使用|構成|用い|사용|구성"
+)
+# How a study, a proof or a survey goes about its work, where nothing is built.
+_PROCEEDS = phrase(
+    r"we (\w+ )?(introduc|propos|develop|defin|deriv|reformulat|decompos|sampl|prompt|generat|collect|curat|comput"
+    r"|measur|vary|control|classif|categori[sz]|organi[sz]|fit\b|simulat|solv|reduc|extend|treat|represent|encod|ask)"
+    r"|(our|the) (\w+ )?(approach|method|proof|strategy|idea|procedure|technique) (is|relies|rests|involves|works)"
 )
 _PARTS = phrase(
     r"encoder|decoder|transformer|attention|layer|embedding|loss|objective|optimi[sz]er|retriever|generator"
@@ -35,6 +41,7 @@ _QUALITY = Cues(
         r"consists? of|consisting of|composed of|compris|(key|core|main|central) idea|(two|three|four|five) (\w+ )?"
         r"(components|modules|stages|steps|phases|parts|agents|models)",
     ),
+    (1.0, r"^as (shown|illustrated|depicted) in fig(ure|\.) ?[12]\b|at a high level|overview"),
     (1.0, r"loss\b|objective\b|architecture|backbone|base model"),
     (
         -3.0,
@@ -52,6 +59,7 @@ _QUALITY = Cues(
     ),
     (-1.5, r"evaluat|benchmark|dataset|compar(e|ison)|metric|test set|ablation|experiment"),
     (-1.5, r"(could|might|would|may|future|typically|often|usually)\b|for example|for instance|this example|we can\b"),
+    (-1.5, r"^(although|while|since|unlike|like|now that)\b|as we will"),
     (-3.0, r"to (denote|refer to|indicate)|we denote|denoted|notation"),
 )
 _WORK = r"(?:approach|method|framework|system|algorithm|architecture|pipeline)"
@@ -65,7 +73,7 @@ _NAME = re.compile(r"(?<=[ (])(?:[A-Z]\w*[A-Z\d][\w.-]*|[A-Z][a-z]{2,}(?! et al|
 
 
 def choose_architecture(prose: list[Sentence], own_names: tuple[str, ...], chooser: Chooser) -> list[Sentence]:
-    gist = frozenset().union(*(sentence.topic for sentence in prose if sentence.role == "abstract"))
+    gist = gist_of(prose)
     subject = rf"(?:{any_name(own_names).pattern}|\b(?:our|the proposed|the) (?:\w+ )?{_WORK})"
     acts = re.compile(rf"{subject} (?:\w+ly |first |then )?(?!{_NOT_MECHANISM})[a-z]{{3,}}s\b", re.IGNORECASE)
 
@@ -74,9 +82,11 @@ def choose_architecture(prose: list[Sentence], own_names: tuple[str, ...], choos
             return 0
         if (sentence.own or sentence.role == "abstract") and acts.search(sentence.text):
             return 1.2 + _score(sentence, gist)
-        return _score(sentence, gist) if _BUILDS.search(sentence.lowered) else 0
+        if _BUILDS.search(sentence.lowered):
+            return _score(sentence, gist)
+        return _score(sentence, gist) - 0.8 if _PROCEEDS.search(sentence.lowered) else 0
 
-    return chooser.best(prose, score, floor=_FLOOR, limit=_LIMIT)
+    return chooser.best(prose, score, floor=_FLOOR, limit=_LIMIT, wanted=_WANTED)
 
 
 def _score(sentence: Sentence, gist: frozenset[str]) -> float:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Iterable
 
+from researchwiki.domain.draft import Passage
 from researchwiki.write.extractive.readable import awkwardness, is_whole, leans
 from researchwiki.write.extractive.sentences import Sentence
 
 Scorer = Callable[[Sentence], float]
 
 _SHORTLIST = 60
+_LENIENCY = 1.5
 _MIN_TOPIC = 5  # content words
 _REPEAT = 0.6  # of the shorter sentence's words
 _REPEAT_WITH_SAME_FIGURES = 0.2
@@ -24,18 +26,26 @@ class Chooser:
     def take(self, sentence: Sentence) -> None:
         self._taken.append(sentence)
 
-    def best(self, sentences: Iterable[Sentence], score: Scorer, *, floor: float, limit: int) -> list[Sentence]:
-        """Up to `limit` sentences that stand alone and score at least `floor`, in the paper's order."""
-        worth = _shortlist(sentences, score, floor)
+    def best(
+        self, sentences: Iterable[Sentence], score: Scorer, *, floor: float, limit: int, wanted: int = 0
+    ) -> list[Sentence]:
+        """Up to `limit` sentences that stand alone and score at least `floor`, in the paper's order.
+
+        The floor is a little lower until there are `wanted` sentences.
+        """
+        worth = _shortlist(sentences, score, floor - _LENIENCY)
         chosen: list[Sentence] = []
         while len(chosen) < limit:
             fresh = {s: value - self._staleness(s) for s, value in worth.items() if not self.repeats(s)}
             winner = max(fresh, key=fresh.__getitem__, default=None)
-            if winner is None or fresh[winner] < floor:
+            if winner is None or fresh[winner] < (floor - _LENIENCY if len(chosen) < wanted else floor):
                 break
             self.take(winner)
             chosen.append(winner)
         return sorted(chosen, key=lambda sentence: sentence.number)
+
+    def has(self, passage: Passage) -> bool:
+        return any(taken.number == passage.number for taken in self._taken)
 
     def repeats(self, sentence: Sentence) -> bool:
         figures = set(_FIGURE.findall(sentence.text))

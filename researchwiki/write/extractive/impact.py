@@ -3,11 +3,12 @@
 import re
 
 from researchwiki.text.sections import Role
+from researchwiki.write.extractive.choose import Chooser
 from researchwiki.write.extractive.cues import Cues, phrase
 from researchwiki.write.extractive.readable import CITATION
-from researchwiki.write.extractive.sentences import Sentence
+from researchwiki.write.extractive.sentences import Sentence, gist_of
 
-FLOOR, LIMIT = 4.3, 5
+_FLOOR, _WANTED, _LIMIT = 5.0, 2, 5
 
 _PLACE: dict[Role, float] = {
     "abstract": 3,
@@ -16,6 +17,7 @@ _PLACE: dict[Role, float] = {
     "results": 1.2,
     "discussion": 0.5,
     "other": 0.3,
+    "limits": -0.5,
     "method": -0.5,
     "setup": -1,
 }
@@ -64,7 +66,14 @@ _QUALITY = Cues(
         r"|et al\.? \S+ \w+ed\b",
     ),
     (-1.5, r"(would|could|might|if|suppose|assum\w+|e\.g|we (\w+ )?(consider|focus))\b"),
+    (
+        -2.0,
+        r"we (\w+ )?note|marginal|negligibl|slight|(small|minor) (impact|effect)|harder to|of (all )?(examples|cases)",
+    ),
 )
+_SECTION = Cues((1.0, r"main results?|contributions"), (-1.0, r"ablation|sensitivity|case stud|qualitative"))
+# A variable that is given a value or a range. Sample sizes and test statistics belong to a result.
+_FORMULA = re.compile(r"[α-ω]\w* ?[=∈<>≤≥≈≃]|[∈∑∫∂∇]|\b(?:[Ll]et|where) \w{1,2} (?:=|be\b|is\b)")
 _NAMED_TEST = re.compile(r"\b(?:[Oo]n|[Aa]cross|[Ii]n|[Ff]or) (?:the )?(?!Table|Fig|Section|Appendix)[A-Z]\w")
 _CROWDED = 8  # figures in one sentence
 
@@ -73,19 +82,27 @@ def has_measurement(sentence: Sentence) -> bool:
     return bool(_figures(sentence))
 
 
-def score_impact(sentence: Sentence) -> float:
+def choose_impact(prose: list[Sentence], chooser: Chooser) -> list[Sentence]:
+    gist = gist_of(prose)
+    return chooser.best(prose, lambda sentence: _score(sentence, gist), floor=_FLOOR, limit=_LIMIT, wanted=_WANTED)
+
+
+def _score(sentence: Sentence, gist: frozenset[str]) -> float:
     if sentence.role not in _PLACE or not (figures := _figures(sentence)) or not _FINDING.search(sentence.lowered):
         return 0
     if _SET_UP.search(sentence.lowered) and sentence.role != "abstract":
         return 0
     cites_others = not sentence.own and CITATION.search(sentence.text)
-    if sentence.background:
+    if sentence.background or _FORMULA.search(sentence.text):
         return 0
+    section = " ".join(sentence.passage.block.section).lower()
     return (
         2
         + _PLACE[sentence.role]
         + _QUALITY.score(sentence.lowered)
         + sentence.own
+        + 0.15 * min(len(sentence.topic & gist), 8)
+        + _SECTION.score(section)
         + bool(_NAMED_TEST.search(sentence.text))
         + (0.5 if 1 < figures < _CROWDED else 0)
         - (2.5 if cites_others else 0)

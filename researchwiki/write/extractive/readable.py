@@ -2,12 +2,15 @@
 
 import re
 
+from researchwiki.domain.draft import Passage
 from researchwiki.text.words import CJK
 from researchwiki.write.extractive.cues import Cues, phrase
 
 _CJK = re.compile(f"[{CJK}]")
 CITATION = re.compile(r"\[\d[\d,;–\- ]*\]|\bet al\b|[A-Z][a-z]+,? \(?(?:19|20)\d\d[a-z]?[);,\]]")
 
+_BULLETS = "•◦▪∙"
+_NOTE_MARK = re.compile(r"^(?:\d{1,2}|[*∗†‡§¶]+) ?(?=[A-Z])")
 _MIN_WORDS, _MAX_WORDS = 7, 70
 _MIN_CJK_CHARACTERS, _MAX_CJK_CHARACTERS = 15, 300
 _MAX_SYMBOLS = 2
@@ -22,7 +25,7 @@ _DAMAGE = re.compile(
 )
 # A second sentence, or a heading that runs into the first.
 _RUNS_ON = re.compile(r"[a-z]{3}\. ?[A-Z][a-z]+ [a-z]|^(?:[\w-]+ ){1,4}(?:The|We|Our|In|A) [A-Za-z]")
-_LIST_MARK = re.compile(r"^(?:[•◦▪∙*–-]|\d{1,2}\.(?= )|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})\))\s*")
+_LIST_MARK = re.compile(r"^(?:[•◦▪∙*–-]|\d{1,2}\.(?= )|\(?(?:\d{1,2}|[a-zA-H]|[ivx]{1,4})\))\s*")
 _BOILERPLATE = phrase(
     r"all rights reserved|partial fulfill?ment|copyright|©|creative commons|corresponding author|equal contribution"
     r"|contributed equally|work (was )?(done|performed) (while|during|at)|(we|i|authors?) (would like to |also "
@@ -41,22 +44,38 @@ _LEANING_START = re.compile(
     r"|it(?! (?:is|was|would be|remains|may be|will be) (?:\w+ ){1,3}(?:that|to|whether|how|if)\b)"
     r"|both (?:of|are|methods|models|approaches)|the (?:former|latter|other|same|first is|second|third|last|rest)"
     r"|each of|one of them|all of (?:these|them)|(?:by |in )?doing (?:so|this)|in (?:this|that|these|both|such) "
-    r"(?:cases?|ways?)|otherwise|and|or|but|so|where|which|then|here(?!,? we))\b"
+    r"(?:cases?|ways?)|otherwise|and|or|but|so|where|which|then|here(?!,? we)|(?:once )?again|though|as before)\b"
 )
+_DEMONSTRATIVE = re.compile(
+    rf"\b(?:this|these|those|such(?! as| that))\b(?! (?:[\w-]+ )?(?:{_DOCUMENT}|end\b|of\b|that\b|with\b|in\b))"
+    r"(?P<noun>(?: [\w-]+){0,2})"
+)
+_STEM = 5  # letters
 _AWKWARD = Cues(
-    (1.5, r"^(thus|therefore|hence|instead|consequently|as a result|as such|in other words|similarly|likewise)\b"),
+    (
+        2.0,
+        r"^(thus|therefore|hence|instead|consequently|as a result|as such|in other words|similarly|likewise"
+        r"|for (example|instance)|(in|by) contrast|conversely|note that|notice|of course|another|subsequently)\b"
+        r"|on the other hand|this time",
+    ),
     (
         1.5,
-        r"^(for (example|instance)|(in|by) contrast|conversely|on the other hand|note that|notice|of course|again"
-        r"|another)\b",
+        r"^(however|moreover|further(more)?,|also|additionally|in addition,|finally|lastly|next|second(ly)?,|third"
+        r"|yet|besides|meanwhile|nevertheless|nonetheless)",
     ),
-    (0.5, r"^(however|moreover|furthermore|also|additionally|in addition|finally|lastly|next|second|third|yet)"),
-    (1.0, rf"(this|these|those|such)\b(?! (\w+ )?{_DOCUMENT}| as\b| that\b| end\b)"),
+    (0.7, r"^((more )?(specifically|concretely)|in particular|first(ly)?|indeed|in fact),|we (also|then|further)\b"),
+    (1.0, r"^(\w+, )?the (model|method|task|results?) (?!of|on|that)"),
     (1.5, r"the (former|latter|above)|aforementioned|previously mentioned|this overall"),
     (0.7, r"(table|figure|fig\.|section|sec\.|appendix|eq\.|equation|algorithm) ?\(?[a-z]?\.?\d|§|appendix"),
     (1.0, r"https?:|www\."),
-    (2.0, r"this (hypothesis|issue|problem|effect|phenomenon|observation|case|setting)|(this|these)[.,]"),
 )
+
+
+def unmarked(passage: Passage) -> str:
+    """The text without its bullet or its footnote's mark."""
+    if passage.block.kind == "footnote":
+        return _NOTE_MARK.sub("", passage.text)
+    return passage.text.lstrip(_BULLETS + " ")
 
 
 def is_whole(text: str) -> bool:
@@ -85,15 +104,26 @@ def leans(text: str) -> bool:
     return bool(_LEANING_START.match(lowered) or _SIGNPOST.search(lowered))
 
 
+def points_back(text: str) -> bool:
+    """Whether the sentence speaks of "this space" or "these baselines", and has not said which."""
+    lowered = text.lower()
+    for match in _DEMONSTRATIVE.finditer(lowered):
+        before = lowered[: match.start()]
+        if not any(len(word) > 3 and word.rstrip("s")[:_STEM] in before for word in match["noun"].split()):
+            return True
+    return False
+
+
 def awkwardness(text: str) -> float:
     """A penalty for what makes a whole sentence harder to read alone: connectives, pointers, citations, length."""
     return (
-        _AWKWARD.score(text.lower())
+        _AWKWARD.score(_LIST_MARK.sub("", text).lower())
+        + 2.5 * points_back(text)
         + 0.4 * min(len(CITATION.findall(text)), 4)
         + 0.7 * min(_count_symbols(text), 5)
         + 0.06 * max(0, len(text.split()) - 40)
         + (2 if _RUNS_ON.search(text) else 0)
-        + (0.7 if _LIST_MARK.match(text) else 0)
+        + (1.2 if _LIST_MARK.match(text) and text[0] not in _BULLETS else 0)
     )
 
 

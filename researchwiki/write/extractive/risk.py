@@ -1,4 +1,4 @@
-"""Risk & Lifecycle Assessment: what this work cannot do, how it fails, and whether it can be repeated."""
+"""Risk & Lifecycle Assessment: what this work cannot do, and how it fails."""
 
 from researchwiki.text.sections import Role
 from researchwiki.write.extractive.choose import Chooser
@@ -6,7 +6,8 @@ from researchwiki.write.extractive.cues import Cues, phrase
 from researchwiki.write.extractive.readable import CITATION
 from researchwiki.write.extractive.sentences import Sentence
 
-_FLOOR, _LIMIT = 4.0, 4
+_FLOOR, _WANTED, _LIMIT = 4.0, 2, 4
+_ANNOUNCED = 7.0
 
 _PLACE: dict[Role, float] = {
     "limits": 3,
@@ -76,12 +77,8 @@ _CONTEXT = Cues(
     ),
     (-1.5, r"future (work|research|stud)|we (plan|leave)"),
 )
-_RELEASE = phrase(
-    r"(code(base)?|data(sets?)?|weights|checkpoints|models|implementation|software|scripts)\b.{0,80}"
-    r"(is|are|be|been|made?) (\w+ ){0,2}(available|released|open[- ]sourced|found at|accessed at)"
-    r"|we (\w+ ){0,2}(release|open[- ]source)\b.{0,60}(code|data|weights|checkpoints|models|implementation)"
-)
-_OURS_TO_RELEASE = phrase(r"our\b|we (\w+ ){0,2}(release|open|make)|^(the |all )?(source )?(code|data)")
+# "Our method has its limitations." says nothing itself, and the next sentence says what they are.
+_ANNOUNCES = phrase(r"(has|have|are|not without|with) (\w+ ){0,3}(limitations|drawbacks|shortcomings|caveats)[.:]")
 _LABELS = (
     ("Security", phrase(_SECURITY)),
     ("Reproducibility", phrase(r"reproduc|closed[- ]source|proprietary|not (publicly|openly) (available|accessible)")),
@@ -90,38 +87,36 @@ _LABELS = (
 )
 
 
-def choose_risks(prose: list[Sentence], chooser: Chooser) -> list[tuple[str, Sentence]]:
-    """Labelled weaknesses, then at most one sentence on what was released."""
-    release = chooser.best(prose, _score_release, floor=1, limit=1)
-    weaknesses = chooser.best(prose, _score_weakness, floor=_FLOOR, limit=_LIMIT - len(release))
-    return [*((_label(s), s) for s in weaknesses), *(("Reproducibility", s) for s in release)]
+def choose_risks(prose: list[Sentence], chooser: Chooser, *, room_taken: int) -> list[tuple[str, Sentence]]:
+    """Weaknesses with their labels. `room_taken` is the number of bullets that the heading has already."""
+    announced = {sentence.number + 1 for sentence in prose if sentence.own and _ANNOUNCES.search(sentence.lowered)}
+
+    def score(sentence: Sentence) -> float:
+        return _ANNOUNCED if sentence.number in announced else _score_weakness(sentence)
+
+    weaknesses = chooser.best(prose, score, floor=_FLOOR, limit=_LIMIT - room_taken, wanted=_WANTED)
+    return [(_label(s) or ("Limit" if s.number in announced else ""), s) for s in weaknesses]
 
 
 def _score_weakness(sentence: Sentence) -> float:
-    # Outside the closing sections, a weakness that is not said to be this work's belongs to someone else's.
-    if sentence.role not in _PLACE or sentence.background or not (sentence.own or _PLACE[sentence.role] > 1):
+    if sentence.role not in _PLACE or sentence.background:
         return 0
-    if not (weakness := _WEAKNESS.score(sentence.lowered)):
+    place = _PLACE["limits" if _is_under_limitations(sentence) else sentence.role]
+    # Outside the closing sections, a weakness that is not said to be this work's belongs to someone else's.
+    if not (sentence.own or place > 1) or not (weakness := _WEAKNESS.score(sentence.lowered)):
         return 0
     cites_others = not sentence.own and CITATION.search(sentence.text)
-    return (
-        _PLACE[sentence.role]
-        + min(weakness, 4)
-        + _CONTEXT.score(sentence.lowered)
-        + sentence.own
-        - (1.5 if cites_others else 0)
-    )
+    return place + min(weakness, 4) + _CONTEXT.score(sentence.lowered) + sentence.own - (1.5 if cites_others else 0)
 
 
-def _score_release(sentence: Sentence) -> float:
-    lowered = sentence.lowered
-    if sentence.role == "related_work" or not (_OURS_TO_RELEASE.search(lowered) and _RELEASE.search(lowered)):
-        return 0
-    return 2 + 1.5 * ("http" in lowered) + ("code" in lowered)
+def _is_under_limitations(sentence: Sentence) -> bool:
+    """Also in a section that closes the paper, such as "Limitations and future work"."""
+    headings = " ".join(sentence.passage.block.section).lower()
+    return sentence.role in ("limits", "conclusion") and "limitation" in headings
 
 
 def _label(sentence: Sentence) -> str:
     for label, pattern in _LABELS:
         if pattern.search(sentence.lowered):
             return label
-    return "Limit" if any("limitation" in heading.lower() for heading in sentence.passage.block.section[-1:]) else ""
+    return "Limit" if _is_under_limitations(sentence) else ""

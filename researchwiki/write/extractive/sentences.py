@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from researchwiki.domain.draft import Paper, Passage
-from researchwiki.text.sections import Role, block_roles
+from researchwiki.text.sections import Role, block_roles, section_role
 from researchwiki.text.words import content_words
 from researchwiki.write.extractive.cues import any_name, phrase
 
@@ -37,6 +37,11 @@ class Sentence:
 
 def topic_of(text: str) -> frozenset[str]:
     return frozenset(content_words(text))
+
+
+def gist_of(prose: list[Sentence]) -> frozenset[str]:
+    """The abstract's words, by which a sentence on the main point can be told from an aside."""
+    return frozenset().union(*(sentence.topic for sentence in prose if sentence.role == "abstract"))
 
 
 def read_prose(paper: Paper, own_names: tuple[str, ...]) -> list[Sentence]:
@@ -77,7 +82,9 @@ def _fill_in(roles: list[Role], prose: list[Passage]) -> Iterator[Role]:
     method if they come before the experiments, and results if they come after.
     """
     has_abstract = "abstract" in roles
-    experiments = next((n for n, role in enumerate(roles) if role in ("setup", "results")), None)
+    chapters = [section_role(passage.block.section[:1]) for passage in prose]
+    starts = (n for found in (chapters, roles) for n, role in enumerate(found) if role in ("setup", "results"))
+    experiments = next(starts, None)
     for position, (role, passage) in enumerate(zip(roles, prose, strict=True)):
         if not passage.block.section:
             yield "abstract" if position < _OPENING_SENTENCES and not has_abstract else role

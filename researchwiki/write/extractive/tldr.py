@@ -7,7 +7,7 @@ from researchwiki.text.sections import Role
 from researchwiki.write.extractive.choose import Chooser
 from researchwiki.write.extractive.cues import Cues
 from researchwiki.write.extractive.impact import has_measurement
-from researchwiki.write.extractive.readable import awkwardness, is_boilerplate, is_whole, leans
+from researchwiki.write.extractive.readable import awkwardness, is_boilerplate, is_whole, leans, points_back
 from researchwiki.write.extractive.sentences import Sentence, topic_of
 
 _PLACE: dict[Role, float] = {"abstract": 4, "conclusion": 0.5, "introduction": 0}
@@ -59,6 +59,7 @@ _OUTCOME = Cues(
 _CJK_CONTRIBUTION = re.compile("本文|提出|本研究|本稿|本論文|提案|본 (연구|논문|보고서)|제안")
 _CJK_OUTCOME = re.compile("结果|表明|优于|結果|示した|確認|결과|확인")
 _DEMONSTRATIVE = re.compile(r"(this|these) (?!\w+s that|is|are|can)[a-z-]+ ")
+_PURPOSE = re.compile(r"^[^,]{0,60}, (?=we )|^This \w+ ")
 _MEANS_THE_WORK = re.compile(r"(it|its|this (\w+ )?(model|method|approach|framework|system|algorithm|technique))\b")
 
 
@@ -138,7 +139,9 @@ def _outcome(sentence: Sentence, first: Sentence, title: frozenset[str]) -> floa
 
 def _merit(sentence: Sentence) -> float:
     terse = len(sentence.topic) < 7
-    return _PLACE.get(sentence.role, _ELSEWHERE) - 0.6 * awkwardness(sentence.text) - terse
+    # "To address this, we propose" is understood with nothing before it.
+    dangling = 2.5 * points_back(_PURPOSE.sub("", sentence.text))
+    return _PLACE.get(sentence.role, _ELSEWHERE) - 0.6 * awkwardness(sentence.text) - terse - dangling
 
 
 def _share(title: frozenset[str], sentence: Sentence) -> float:

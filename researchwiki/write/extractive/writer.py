@@ -2,10 +2,13 @@
 
 from researchwiki.domain.draft import Authorship, Draft, DraftQuestion, DraftStatement, Heading, Paper, Passage
 from researchwiki.text.hedges import hedges
-from researchwiki.write.extractive import impact, questions
+from researchwiki.write.extractive import questions
 from researchwiki.write.extractive.architecture import choose_architecture
 from researchwiki.write.extractive.choose import Chooser
+from researchwiki.write.extractive.impact import choose_impact
 from researchwiki.write.extractive.own_names import own_names
+from researchwiki.write.extractive.readable import unmarked
+from researchwiki.write.extractive.release import choose_release
 from researchwiki.write.extractive.results import ResultReader
 from researchwiki.write.extractive.risk import choose_risks
 from researchwiki.write.extractive.sentences import LONGEST_SENTENCE, read_prose
@@ -30,8 +33,10 @@ class ExtractiveWriter:
         # A sentence is used once, so the headings with the fewest candidates choose first.
         chooser = Chooser()
         summary = choose_tldr(paper, prose, chooser)
-        measured = chooser.best(prose, impact.score_impact, floor=impact.FLOOR, limit=impact.LIMIT)
-        risks = choose_risks(prose, chooser)
+        measured = choose_impact(prose, chooser)
+        released = choose_release(paper, chooser)
+        prose = [sentence for sentence in prose if sentence.passage not in released]
+        risks = choose_risks(prose, chooser, room_taken=len(released))
         built = choose_architecture(prose, names, chooser)
         asked = chooser.best(prose, questions.score_question, floor=questions.FLOOR, limit=questions.LIMIT)
 
@@ -42,6 +47,7 @@ class ExtractiveWriter:
                 *(_statement("impact", sentence.passage) for sentence in measured),
                 *(_statement("architecture", sentence.passage) for sentence in built),
                 *(_statement("risk", sentence.passage, label) for label, sentence in risks),
+                *(_statement("risk", passage, "Reproducibility") for passage in released),
             ),
             terms=glossary.terms(),
             results=ResultReader(glossary.named("dataset"), names).read(paper),
@@ -50,7 +56,7 @@ class ExtractiveWriter:
 
 
 def _statement(heading: Heading, passage: Passage, label: str = "") -> DraftStatement:
-    text = passage.text.lstrip("•◦▪∙ ")  # the page draws its own bullet
+    text = unmarked(passage)
     if len(text) > LONGEST_SENTENCE:  # a transcript with no punctuation is one long passage
         text = text[:_EXCERPT].rsplit(" ", 1)[0] + "…"
     return DraftStatement(
