@@ -1,31 +1,14 @@
 """Checks what a catalogue says of a paper against what its first page shows."""
 
 from contextlib import suppress
-from difflib import SequenceMatcher
 
 from researchwiki.domain.document import Document
-from researchwiki.domain.likeness import folded_title, name_words, surnames
+from researchwiki.domain.likeness import folded_title, shows_work
 from researchwiki.domain.source import Attempt, Metadata
 from researchwiki.errors import PaperNotFound, SourceUnavailable
 from researchwiki.fetch.catalogues import crossref_search, crossref_work
 from researchwiki.fetch.tools import Tools
 from researchwiki.net.services import CROSSREF
-
-_MISREAD_TITLE = 0.96  # as alike as a long title with a misread letter or two
-
-
-def shows_work(document: Document, work: Metadata) -> bool:
-    """Whether page 1 has the work's title and, if it has any, one of its authors."""
-    page = [block for block in document.blocks if block.page == 1 and block.kind != "reference"]
-    # A long paragraph may name the title of a work that it cites.
-    top = "".join(folded_title(block.text) for block in page if block.kind != "paragraph" or len(block.text) < 500)
-    title, own_title = folded_title(work.title), folded_title(document.metadata.title)
-    if not title or (title not in top and SequenceMatcher(None, title, own_title).ratio() < _MISREAD_TITLE):
-        return False
-    words = set(name_words(" ".join(block.text for block in page)))
-    # An affiliation's letter may cling to a name.
-    words |= {word[:-1] for word in words if len(word) > 4}
-    return not work.authors or bool(surnames(work) & words)
 
 
 def confirmed(document: Document, tools: Tools) -> tuple[Metadata, tuple[Attempt, ...]]:

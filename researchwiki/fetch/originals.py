@@ -27,7 +27,10 @@ def parse_original(data: bytes, suffix: str, tools: Tools) -> Text:
             f"The text is longer than the limit of {pages:,} pages.", "Raise `limits.pages` in config/settings.yaml."
         )
     started = time.monotonic()
-    document = _read(data, suffix)
+    try:
+        document = _read(data, suffix)
+    except (LookupError, RecursionError, ValueError) as error:  # a file that trips a parser costs only itself
+        raise UnreadableFile(f"The text could not be read ({type(error).__name__}).", "Try another copy.") from error
     return Text(data, suffix, document, seconds=time.monotonic() - started)
 
 

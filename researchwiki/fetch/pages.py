@@ -16,6 +16,8 @@ from researchwiki.fetch.originals import NOTES, TRANSCRIPTS, parse_original
 from researchwiki.fetch.tools import Tools
 from researchwiki.text.plain import one_line
 
+_WHOLE_PAPER = 8000  # characters of prose, which a page with only the abstract does not reach
+
 
 def want_url(url: str, tools: Tools, *, typed: bool) -> Wanted:
     return Wanted(_shown(url), partial(fetch_url, url, tools, typed=typed))
@@ -60,7 +62,12 @@ def _paper_behind(data: bytes, url: str, tools: Tools, *, typed: bool) -> Arriva
         links = [urljoin(url, link)] if link else []
     is_on_site = bool(links) and urlsplit(links[0]).netloc == urlsplit(url).netloc
     work = work.replace(source_url=_shown(url))
-    return fetch_work(work, tools, links, typed=typed and is_on_site)
+    paper = fetch_work(work, tools, links, typed=typed and is_on_site)
+    with suppress(UnreadableFile):
+        text = None if paper.has_full_text else parse_original(data, ".html", tools)
+        if text and sum(len(b.text) for b in text.document.blocks if b.kind == "paragraph") > _WHOLE_PAPER:
+            return replace(paper, text=text, problem=None, retry=False)
+    return paper
 
 
 def _shown(url: str) -> str:

@@ -6,12 +6,11 @@ from dataclasses import replace
 from functools import partial
 
 from researchwiki.domain.identifiers import ArxivId, parse_arxiv_id
-from researchwiki.domain.likeness import folded_title, is_same_work
+from researchwiki.domain.likeness import folded_title, is_same_work, shows_work
 from researchwiki.domain.source import Attempt, Metadata, Origin
 from researchwiki.errors import PaperNotFound, RefusedAddress, SourceUnavailable, UnreadableFile
 from researchwiki.fetch import catalogues
 from researchwiki.fetch.arrival import Arrival, Text, Wanted
-from researchwiki.fetch.first_page import shows_work
 from researchwiki.fetch.tools import NO_TEXT, Tools
 from researchwiki.hashing import digest
 

@@ -11,7 +11,7 @@ from researchwiki.domain.identifiers import is_web_url
 from researchwiki.domain.source import Highlight, Metadata
 from researchwiki.errors import UnreadableFile
 from researchwiki.parse.decoding import decode
-from researchwiki.parse.fields import distinct, people
+from researchwiki.parse.fields import distinct, people, without_markup
 from researchwiki.text.plain import one_line
 
 PARSER = "highlights/1"
@@ -36,8 +36,10 @@ def read_readwise(data: bytes) -> list[Marked]:
     works: dict[tuple[str, str], list[dict[str, str]]] = defaultdict(list)
     for row in _rows(decode(data)):
         if (row.get("highlight") or row.get("note")) and "discard" not in row.get("tags", "").lower().split(","):
-            title = row.get("book title") or row.get("title") or "Untitled highlights"
-            works[title, row.get("book author") or row.get("author", "")].append(row)
+            title = without_markup(row.get("book title") or row.get("title", ""))
+            is_sum = not title and row.get("highlight", "").lower().startswith("total")  # added in a spreadsheet
+            if not is_sum:
+                works[title or "Untitled highlights", row.get("book author") or row.get("author", "")].append(row)
     if not works:
         raise UnreadableFile("The export holds no highlights.", _EXPORT_AGAIN)
     return [_marked(title, authors, rows) for (title, authors), rows in works.items()]

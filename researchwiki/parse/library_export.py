@@ -4,6 +4,7 @@ import json
 import logging
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -97,7 +98,9 @@ def _attached(field: str) -> tuple[str, ...]:
 def _from_latex(text: str) -> str:
     if re.search(r"[\\{}~]|--|``|''", text):
         # People leave these two unescaped, and mean the signs.
-        text = _latex().latex_to_text(re.sub(r"(?<!\\)([%&])", r"\\\1", text))
+        escaped = re.sub(r"(?<!\\)([%&])", r"\\\1", text)
+        with suppress(AttributeError, LookupError, RecursionError, TypeError, ValueError):  # a macro lacks its argument
+            text = _latex().latex_to_text(escaped)
     return without_markup(text)
 
 

@@ -21,7 +21,7 @@ def finish_removals(library: Library, index: IndexFile) -> list[str]:
     removals = tombstones.unfinished()
     if not removals:
         return []
-    linked = _linked_by_reader(layout, [removal.source for removal in removals])
+    linked = _linked_by_reader(library, [removal.source for removal in removals])
     archived = []
     for removal in removals:
         source = removal.source
@@ -49,9 +49,12 @@ def _erase_texts(layout: Layout, source: Source, linked: set[str]) -> list[str]:
     return [archive(layout.vault, layout.vault / uri) for uri in kept if (layout.vault / uri).exists()]
 
 
-def _linked_by_reader(layout: Layout, sources: list[Source]) -> set[str]:
+def _linked_by_reader(library: Library, sources: list[Source]) -> set[str]:
     """What the reader's own text links to, and what a page that is about to be archived links to."""
-    bases, leaving = Bases(layout), {source.id for source in sources}
+    layout, leaving = library.layout, {source.id for source in sources}
+    bases = Bases(layout)
+    # A canvas has no properties to hold its id.
+    ids = dict(library.catalog.rows("SELECT path, id FROM pages WHERE path NOT LIKE '%.md'"))
     names = {snapshot.name for source in sources for snapshot in source.snapshots}
     names |= {f"{name}{ending}" for name in names for ending in (".pdf", "-figure.png")}
     linked = set()
@@ -59,7 +62,7 @@ def _linked_by_reader(layout: Layout, sources: list[Source]) -> set[str]:
         note = decode((layout.vault / path).read_bytes())
         if not any(link.name in names for link in links_in(note)):
             continue
-        page_id = property_text(note, ID_PROPERTY)
+        page_id = ids.get(path) or property_text(note, ID_PROPERTY)
         base = bases.get(page_id) if page_id else None
         if base and is_untouched(note, base):
             continue

@@ -1,7 +1,7 @@
 """Which source an arrival belongs to, so that one work is one source however it arrives."""
 
 from researchwiki.domain.identifiers import ArxivId
-from researchwiki.domain.likeness import folded_title, identifiers_differ, is_same_work
+from researchwiki.domain.likeness import folded_title, identifiers_differ, is_same_work, shows_work
 from researchwiki.domain.source import Metadata, Source
 from researchwiki.fetch.arrival import Arrival
 from researchwiki.hashing import digest
@@ -19,7 +19,7 @@ def find_source(library: Library, arrival: Arrival) -> Source | None:
     certain = [key for key in arrival.keys if not key.startswith("url:")]
     if known := library.find([*identity_keys(arrival.metadata), _path_key(arrival), *certain, *_text_keys(arrival)]):
         return library.source(known)
-    for key in (*(key for key in arrival.keys if key not in certain), *_title_keys(arrival.metadata)):
+    for key in (*(key for key in arrival.keys if key not in certain), _title_key(arrival.metadata)):
         fits = _fits_by_url if key.startswith("url:") else _fits_by_title
         for source_id in library.catalog.column("SELECT source FROM keys WHERE key = ?", key):
             if fits(source := library.source(source_id), arrival):
@@ -38,20 +38,20 @@ def joined_keys(source: Source, arrival: Arrival) -> tuple[str, ...]:
         new.append(_path_key(arrival))
     if source.metadata.doi and (source.has_full_text or arrival.has_full_text):
         new.append(f"doi-text:{source.metadata.doi}")
-    return tuple(dict.fromkeys((*held, *new, *_title_keys(arrival.metadata))))
+    if arrival.metadata.authors:
+        new.append(_title_key(arrival.metadata))
+    return tuple(dict.fromkeys((*held, *new)))
 
 
 def _fits_by_url(source: Source, arrival: Arrival) -> bool:
     """Chapters may all cite their book's address, and several notes may name one page."""
     if identifiers_differ(source.metadata, arrival.metadata):
         return False
-    sides = (
-        (source.keys, arrival.metadata, arrival.text and arrival.text.suffix),
-        (arrival.keys, source.metadata, source.current and source.current.original_suffix),
-    )
-    for keys, other, suffix in sides:
-        if any(key.startswith("file:") for key in keys) and (identity_keys(other) or suffix == ".pdf"):
-            return False  # a clipping of a paper's page
+    held_suffix = source.current and source.current.original_suffix
+    if _is_file(arrival.keys) and (identity_keys(source.metadata) or held_suffix == ".pdf"):
+        return False  # a clipping of a paper's page
+    if _is_file(source.keys) and (identity_keys(arrival.metadata) or (arrival.text and arrival.text.suffix == ".pdf")):
+        return False
     if not all(any(key.startswith(_DESCRIBED) for key in keys) for keys in (source.keys, arrival.keys)):
         return True
     shorter, longer = sorted(map(folded_title, (source.title, arrival.metadata.title)), key=len)
@@ -59,7 +59,7 @@ def _fits_by_url(source: Source, arrival: Arrival) -> bool:
 
 
 def _fits_by_title(source: Source, arrival: Arrival) -> bool:
-    if not is_same_work(source.metadata, arrival.metadata):
+    if not (is_same_work(source.metadata, arrival.metadata) or _is_shown(source.metadata, arrival)):
         return False
     if arrival.origin == "readwise":
         return True
@@ -74,12 +74,23 @@ def _fits_by_title(source: Source, arrival: Arrival) -> bool:
     return not is_paper or origins <= {"arxiv", "pdf", "readwise"}
 
 
+def _is_shown(work: Metadata, arrival: Arrival) -> bool:
+    """For a PDF whose authors could not be picked out, it is enough that page 1 names one of the work's."""
+    if arrival.text is None or arrival.metadata.authors or identifiers_differ(work, arrival.metadata):
+        return False
+    return bool(work.authors) and shows_work(arrival.text.document, work)
+
+
+def _is_file(keys: tuple[str, ...]) -> bool:
+    return any(key.startswith("file:") for key in keys)
+
+
 def _path_key(arrival: Arrival) -> str:
     return f"path:{arrival.original_path}"
 
 
-def _title_keys(metadata: Metadata) -> tuple[str, ...]:
-    return (f"title:{digest(folded_title(metadata.title))}",) if metadata.authors else ()
+def _title_key(metadata: Metadata) -> str:
+    return f"title:{digest(folded_title(metadata.title))}"
 
 
 def _text_keys(arrival: Arrival) -> tuple[str, ...]:

@@ -91,7 +91,7 @@ def test_notes_load_no_other_parser(wiki):
     )
     command = [sys.executable, "-c", script, wiki.root, wiki.file("a.md", "Tides follow the moon.")]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
-    assert "markdown_it" in loaded and not {"pymupdf", "trafilatura", "bibtexparser"} & set(loaded)
+    assert "markdown_it" in loaded and not {"pymupdf", "trafilatura", "bibtexparser", "requests"} & set(loaded)
 
 
 def test_a_research_directory_is_imported_whole_and_left_untouched(wiki):

@@ -53,3 +53,11 @@ def test_the_inbox_is_taken_once_and_left_as_it_was_even_when_arxiv_is_down(wiki
     report = wiki.workspace.ingest()
     assert not (report.added or report.updated or report.problems) and len(services.requests) == asked
     assert wiki.files("vault/inbox") == before
+
+
+def test_a_paper_that_is_published_as_a_web_page_is_read_from_it(wiki, services):
+    head = "<meta name='citation_doi' content='10.1234/k'><meta name='citation_title' content='Why Kettles Sing'>"
+    trials = "".join(f"<p>In trial {n} the kettle began to sing well before the water boiled.</p>" for n in range(150))
+    url = services.page("paper", article(head=head).replace("</article>", f"{trials}</article>"))
+    assert wiki.run("ingest", url).exit_code == 0
+    assert wiki.entry("kettles")["doi"] == "10.1234/k" and "In trial 149" in full_text(wiki, "kettles")

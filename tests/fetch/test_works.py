@@ -3,6 +3,7 @@
 import json
 from itertools import permutations
 
+import pymupdf
 import pytest
 
 from researchwiki.domain.source import Source
@@ -147,3 +148,15 @@ def test_a_note_about_a_paper_is_not_that_paper(wiki):
     wiki.file("a.md", f"---\n{front}\n---\nWorth a second look.")
     wiki.workspace.ingest([str(wiki.file("b.pdf", paper_pdf(stamp="2606.00001v1")).parent)])
     assert sorted(entry["origin"] for entry in wiki.index["sources"]) == ["arxiv", "obsidian"]
+
+
+def test_a_pdf_whose_authors_are_only_in_its_small_print_joins_its_entry(wiki):
+    with pymupdf.open(stream=paper_pdf()) as pdf:
+        for name in ("Ada Example", "Bo Sample"):
+            for box in pdf[0].search_for(name):
+                pdf[0].add_redact_annot(box)
+        pdf[0].apply_redactions()
+        pdf[0].insert_text((72, 740), "This text was prepared over two winters by one Quill.", fontsize=9)
+        path = wiki.file("a.pdf", pdf.tobytes())
+    wiki.workspace.ingest([str(bib(wiki, author="Quill, Cy")), str(path)])
+    assert stored(wiki).has_full_text

@@ -91,6 +91,7 @@ def test_readwise_is_read_with_any_separator_and_letter_case(separator):
         "BOOK TITLE,highlight,Tags,Location Type,Location",
         "Tea,Steep it.,,page,4",
         "Tea,No.,discard,,",
+        ",Total,,,4",
     ]
     (work,) = read_readwise("\n".join(rows).replace(",", separator).encode())
     assert (work.metadata.title, [(mark.text, mark.page) for mark in work.highlights]) == ("Tea", [("Steep it.", 4)])
@@ -126,3 +127,9 @@ def test_a_recorded_crossref_reply_is_understood():
     reply = json.loads(corpus_path("other-api/crossref/work_10.1016_j.xgen.2025.100814.json").read_bytes())
     work = csl_metadata(reply["message"])
     assert work.doi == "10.1016/j.xgen.2025.100814" and work.title and work.authors and work.published_date
+
+
+@pytest.mark.parametrize("macro", [r"\href", r"\sqrt", r"\input", r"\frac{a}", r"\textcolor"])
+def test_broken_latex_in_a_title_keeps_the_entry(macro):
+    (entry,) = read_export(f"@book{{a, title={{Tea {macro}}}}}".encode(), ".bib")
+    assert entry.metadata.title.startswith("Tea")
