@@ -1,26 +1,30 @@
 """Compiles papers into a checked Obsidian wiki. What `__all__` lists is public; all else is internal."""
 
-from researchwiki.errors import ConfigError, InvalidRequest, PaperNotFound, ResearchWikiError, WorkspaceError
-from researchwiki.reports import (
-    BuildReport,
-    DoctorReport,
-    ExportReport,
-    Finding,
-    FoundPassage,
-    IngestReport,
-    Plan,
-    Problem,
-    RemoveReport,
-    ReviewItem,
-    ReviewReport,
-    RewriteReport,
-    SourceSummary,
-    StaleRecord,
-    StatusReport,
-)
-from researchwiki.search.results import QueryResult, SearchResult
-from researchwiki.version import __version__
-from researchwiki.workspace import Workspace
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from researchwiki.errors import ConfigError, InvalidRequest, PaperNotFound, ResearchWikiError, WorkspaceError
+    from researchwiki.reports import (
+        BuildReport,
+        DoctorReport,
+        ExportReport,
+        Finding,
+        FoundPassage,
+        IngestReport,
+        Plan,
+        Problem,
+        RemoveReport,
+        ReviewItem,
+        ReviewReport,
+        RewriteReport,
+        SourceSummary,
+        StaleRecord,
+        StatusReport,
+    )
+    from researchwiki.search.results import QueryResult, SearchResult
+    from researchwiki.version import __version__
+    from researchwiki.workspace import Workspace
 
 __all__ = [
     "BuildReport",
@@ -48,3 +52,18 @@ __all__ = [
     "WorkspaceError",
     "__version__",
 ]
+
+# Searched in this order when a name is first used, so that `--help` loads none of them.
+_HOMES = ("errors", "version", "reports", "search.results", "workspace")
+
+
+def __getattr__(name: str) -> object:
+    if name in __all__:
+        for home in _HOMES:
+            if hasattr(module := import_module(f"{__name__}.{home}"), name):
+                return getattr(module, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

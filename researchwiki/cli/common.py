@@ -1,17 +1,21 @@
 """What the commands share: the workspace, `--json`, progress and plain output."""
 
+from __future__ import annotations
+
 import dataclasses
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from researchwiki.reports import Problem, Progress
 from researchwiki.text.plain import one_line
-from researchwiki.workspace import Workspace
+
+if TYPE_CHECKING:
+    from researchwiki.reports import Problem, Progress
+    from researchwiki.workspace import Workspace
 
 Report = TypeVar("Report")
 
@@ -28,6 +32,8 @@ json_option = click.option(
 
 
 def open_workspace() -> Workspace:
+    from researchwiki.workspace import Workspace
+
     return Workspace.open(click.get_current_context().obj)
 
 

@@ -1,18 +1,29 @@
 """The `researchwiki` command, and the one place where errors become words and exit codes."""
 
 import json
+import pkgutil
 import sqlite3
+from importlib import import_module
 from typing import Any, NoReturn
 
 import click
 
-from researchwiki.cli import concepts, create, doctor, ingest, outputs, query, review, status, upkeep
+from researchwiki.cli import commands
 from researchwiki.cli.common import warn
 from researchwiki.errors import InvalidRequest, ResearchWikiError
 from researchwiki.version import __version__
 
 
 class _Commands(click.Group):
+    def list_commands(self, _context: click.Context) -> list[str]:
+        return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        if name not in self.list_commands(context):
+            return None
+        command: click.Command = getattr(import_module(f"{commands.__name__}.{name}"), name)
+        return command
+
     def invoke(self, context: click.Context) -> Any:
         try:
             return super().invoke(context)
@@ -48,20 +59,3 @@ def main(context: click.Context, workspace: str | None) -> None:
     Exit status: 0 done, 1 failed, 2 wrong usage, 3 done in part, 130 interrupted.
     """
     context.obj = workspace
-
-
-for _command in (
-    concepts.concept,
-    create.demo,
-    create.init,
-    doctor.doctor,
-    ingest.ingest,
-    outputs.build,
-    outputs.export,
-    query.query,
-    review.review,
-    status.status,
-    upkeep.remove,
-    upkeep.rewrite,
-):
-    main.add_command(_command)

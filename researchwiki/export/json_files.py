@@ -107,6 +107,7 @@ def _claim(claim: Claim, citer: Citer) -> dict[str, object]:
         "section": HEADINGS[claim.heading],
         "label": claim.label or None,
         "text": claim.text,
+        "accepted": claim.accepted,
         "evidence": [
             {
                 "quote": evidence.quote,

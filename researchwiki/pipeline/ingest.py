@@ -19,13 +19,15 @@ from researchwiki.pipeline.compile import compile_wiki
 from researchwiki.pipeline.conveyor import Conveyor
 from researchwiki.pipeline.plan import plan_ingest
 from researchwiki.pipeline.register import Registrar
-from researchwiki.pipeline.stores import Stores, reading, writing
+from researchwiki.pipeline.stores import Stores, read_marks, reading, writing
+from researchwiki.pipeline.ticks import ticked_papers
 from researchwiki.render.pages.digests import digest_id
 from researchwiki.reports import IngestReport, Problem, Progress, SourceSummary
 from researchwiki.settings.load import load_watchlist
 from researchwiki.settings.schema import WriterName
 from researchwiki.store.audit import AuditLog, AuditRow
 from researchwiki.store.library import is_unwritten
+from researchwiki.store.tombstones import Tombstones
 
 
 @dataclass(frozen=True)
@@ -124,9 +126,16 @@ def _select(
 ) -> list[Wanted]:
     from researchwiki.feed.selection import Feed
 
-    def known(arxiv_id: str) -> bool:
-        return stores.library.find([f"arxiv:{arxiv_id}"]) is not None
+    removed = Tombstones(stores.layout).keys
 
+    def is_known(key: str) -> bool:
+        return key in removed or stores.library.find([key]) is not None
+
+    def known(arxiv_id: str) -> bool:
+        return is_known(f"arxiv:{arxiv_id}")
+
+    read_marks(stores)
+    ticked = ticked_papers(stores.catalog, tools, is_known) if request.is_daily else []
     settings, started = stores.settings.feed, time.monotonic()
     feed = Feed(tools.arxiv, stores.layout.feed, settings, load_watchlist(stores.layout.root), stores.clock)
     top = settings.top if request.top is None else request.top
@@ -148,7 +157,7 @@ def _select(
                 error=problem and problem.message,
             )
         )
-    return [want_paper(paper.metadata, tools, pick=paper.pick, chosen=False) for paper in selection.picks]
+    return ticked + [want_paper(paper.metadata, tools, pick=paper.pick, chosen=False) for paper in selection.picks]
 
 
 def _unfinished(stores: Stores, tools: Tools, author: Author, *, is_daily: bool) -> tuple[list[Wanted], list[str]]:

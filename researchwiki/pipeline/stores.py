@@ -22,6 +22,8 @@ from researchwiki.store.layout import Layout
 from researchwiki.store.library import Library
 from researchwiki.store.runs import Runs
 from researchwiki.store.scaffold import LOCK_FILE, Manifest, copy_defaults, open_manifest, save_manifest
+from researchwiki.vault.bases import Bases
+from researchwiki.vault.shelf import Shelf
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,24 @@ class Stores:
 def reading(root: Path) -> Iterator[Stores]:
     """Changes nothing in the workspace, and never waits for a writer."""
     with _opened(root, wait_seconds=0) as stores:
-        try:
+        with _unless_busy():
             stores.library.refresh()
-        except sqlite3.OperationalError as error:
-            if not is_busy(error):  # a writer is bringing the catalogue up to date already
-                raise
         yield stores
+
+
+def read_marks(stores: Stores) -> None:
+    """Brings the catalogue's ratings and ticks up to what the reader saved since the last compile."""
+    with _unless_busy():
+        Shelf(stores.layout, stores.catalog, Bases(stores.layout)).read_marks()
+
+
+@contextmanager
+def _unless_busy() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if not is_busy(error):  # a writer is bringing the catalogue up to date already
+            raise
 
 
 @contextmanager

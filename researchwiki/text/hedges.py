@@ -67,8 +67,8 @@ _CUES: tuple[tuple[CueKind, bool, str, str], ...] = (
     (
         "negation",
         True,
-        r"rather than|instead(?: of)?|unlike|non|minus|free|lack(?:s|ed|ing)?|fail(?:s|ed|ing|ures?)?|absen(?:t|ce)|zero"
-        r"|avoid(?:s|ed|ing)?|eliminat(?:es?|ed|ing)|remov(?:es?|ed|ing)|prevent(?:s|ed|ing)?|exclud(?:es?|ed|ing)"
+        r"rather than|instead(?: of)?|unlike|non|minus|free|lack(?:s|ed|ing)?|fail(?:s|ed|ing|ures?)?|absen(?:t|ce)"
+        r"|zero|avoid(?:s|ed|ing)?|eliminat(?:es?|ed|ing)|remov(?:es?|ed|ing)|prevent(?:s|ed|ing)?|exclud(?:es?|ed|ing)"
         r"|omit(?:s|ted|ting)?|ignor(?:es?|ed|ing)|dispens(?:es?|ing)|struggles?|little|inability|impossible"
         r"|(?:falls?|fell) short"
         r"|un(?!der|i[tfqvo]|less|til)[a-z]{3,20}|in(?:sufficient|significant|correct|effective|accurate|consistent)",

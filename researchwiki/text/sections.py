@@ -45,7 +45,8 @@ _HEADINGS: dict[Role, str] = {
         r"|^(final|closing) remarks|结论|結論|おわりに|まとめ|결론"
     ),
     "limits": (
-        r"^(?!.*(benefits|advantages|strengths)).*limitations?|threats? to validity|caveats|shortcomings|failure (modes?|cases?)"
+        r"^(?!.*(benefits|advantages|strengths)).*limitations?|threats? to validity|caveats|shortcomings"
+        r"|failure (modes?|cases?)"
         r"|(broader|societal|social) impacts?|impact statement|^ethic(s|al)|^(potential )?risks$|reproducibility"
         r"|^(data|code|software)( and \w+)? availability|availability of data"
     ),

@@ -4,7 +4,7 @@ import os
 import posixpath
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from researchwiki.store.catalog import Catalog
@@ -32,15 +32,25 @@ class Shelf:
         self.retired: dict[str, str | None] = {}  # pages that are no longer wanted -> where they are
 
     def arrange(self, wanted: Mapping[str, Place]) -> None:
+        known, last_paths = self._look(wanted)
+        self.retired = {page_id: self.paths.pop(page_id, None) for page_id in last_paths.keys() - wanted.keys()}
+        self._place(wanted, last_paths)
+        self._record(wanted, known)
+
+    def read_marks(self) -> None:
+        """Notes the ratings and ticks on the pages that exist, for what must know them before a compile."""
+        known, _ = self._look({})
+        with self._catalog.transaction():
+            self._record(self.paths, known)
+
+    def _look(self, wanted: Mapping[str, Place]) -> tuple[dict[str, tuple[str, str, str]], dict[str, str | None]]:
         known = {row[0]: row[1:] for row in self._catalog.rows("SELECT id, path, target, stamp FROM pages")}
         last_paths = {page_id: row[0] for page_id, row in known.items()}
         for page_id in wanted.keys() - known.keys() if known else self._bases.ids():
             if base := self._bases.get(page_id):
                 last_paths[page_id] = base.path
         self._find(last_paths, {path: stamp for path, _, stamp in known.values()}, wanted)
-        self.retired = {page_id: self.paths.pop(page_id, None) for page_id in last_paths.keys() - wanted.keys()}
-        self._place(wanted, last_paths)
-        self._record(wanted, known)
+        return known, last_paths
 
     def _find(self, last_paths: dict[str, str | None], stamps: dict[str, str], wanted: Mapping[str, Place]) -> None:
         """A page is at its last path if that file is unchanged or has its id, and else wherever its id is."""
@@ -95,7 +105,7 @@ class Shelf:
         moved_out = sum(page_id in self.paths for page_id in written)
         return not self.paths or len(written) - moved_out > moved_out
 
-    def _record(self, wanted: Mapping[str, Place], known: dict[str, tuple[str, str, str]]) -> None:
+    def _record(self, wanted: Iterable[str], known: dict[str, tuple[str, str, str]]) -> None:
         names = Counter(_name(path) for path in {*self._files, *self.paths.values()} - set(self.retired.values()))
         for page_id in wanted:
             path = self.paths.get(page_id)

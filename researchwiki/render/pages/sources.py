@@ -75,6 +75,8 @@ def _statement(claim: Claim, connections: Connections) -> Markdown:
         text = f"“{text}”"
     elif claim.heading == "impact" and claim.text != claim.evidence[0].quote and "$" not in text:
         text = _RESULT.sub(r"**\g<0>**", text, count=1)
+    if claim.accepted:
+        text += " *(accepted by you)*"
     return Markdown(f"**{escape(claim.label)}:** {text}" if claim.label else text)
 
 

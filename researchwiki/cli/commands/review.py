@@ -1,9 +1,15 @@
 """`review`."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, say
-from researchwiki.reports import ReviewReport
+
+if TYPE_CHECKING:
+    from researchwiki.reports import ReviewReport
 
 _ids = click.argument("ids", metavar="ID...", nargs=-1, required=True)
 

@@ -1,12 +1,17 @@
 """`doctor`."""
 
+from __future__ import annotations
+
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say
-from researchwiki.reports import DoctorReport
 from researchwiki.text.plain import count
+
+if TYPE_CHECKING:
+    from researchwiki.reports import DoctorReport
 
 _LISTED = 10
 

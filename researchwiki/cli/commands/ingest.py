@@ -1,25 +1,20 @@
 """`ingest`."""
 
+from __future__ import annotations
+
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
-from researchwiki.reports import IngestReport, Plan, SourceSummary
+from researchwiki.cli.options import DATE, max_cost_option, writer_option
 from researchwiki.text.plain import count
 
-_LISTED = 30
+if TYPE_CHECKING:
+    from researchwiki.reports import IngestReport, Plan, SourceSummary
 
-DATE = click.DateTime(["%Y-%m-%d", "%Y/%m/%d", "%Y%m%d"])
-writer_option = click.option(
-    "--writer",
-    type=click.Choice(["extractive", "claude", "ollama", "openai"], case_sensitive=False),
-    help="Default: claude if ANTHROPIC_API_KEY is set, else extractive.",
-)
-max_cost_option = click.option(
-    "--max-cost", type=click.FloatRange(min=0), metavar="USD", help="This run's spending cap. Default: 3."
-)
+_LISTED = 30
 
 
 @click.command()

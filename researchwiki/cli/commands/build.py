@@ -1,10 +1,16 @@
-"""`build` and `export`."""
+"""`build`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
-from researchwiki.reports import BuildReport
 from researchwiki.text.plain import count
+
+if TYPE_CHECKING:
+    from researchwiki.reports import BuildReport
 
 
 @click.command()
@@ -25,12 +31,3 @@ def _show_build(report: BuildReport) -> None:
         deleted = count(len(report.deleted_by_reader), "page stays", "pages stay")
         say(f"{deleted} deleted. `researchwiki build --restore all` brings back what you deleted.")
     show_problems(report.problems, report.notes)
-
-
-@click.command()
-@json_option
-def export() -> None:
-    """Write export/, the JSON that a dashboard reads."""
-    finish(
-        open_workspace().export(), lambda report: say(f"Exported {count(report.sources, 'source')} to {report.path}")
-    )

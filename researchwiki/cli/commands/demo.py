@@ -1,0 +1,34 @@
+"""`demo`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from researchwiki.cli.commands.ingest import show_ingest
+from researchwiki.cli.common import finish, json_option, progress_display, say
+from researchwiki.cli.options import folder_argument
+
+if TYPE_CHECKING:
+    from researchwiki.reports import IngestReport
+
+
+@click.command()
+@folder_argument
+@json_option
+@click.pass_obj
+def demo(workspace: str | None, folder: str | None) -> None:
+    """Compile invented sample papers into DIR, or ./demo. Needs no key and no network."""
+    from researchwiki.pipeline.create import create_demo
+
+    root = Path(folder or workspace or "demo").expanduser().resolve()
+
+    def show(report: IngestReport) -> None:
+        show_ingest(report)
+        say(f"These papers are invented. In Obsidian, open this folder as a vault first: {root / 'vault'}")
+
+    with progress_display() as progress:
+        report = create_demo(root, progress)
+    finish(report, show)

@@ -1,0 +1,14 @@
+"""Options that several commands take."""
+
+import click
+
+DATE = click.DateTime(["%Y-%m-%d", "%Y/%m/%d", "%Y%m%d"])
+writer_option = click.option(
+    "--writer",
+    type=click.Choice(["extractive", "claude", "ollama", "openai"], case_sensitive=False),
+    help="Default: claude if ANTHROPIC_API_KEY is set, else extractive.",
+)
+max_cost_option = click.option(
+    "--max-cost", type=click.FloatRange(min=0), metavar="USD", help="This run's spending cap. Default: 3."
+)
+folder_argument = click.argument("folder", metavar="[DIR]", required=False, type=click.Path(file_okay=False))

@@ -1,0 +1,26 @@
+"""The papers that the reader ticked: a digest's runners-up, and the works on the page of wanted papers."""
+
+import re
+from collections.abc import Callable
+
+from researchwiki.domain.identifiers import parse_arxiv_id, parse_doi
+from researchwiki.fetch.arrival import Wanted
+from researchwiki.fetch.arxiv import want_ids
+from researchwiki.fetch.resolve import want_link
+from researchwiki.fetch.tools import Tools
+from researchwiki.store.catalog import Catalog
+
+# Only the link that opens the line, so that a task of the reader's own which mentions a paper is no order.
+_OFFER = re.compile(r"^\[(?:\\.|[^\]\\\n])*\]\(<?(https://(?:arxiv|doi)\.org/[^\s<>)]+)", re.MULTILINE)
+
+
+def ticked_papers(catalog: Catalog, tools: Tools, is_known: Callable[[str], bool]) -> list[Wanted]:
+    """`is_known` takes a source's key."""
+    ticked = catalog.column("SELECT ticked FROM pages WHERE id = 'page:wanted' OR id GLOB 'digest:*' ORDER BY id")
+    papers, works = [], []
+    for link in dict.fromkeys(_OFFER.findall("\n".join(ticked))):
+        if paper := parse_arxiv_id(link):
+            papers += [] if is_known(f"arxiv:{paper[0]}") else [paper]
+        elif (doi := parse_doi(link)) and not is_known(f"doi:{doi}"):
+            works.append(want_link(doi, tools))
+    return want_ids(papers, tools) + works
