@@ -23,7 +23,14 @@ def _as_list(value: Any) -> Any:
     return [item.strip() if isinstance(item, str) else item for item in items if str(item).strip()]
 
 
+def _as_paragraph(value: Any) -> Any:
+    """JSON has no long strings, so people write a list of lines."""
+    is_lines = isinstance(value, list | tuple) and all(isinstance(line, str) for line in value)
+    return "\n".join(value) if is_lines else "" if value is None else value
+
+
 Words = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
+Paragraph = Annotated[str, BeforeValidator(_as_paragraph)]
 AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 WriterName = Literal["extractive", "claude", "ollama", "openai"]
 
@@ -107,3 +114,5 @@ class Watchlist(Section):
     authors: Words = ()
     labs: Words = ()
     keywords: Words = ()
+    interests: Paragraph = ""
+    exclude: Words = ()
