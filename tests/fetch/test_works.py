@@ -156,7 +156,7 @@ def test_a_pdf_whose_authors_are_only_in_its_small_print_joins_its_entry(wiki):
             for box in pdf[0].search_for(name):
                 pdf[0].add_redact_annot(box)
         pdf[0].apply_redactions()
-        pdf[0].insert_text((72, 740), "This text was prepared over two winters by one Quill.", fontsize=9)
+        pdf[0].insert_text((72, 40), "This text was prepared over two winters by one Quill.", fontsize=9)
         path = wiki.file("a.pdf", pdf.tobytes())
     wiki.workspace.ingest([str(bib(wiki, author="Quill, Cy")), str(path)])
     assert stored(wiki).has_full_text

@@ -30,6 +30,7 @@ _LABEL = re.compile(
     r"\b(?:tables?|fig(?:ure)?s?|sec(?:tion)?s?|appendix|eq(?:uation)?s?|theorem|lemma|version|chapter"
     r"|step)\.? ?\(?[a-z]?\.?\d[\d.]*(?:(?:,| and) \d[\d.]*)?|§ ?[\d.]+|\[[\d.,;– -]+\]|[a-z]-?\d[\d.]*|https?://\S+"
     r"|(?:gpt|claude|gemini|llama|qwen|opus|sonnet|haiku|python|cuda|pytorch) \d[\d.]*|\(\d\.\d\)"
+    r"|\b(?:conditions?|equations?|inequalit\w+|formulae?|in|by|from) \(\d+\.\d+\)(?:(?:,| and) \(\d+\.\d+\))*"
     r"|\b[a-oq-zα-ω] ?= ?[\d.]+|\d+ ?% (?:ci|confidence)"
 )
 _VERSIONED_NAME = re.compile(r"\b[A-Z][a-z]*[A-Z][a-z]+[A-Z]* \d\.\d\b(?! ?[%×x])")

@@ -11,6 +11,7 @@ CITATION = re.compile(r"\[\d[\d,;–\- ]*\]|\bet al\b|[A-Z][a-z]+,? \(?(?:19|20)
 
 _BULLETS = "•◦▪∙"
 _NOTE_MARK = re.compile(r"^(?:\d{1,2}|[*∗†‡§¶]+) ?(?=[A-Z])")
+_NUMBER_OF_ITEM = re.compile(r"^(?:\d{1,2}\.|\(?(?:\d{1,2}|[ivx]{1,4})\)) (?=[A-Z])")
 _MIN_WORDS, _MAX_WORDS = 7, 70
 _MIN_CJK_CHARACTERS, _MAX_CJK_CHARACTERS = 15, 300
 _MAX_SYMBOLS = 2
@@ -37,6 +38,7 @@ _SIGNPOST = phrase(
     r"(this|the next|the following|the previous|the last) (sub)?section|as follows|the following"
     r"|in (section|§|appendix|chapter) ?[\w.]+,? we|^(section|appendix|chapter|see|refer|please|let|recall|suppose)\b"
     r"|(described|discussed|mentioned|shown|defined|listed|given) (above|below|earlier|next|later)"
+    r"|^(further|more|additional|full) details|can be found in (appendix|section|table|§)|^we now\b"
 )
 _DOCUMENT = r"(?:paper|work|study|article|report|survey|review|thesis|note|letter|essay|research|dissertation|module)"
 _LEANING_START = re.compile(
@@ -72,10 +74,11 @@ _AWKWARD = Cues(
 
 
 def unmarked(passage: Passage) -> str:
-    """The text without its bullet or its footnote's mark."""
+    """The text without its bullet, its number or its footnote's mark."""
     if passage.block.kind == "footnote":
         return _NOTE_MARK.sub("", passage.text)
-    return passage.text.lstrip(_BULLETS + " ")
+    text = passage.text.lstrip(_BULLETS + " ")
+    return _NUMBER_OF_ITEM.sub("", text)
 
 
 def is_whole(text: str) -> bool:

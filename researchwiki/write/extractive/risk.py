@@ -36,6 +36,7 @@ _SECURITY = (
     r"misus|malicious|attack|jailbreak|prompt injection|privacy|security|vulnerab|unsafe|abuse|bad actors"
     r"|(sensitive|private|personal) (data|information)"
 )
+_NAMED_WEAKNESS = phrase(f"{_LIMITS}|{_FAILURES}|{_SECURITY}|harm|toxic|risks?\\b|unable|inability")
 _WEAKNESS = Cues(
     (3.0, _LIMITS),
     (2.0, _FAILURES),
@@ -92,6 +93,8 @@ def choose_risks(prose: list[Sentence], chooser: Chooser, *, room_taken: int) ->
     announced = {sentence.number + 1 for sentence in prose if sentence.own and _ANNOUNCES.search(sentence.lowered)}
 
     def score(sentence: Sentence) -> float:
+        if sentence.number + 1 in announced and not sentence.lowered.partition(":")[2]:
+            return 0
         return _ANNOUNCED if sentence.number in announced else _score_weakness(sentence)
 
     weaknesses = chooser.best(prose, score, floor=_FLOOR, limit=_LIMIT - room_taken, wanted=_WANTED)
@@ -104,6 +107,9 @@ def _score_weakness(sentence: Sentence) -> float:
     place = _PLACE["limits" if _is_under_limitations(sentence) else sentence.role]
     # Outside the closing sections, a weakness that is not said to be this work's belongs to someone else's.
     if not (sentence.own or place > 1) or not (weakness := _WEAKNESS.score(sentence.lowered)):
+        return 0
+    # In the body of a paper, a bare "cannot" or "assume" is a step of the argument.
+    if place < 1 and (not _NAMED_WEAKNESS.search(sentence.lowered) or sentence.lowered.startswith("if")):
         return 0
     cites_others = not sentence.own and CITATION.search(sentence.text)
     return place + min(weakness, 4) + _CONTEXT.score(sentence.lowered) + sentence.own - (1.5 if cites_others else 0)

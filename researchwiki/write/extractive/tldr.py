@@ -13,6 +13,7 @@ from researchwiki.write.extractive.sentences import Sentence, topic_of
 _PLACE: dict[Role, float] = {"abstract": 4, "conclusion": 0.5, "introduction": 0}
 _POOL_PER_ROLE = 60
 _ELSEWHERE = -1.0
+_LONG_SCRAP = 200  # characters
 
 _SPEAKER = r"(we|i|(this|the present|our) (\w+ ){0,2}(paper|work|study|article|survey|review|thesis|report|note|essay))"
 _ADVERBS = r"( \w+ly| also| first| then| here| now| have| has| will| further| therefore| thus| instead)*"
@@ -39,6 +40,10 @@ _CONTRIBUTION = Cues(
         r"|we (\w+ )?(apply|evaluate|test) (our|it|this)",
     ),
     (-3.0, r"https?:|github|(publicly )?available (at|on)"),
+    (
+        -3.0,
+        r"^(\w+, )?(recent|prior|previous|existing|current) (\w+ )?(research|works?|stud|methods|approaches)(?!.* we )",
+    ),
 )
 _OUTCOME = Cues(
     (2.0, r"outperform|surpass|state[- ]of[- ]the[- ]art|achiev|beats?\b|superior|competitive|comparabl|on par"),
@@ -159,4 +164,5 @@ def _scraps(paper: Paper) -> list[Passage]:
 
     distinct = {passage.text: passage for passage in reversed(early)}
     ranked = sorted(sorted(distinct.values(), key=lambda passage: passage.number), key=worth, reverse=True)
-    return sorted(ranked[:2], key=lambda passage: passage.number)
+    is_long = bool(ranked) and len(ranked[0].text) > _LONG_SCRAP
+    return sorted(ranked[: 1 if is_long else 2], key=lambda passage: passage.number)

@@ -57,7 +57,7 @@ class ExtractiveWriter:
 
 def _statement(heading: Heading, passage: Passage, label: str = "") -> DraftStatement:
     text = unmarked(passage)
-    if len(text) > LONGEST_SENTENCE:  # a transcript with no punctuation is one long passage
+    if len(text) > LONGEST_SENTENCE:  # a table row can be
         text = text[:_EXCERPT].rsplit(" ", 1)[0] + "…"
     return DraftStatement(
         heading=heading, label=label, text=text, qualifiers=tuple(hedges(text)), cites=(passage.number,)

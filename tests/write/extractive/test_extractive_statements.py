@@ -96,6 +96,7 @@ def test_a_result_that_is_told_again_in_other_words_appears_once():
         ("Timetable forecasters fail in storms and cannot handle late arrivals.", "1 Introduction"),
         ("Our design overcomes the limitations of timetable forecasters in stormy weather.", "6 Conclusion"),
         ("Our study of harbour queue forecasting has several important limitations.", "5 Limitations"),
+        ("The problem is that we cannot divide the queue by a number which is not prime.", "3 Method"),
     ],
 )
 def test_motivation_and_announcements_are_not_risks(sentence, section):

@@ -139,11 +139,17 @@ def test_a_book_takes_few_calls_and_a_short_list_of_gaps(writer_with, server):
     assert draft.left_out[-1] == "all or part of 55 more sections"
 
 
-@pytest.mark.parametrize("paper", [short_paper(private=True), paper_of([]), paper_of([prose("", "word " * 40_000)])])
+@pytest.mark.parametrize("paper", [short_paper(private=True), paper_of([])])
 def test_what_may_not_or_cannot_be_sent_is_refused_with_no_call(paper, writer_with, server):
     with pytest.raises(ModelRefused):
         writer_with().write(paper)
     assert (server.requests, writer_with().estimate(paper).cost_usd) == ([], 0)
+
+
+def test_text_with_no_punctuation_is_cut_to_fit_the_input(writer_with, server):
+    writer_with().write(paper_of([prose("", "word " * 40_000)]))
+    (request,) = server.requests
+    assert 1_000 < str(request).count("word") < 28_000
 
 
 def test_an_input_too_small_for_the_instructions_names_the_setting(writer_with):
