@@ -25,6 +25,32 @@ search:
   embedding_model: Xenova/all-MiniLM-L6-v2 # a Hugging Face repository or a folder; empty for lexical search only
   embedding_file: onnx/model_quantized.onnx
 
+# See docs/claims.md.
+claims:
+  synthesis: auto # manual lists claims by topic, with no scores, conflicts or suggestions
+  review_below: 0.55 # a claim with a lower score is listed by `review`
+  merge_above: 0.85 # likeness at which two claims become one
+  review_from: 0.70 # likeness at which `review` asks whether they are one
+  judged_per_run: 5 # possible disagreements in prose that the model is asked about; 0 leaves all to `review`
+  weights:
+    paraphrase: 0.95
+    accepted: 0.5 # by you, after it failed its check
+    interpretation: 0.85
+    hypothesis: 0.6
+    study: {controlled: 1.0, experiment: 0.95, theory: 0.95, survey: 0.8, essay: 0.7}
+    venue: {published: 1.0, preprint: 0.9, other: 0.8}
+    missing_fields: 0.7
+    section:
+      {statistics: 1.0, results: 0.85, discussion: 0.75, abstract: 0.7, backed_conclusion: 0.8, conclusion: 0.5, other: 0.75}
+    tiny_effect_cap: 0.4 # when n > 1000 and the effect is under 0.1
+    agreeing_source: 0.05
+    agreeing_most: 0.2
+    open_conflict: 0.3
+    null_against: 0.2
+    qualifier: 0.1
+    null_result_cap: 0.5
+    cited_work: 0.2
+
 network:
   contact: # your e-mail address, which services ask automated clients to send
   timeout_seconds: 30

@@ -7,6 +7,8 @@ from researchwiki.domain.base import Value
 from researchwiki.domain.document import Box
 from researchwiki.domain.draft import Authorship, Heading, Measurement, Name, Passage, Statement
 
+Study = Literal["controlled", "experiment", "theory", "survey", "essay"]
+
 
 class Evidence(Value):
     """A range of code points in one block, with what code copied from there."""
@@ -42,15 +44,34 @@ class Evidence(Value):
         )
 
 
+class Overstatement(Value):
+    """Where the body of a paper says less than its abstract or conclusion."""
+
+    reason: str
+    evidence: Evidence
+
+
 class Claim(Statement):
     id: str
     evidence: tuple[Evidence, ...]
     stands_in: bool = False  # the paper's own words, shown in place of a statement that failed
     accepted: bool = False  # it failed its check, and is shown by the reader's decision
+    backed: bool = False  # it is from the abstract or conclusion, and the body says the same
+    overstates: Overstatement | None = None
+
+
+class Superseded(Value):
+    """What an earlier version of the source said, and this one says otherwise."""
+
+    id: str
+    text: str
+    text_sha256: str  # of that version
+    by: str  # the id of the claim that took its place
 
 
 class Result(Measurement):
     evidence: tuple[Evidence, ...]
+    remark: Evidence | None = None  # a sentence on how the paper came by a baseline's number
 
 
 class Term(Name):
@@ -99,7 +120,9 @@ class Provenance(Authorship):
 
 class Record(Value):
     provenance: Provenance
+    study: Study = "experiment"
     claims: tuple[Claim, ...] = ()
+    superseded: tuple[Superseded, ...] = ()
     results: tuple[Result, ...] = ()
     terms: tuple[Term, ...] = ()
     questions: tuple[Question, ...] = ()

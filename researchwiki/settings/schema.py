@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from pydantic import (
     BeforeValidator,
     ConfigDict,
+    Field,
     NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
@@ -13,6 +14,7 @@ from pydantic import (
 )
 
 from researchwiki.domain.base import Value
+from researchwiki.domain.record import Study
 
 
 def _as_list(value: Any) -> Any:
@@ -93,6 +95,39 @@ class SearchSettings(Section):
     embedding_file: str
 
 
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class ScoreWeights(Section):
+    paraphrase: Share
+    accepted: Share
+    interpretation: Share
+    hypothesis: Share
+    study: dict[Study, Share]
+    venue: dict[Literal["published", "preprint", "other"], Share]
+    missing_fields: Share
+    section: dict[
+        Literal["statistics", "results", "discussion", "abstract", "backed_conclusion", "conclusion", "other"], Share
+    ]
+    tiny_effect_cap: Share
+    agreeing_source: Share
+    agreeing_most: Share
+    open_conflict: Share
+    null_against: Share
+    qualifier: Share
+    null_result_cap: Share
+    cited_work: Share
+
+
+class ClaimSettings(Section):
+    synthesis: Annotated[Literal["auto", "manual"], AnyCase]
+    review_below: Share
+    merge_above: Share
+    review_from: Share
+    judged_per_run: NonNegativeInt
+    weights: ScoreWeights
+
+
 class Settings(Section):
     topic: str
     vault: str
@@ -101,6 +136,7 @@ class Settings(Section):
     pdfs_in_vault: Annotated[Literal["chosen", "all", "none"], AnyCase]
     feed: FeedSettings
     search: SearchSettings
+    claims: ClaimSettings
     network: NetworkSettings
     limits: Limits
     budget: BudgetSettings
