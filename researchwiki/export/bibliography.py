@@ -1,0 +1,152 @@
+"""BibTeX and CSL-JSON. Both go by the index, so a correction typed there is exported."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple
+from urllib.parse import quote
+
+from researchwiki.domain.identifiers import is_web_url
+from researchwiki.export.citation_keys import citation_keys
+from researchwiki.export.entry import IndexEntry
+from researchwiki.export.people import split_name
+from researchwiki.store.catalog import Catalog
+from researchwiki.text.plain import one_line
+
+Kind = Literal["preprint", "conference", "journal", "web", "other"]
+
+_BIBTEX_TYPES = {"conference": "inproceedings", "journal": "article"}
+_CSL_TYPES = {"preprint": "article", "conference": "paper-conference", "journal": "article-journal", "web": "webpage"}
+_MEETING = re.compile(r"conference|proceedings of the \d|workshop|symposium|meeting", re.IGNORECASE)
+_DATE = re.compile(r"(\d{4})(?:-(0[1-9]|1[0-2])(?:-(\d\d))?)?")
+_LATEX = {
+    **{sign: f"\\{sign}" for sign in "&%$#_"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    # BibTeX counts a brace even after a backslash.
+    "{": r"\textbraceleft{}",
+    "}": r"\textbraceright{}",
+}
+_PAIRED_BRACES = re.compile(r"\\textbraceleft\{\}((?:(?!\\textbrace).)*)\\textbraceright\{\}")
+_SYMBOL = (
+    r"\\(?i:alpha|beta|gamma|delta|(?:var)?epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|(?:var)?phi|chi"
+    r"|psi|omega|ell|infty|times|log|sqrt|math(?:bb|bf|cal|rm|sf)|text(?:bf|it|tt)?)(?![a-zA-Z])"
+)
+_ATOM = rf"[a-zA-Z\d_+=(),./* -]|\^(?!\^)|{_SYMBOL}"
+# arXiv's titles hold maths such as `$\tau$-bench`. It stays maths if it can do nothing but print.
+_MATHS = re.compile(rf"(\$(?! )(?:{_ATOM}|\{{(?:{_ATOM})*\}}){{1,60}}(?<! )\$(?!\d))")
+_LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=')(?=')|(?<=[`!?])(?=`)")
+
+
+class Work(NamedTuple):
+    key: str
+    entry: IndexEntry
+
+    @property
+    def venue(self) -> str:
+        return "" if self.entry.publication == "arXiv" else self.entry.publication or ""
+
+    @property
+    def kind(self) -> Kind:
+        if self.entry.origin in ("web", "youtube", "github") and not self.entry.doi:
+            return "web"
+        if self.venue:
+            return "conference" if _MEETING.search(self.venue) else "journal"
+        return "preprint" if self.entry.arxiv_id else "other"
+
+    @property
+    def date(self) -> list[int]:
+        found = _DATE.match(self.entry.published_date or "")
+        return [int(part) for part in found.groups() if part] if found else []
+
+    @property
+    def url(self) -> str:
+        return url if is_web_url(url := self.entry.source_url or "") else ""
+
+
+def works(catalog: Catalog, source_ids: Iterable[str]) -> list[Work]:
+    """In the order given, each once. The caller decides whether private sources are among them."""
+    keys = citation_keys(catalog)
+    return [
+        Work(keys[source_id], IndexEntry.model_validate_json(entry))
+        for source_id in dict.fromkeys(source_ids)
+        for entry in catalog.column("SELECT json FROM entries WHERE id = ?", source_id)
+    ]
+
+
+def bibtex(cited: Iterable[Work]) -> str:
+    return "\n".join(map(_bibtex_entry, cited))
+
+
+def csl_json(cited: Iterable[Work]) -> str:
+    return json.dumps([_csl_item(work) for work in cited], ensure_ascii=False, indent=1) + "\n"
+
+
+def _bibtex_entry(work: Work) -> str:
+    entry, date = work.entry, work.date
+    fields = {
+        # The inner braces keep a style from lowering the capitals of `ReAct`.
+        "title": f"{{{_latex(entry.title or entry.id)}}}",
+        "author": " and ".join(map(_bibtex_name, entry.authors)),
+        {"conference": "booktitle", "journal": "journal"}.get(work.kind, "organization"): _latex(work.venue),
+        "year": str(date[0]) if date else "",
+        "date": "-".join(f"{part:02}" for part in date) if len(date) > 1 else "",
+        "doi": _verbatim(entry.doi),
+        "eprint": _verbatim(entry.arxiv_id),
+        "archiveprefix": "arXiv" if entry.arxiv_id else "",
+        "primaryclass": _verbatim(entry.categories[0]) if entry.arxiv_id and entry.categories else "",
+        "url": _verbatim(work.url),
+        "keywords": _latex(", ".join(entry.tags)),
+    }
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
+    return f"@{_BIBTEX_TYPES.get(work.kind, 'misc')}{{{work.key},\n{lines}}}\n"
+
+
+def _bibtex_name(author: str) -> str:
+    name = split_name(author)
+    if not name.given:
+        return f"{{{_latex(name.family)}}}"
+    return ", ".join(_latex(part) for part in (name.family, name.suffix, name.given) if part)
+
+
+def _latex(text: str) -> str:
+    parts = _MATHS.split(one_line(text))
+    return "".join(part if number % 2 else _latex_prose(part) for number, part in enumerate(parts))
+
+
+def _latex_prose(text: str) -> str:
+    escaped = _LIGATURE.sub("{}", "".join(_LATEX.get(character, character) for character in text))
+    return _PAIRED_BRACES.sub(r"\\{\1\\}", escaped)  # pandoc knows only this spelling
+
+
+def _verbatim(text: str | None) -> str:
+    """These fields are read as they stand, so only what would end one is encoded."""
+    return re.sub(r"[{}\\\s]", lambda found: quote(found[0]), text or "")
+
+
+def _csl_item(work: Work) -> dict[str, Any]:
+    entry = work.entry
+    item = {
+        "id": work.key,
+        "citation-key": work.key,
+        "type": _CSL_TYPES.get(work.kind, "document"),
+        "title": entry.title or entry.id,
+        "author": [_csl_name(author) for author in entry.authors],
+        "issued": work.date and {"date-parts": [work.date]},
+        "container-title": work.venue,
+        "publisher": "arXiv" if work.kind == "preprint" else "",
+        "number": f"arXiv:{entry.arxiv_id}" if work.kind == "preprint" else "",
+        "note": f"arXiv:{entry.arxiv_id}" if entry.arxiv_id and work.kind != "preprint" else "",
+        "DOI": entry.doi,
+        "URL": work.url,
+        "keyword": ", ".join(entry.tags),
+    }
+    return {name: value for name, value in item.items() if value}
+
+
+def _csl_name(author: str) -> dict[str, str]:
+    name = split_name(author)
+    return {part: text for part, text in name._asdict().items() if text} if name.given else {"literal": name.family}
