@@ -51,6 +51,9 @@ claims:
     null_result_cap: 0.5
     cited_work: 0.2
 
+serve:
+  origins: [] # web pages that may call the API, such as http://localhost:3000
+
 network:
   contact: # your e-mail address, which services ask automated clients to send
   timeout_seconds: 30

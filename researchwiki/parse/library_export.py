@@ -12,7 +12,7 @@ import rispy
 from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import split_multiple_persons_names
-from pylatexenc.latex2text import LatexNodes2Text
+from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 
 from researchwiki.domain.source import Metadata
 from researchwiki.errors import UnreadableFile
@@ -106,7 +106,11 @@ def _from_latex(text: str) -> str:
 
 @cache
 def _latex() -> Any:
-    return LatexNodes2Text()
+    """pylatexenc drops these signs, which reference managers write for the plain characters."""
+    signs = {"textless": "<", "textgreater": ">", "textbraceleft": "{", "textbraceright": "}", "textasciicircum": "^"}
+    context = get_default_latex_context_db()
+    context.add_context_category("signs", [MacroTextSpec(*sign) for sign in signs.items()], prepend=True)
+    return LatexNodes2Text(context)
 
 
 def _ris(text: str) -> Iterator[Entry]:

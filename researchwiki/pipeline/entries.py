@@ -2,6 +2,7 @@
 
 from researchwiki.domain.record import Record
 from researchwiki.domain.source import Source
+from researchwiki.export.citation_keys import given_key
 from researchwiki.render.citation import shown_snapshot
 from researchwiki.store.index_reader import Entry
 from researchwiki.store.layout import highlights_uri, snapshot_uri
@@ -39,7 +40,7 @@ def index_entry(source: Source, record: Record | None, page: str | None, assets:
         "categories": list(metadata.categories),
         "rank_score": source.pick and source.pick.score,
         "doi": metadata.doi,
-        "citation_key": metadata.citation_key,
+        "citation_key": given_key(source) or metadata.citation_key,
         "imported_summary": imported,
         "private": source.private,
     }

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 
 from researchwiki.domain.source import HIGHLIGHTS, Metadata, Retry, Snapshot, Source, StateChange
+from researchwiki.export.citation_keys import KeyGiver
 from researchwiki.fetch.arrival import Arrival, Text, Wanted
 from researchwiki.hashing import digest
 from researchwiki.pipeline.identity import find_source, joined_keys
@@ -41,7 +43,7 @@ class Registrar:
             ),
             attempts=(*source.attempts, *arrival.attempts)[-_ATTEMPTS_KEPT:],
         )
-        source = source.replace(keys=joined_keys(source, arrival))
+        source = self._citation_keys.keyed(source.replace(keys=joined_keys(source, arrival)))
         if arrival.text and _adds_text(source, arrival.text):
             source = self._with_text(source, arrival.text, arrival.metadata.arxiv_version)
         for uri, page in arrival.imported_pages:
@@ -54,6 +56,10 @@ class Registrar:
     def claim(self, source: Source, wanted: Wanted) -> Source:
         """A source that we hold, now also asked for in this run."""
         return source.replace(chosen=source.chosen or wanted.chosen, private=source.private or self.private)
+
+    @cached_property
+    def _citation_keys(self) -> KeyGiver:
+        return KeyGiver(self.stores.library)
 
     def _new(self, wanted: Wanted, arrival: Arrival) -> Source:
         now = self.stores.clock.now()

@@ -128,6 +128,10 @@ class ClaimSettings(Section):
     weights: ScoreWeights
 
 
+class ServeSettings(Section):
+    origins: Words
+
+
 class Settings(Section):
     topic: str
     vault: str
@@ -137,6 +141,7 @@ class Settings(Section):
     feed: FeedSettings
     search: SearchSettings
     claims: ClaimSettings
+    serve: ServeSettings
     network: NetworkSettings
     limits: Limits
     budget: BudgetSettings
