@@ -94,6 +94,7 @@ class StaleRecord:
 @dataclass
 class RewriteReport(IngestReport):
     records: list[StaleRecord] = field(default_factory=list)  # those chosen for writing
+    waiting: list[str] = field(default_factory=list)  # left out, because a batch holds them
     estimated_cost_usd: float = 0.0
     dry_run: bool = False
 

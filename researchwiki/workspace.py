@@ -65,6 +65,7 @@ class Workspace:
         writer: WriterName | None = None,
         max_cost: float | None = None,
         private: bool = False,
+        batch: bool = False,
         dry_run: bool = False,
         progress: Progress = no_progress,
     ) -> IngestReport:
@@ -73,7 +74,9 @@ class Workspace:
 
         named: Iterable[PathLike] = [sources] if isinstance(sources, str | os.PathLike) else sources
         arguments = tuple(os.fspath(source) for source in [*named, *more])
-        request = IngestRequest(arguments, top, query, date_from, date_to, writer, max_cost, private, dry_run)
+        request = IngestRequest(
+            arguments, top, query, date_from, date_to, writer, max_cost, private, dry_run, batch=batch
+        )
         return ingest(self.root, request, progress)
 
     def build(self, *, restore: Iterable[str] = (), progress: Progress = no_progress) -> BuildReport:
@@ -89,6 +92,7 @@ class Workspace:
         writer: WriterName | None = None,
         max_cost: float | None = None,
         reparse: bool = False,
+        batch: bool = False,
         dry_run: bool = False,
         confirm: Callable[[RewriteReport], bool] = lambda _plan: True,
         progress: Progress = no_progress,
@@ -97,7 +101,7 @@ class Workspace:
         from researchwiki.pipeline.rewrite import RewriteRequest, rewrite
 
         return rewrite(
-            self.root, RewriteRequest(_names(sources), writer, max_cost, reparse, dry_run), confirm, progress
+            self.root, RewriteRequest(_names(sources), writer, max_cost, reparse, dry_run, batch), confirm, progress
         )
 
     def remove(

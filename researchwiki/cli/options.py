@@ -11,4 +11,7 @@ writer_option = click.option(
 max_cost_option = click.option(
     "--max-cost", type=click.FloatRange(min=0), metavar="USD", help="This run's spending cap. Default: 3."
 )
+batch_option = click.option(
+    "--batch", is_flag=True, help="Ask Claude in a batch, at half price. A later ingest or rewrite collects it."
+)
 folder_argument = click.argument("folder", metavar="[DIR]", required=False, type=click.Path(file_okay=False))

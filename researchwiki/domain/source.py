@@ -92,6 +92,7 @@ class Retry(Value):
     step: Literal["fetch", "write"]
     not_before: date
     failures: int = 0
+    batch: bool = False  # the reader asked for a batch's price
 
 
 class Source(Value):

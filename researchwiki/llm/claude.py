@@ -1,5 +1,8 @@
 """Anthropic's Messages API, through its SDK. Import this module only when Claude is used: the SDK is slow to load."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import anthropic
 import httpx2
 from pydantic import ValidationError
@@ -38,13 +41,23 @@ class _StopDetails(Value):
     category: str | None = None
 
 
-class _Message(Value):
+class Message(Value):
     """What we read of a reply. The SDK's own type is not validated, so it lets any HTTP 200 through."""
 
     content: list[_Block]
     stop_reason: str
     stop_details: _StopDetails | None = None
     usage: _Usage
+
+    def reply(self) -> Reply:
+        cached = (self.usage.cache_creation_input_tokens or 0) + (self.usage.cache_read_input_tokens or 0)
+        return Reply(
+            text="".join(block.text for block in self.content if block.type == "text"),
+            ending=_ENDINGS.get(self.stop_reason, "cut_off"),
+            detail=(self.stop_details and self.stop_details.category) or "",
+            tokens_in=self.usage.input_tokens + cached,
+            tokens_out=self.usage.output_tokens,
+        )
 
 
 class Claude:
@@ -62,7 +75,7 @@ class Claude:
         self.url = checked_url(chosen_url or API_URL, "ANTHROPIC_BASE_URL")
         self.allowed_offline = bool(chosen_url)
         self._settings = settings
-        self._client = anthropic.Anthropic(
+        self.client = anthropic.Anthropic(
             api_key=self.key,
             base_url=self.url,
             max_retries=0,  # the SDK would sleep for any retry-after, however long
@@ -83,24 +96,21 @@ class Claude:
         }
 
     def send(self, body: Json) -> Reply:
-        try:
-            response = self._client.messages.with_raw_response.create(**body)
-            message = _Message.model_validate_json(response.http_response.content)
-        except anthropic.APIStatusError as error:
-            raise _status_fault(error) from None
-        except anthropic.APIConnectionError as error:
-            raise _connection_fault(error) from None
-        except ValidationError:
-            raise Fault("garbage") from None
-        usage = message.usage
-        cached = (usage.cache_creation_input_tokens or 0) + (usage.cache_read_input_tokens or 0)
-        return Reply(
-            text="".join(block.text for block in message.content if block.type == "text"),
-            ending=_ENDINGS.get(message.stop_reason, "cut_off"),
-            detail=(message.stop_details and message.stop_details.category) or "",
-            tokens_in=usage.input_tokens + cached,
-            tokens_out=usage.output_tokens,
-        )
+        with as_faults():
+            response = self.client.messages.with_raw_response.create(**body)
+            return Message.model_validate_json(response.http_response.content).reply()
+
+
+@contextmanager
+def as_faults() -> Iterator[None]:
+    try:
+        yield
+    except anthropic.APIStatusError as error:
+        raise _status_fault(error) from None
+    except anthropic.APIConnectionError as error:
+        raise _connection_fault(error) from None
+    except ValidationError:
+        raise Fault("garbage") from None
 
 
 def _status_fault(error: anthropic.APIStatusError) -> Fault:

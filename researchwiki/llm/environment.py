@@ -3,7 +3,9 @@
 import os
 from urllib.parse import urlsplit
 
-from researchwiki.errors import ConfigError
+from researchwiki.errors import ConfigError, ModelUnusable
+from researchwiki.llm.call import Provider
+from researchwiki.net.offline import is_offline
 
 
 def read_key(variable: str) -> str:
@@ -27,6 +29,14 @@ def checked_url(url: str, origin: str) -> str:
     if not usable:
         raise ConfigError(f"{origin} is not a web address.", "Write it like http://127.0.0.1:8080.")
     return url.rstrip("/")
+
+
+def require_online(provider: Provider) -> None:
+    if is_offline() and not provider.allowed_offline:
+        raise ModelUnusable(
+            f"RESEARCHWIKI_OFFLINE is set, so {host_of(provider.url)} was not contacted.",
+            "Unset it, or use --writer extractive.",
+        )
 
 
 def host_of(url: str) -> str:

@@ -6,7 +6,8 @@ from typing import Literal
 from urllib3 import Retry
 from urllib3.exceptions import InvalidHeader
 
-from researchwiki.errors import ModelError, ModelUnusable
+from researchwiki.errors import ModelError, ModelRefused, ModelUnusable
+from researchwiki.llm.call import Reply
 
 Cause = Literal[
     "unreachable",
@@ -68,10 +69,17 @@ _ADDRESSES = {
 }
 _KEYS = {"claude": "ANTHROPIC_API_KEY", "ollama": "that the server needs no key", "openai": "OPENAI_API_KEY"}
 _LONGEST_DETAIL = 300
+_SHORTEST_SECRET = 8  # a shorter key is a placeholder, such as `ollama`, and may be an ordinary word
+
+ASK_AGAIN = "The reply is stored and not paid for twice. To ask again, run `researchwiki rewrite ID`."
 
 
 class BadReply(ModelError):
     """A reply came and was paid for, but it is cut off or not in the form that was asked for."""
+
+
+class BatchCancelled(ModelError):
+    """Someone stopped the batch, so its requests are not sent again unasked."""
 
 
 @dataclass
@@ -101,6 +109,28 @@ class Fault(Exception):
             details.append(f"it asks for a pause of {self.retry_after:.0f} s")
         message = message.format(**values) + (f" ({'; '.join(details)})." if details else ".")
         return (ModelUnusable if final else ModelError)(message, hint.format(**values))
+
+
+def objection(reply: Reply, name: str, model: str) -> ModelError | None:
+    """Why a reply that arrived cannot be used."""
+    if reply.ending == "refused":
+        category = f" (category: {reply.detail})" if reply.detail else ""
+        return ModelRefused(
+            f"{model} refused this text{category}. Harmless research can set that off.",
+            "Another model or writer may take it: change `writer` or the model in config/settings.yaml.",
+        )
+    if reply.ending == "cut_off":
+        return BadReply(
+            f"The reply of {model} was cut off after {reply.tokens_out} tokens.",
+            f"Raise `{name}.output_tokens` in config/settings.yaml, and run again.",
+        )
+    if reply.ending == "invalid":
+        return BadReply(f"The reply of {model} broke the schema that it was given.", ASK_AGAIN)
+    return None
+
+
+def without_key(text: str, key: str) -> str:
+    return text.replace(key, "[key]") if len(key) >= _SHORTEST_SECRET else text
 
 
 def _seconds(retry_after: str | None) -> float | None:

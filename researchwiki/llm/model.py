@@ -11,27 +11,33 @@ import tenacity
 from researchwiki.errors import ConfigError, ModelError, ModelRefused, ModelUnusable
 from researchwiki.llm.budget import Budget
 from researchwiki.llm.call import Json, Provider, Question, Reply
-from researchwiki.llm.environment import host_of
-from researchwiki.llm.faults import ENDS_THE_RUN, WORTH_RETRYING, BadReply, Fault
+from researchwiki.llm.environment import host_of, require_online
+from researchwiki.llm.faults import ENDS_THE_RUN, WORTH_RETRYING, Fault, objection, without_key
 from researchwiki.llm.ollama import Ollama
 from researchwiki.llm.openai import OpenAICompatible
 from researchwiki.llm.replies import ReplyStore
 from researchwiki.llm.tokens import estimate_tokens
-from researchwiki.net.offline import is_offline
 from researchwiki.settings.schema import ModelSettings, Price, Settings
 from researchwiki.store.audit import AuditLog, AuditRow
+from researchwiki.store.batches import BatchStore
 
 ModelName = Literal["claude", "ollama", "openai"]
 
-ASK_AGAIN = "The reply is stored and not paid for twice. To ask again, run `researchwiki rewrite ID`."
 TOKEN_MARGIN = 1.5  # what is reserved for input, as a multiple of our estimate
 FAILURES_IN_AN_OUTAGE = 3  # calls in a row that fail after all their retries
-SHORTEST_SECRET = 8  # a shorter key is a placeholder, such as `ollama`, and may be an ordinary word
+BATCH_SHARE = 0.5  # of the price
 
 
 class Estimate(NamedTuple):
     cost_usd: float
     seconds: float
+
+
+class Deferred(NamedTuple):
+    """A request for a batch, whose worst cost already counts against the caps."""
+
+    body: Json
+    worst_usd: float
 
 
 def open_model(name: ModelName, settings: Settings, *, replies: Path, audit: AuditLog) -> "Model":
@@ -46,14 +52,22 @@ def open_model(name: ModelName, settings: Settings, *, replies: Path, audit: Aud
         provider = Ollama(settings.ollama, connect_seconds)
     else:
         provider = OpenAICompatible(settings.openai, connect_seconds)
-    return Model(name, provider, settings, ReplyStore(replies), audit)
+    batches = BatchStore(replies.parent)
+    budget = Budget(settings.budget, lambda: audit.spent_this_month() + batches.reserved_usd())
+    return Model(name, provider, settings, ReplyStore(replies), audit, budget)
 
 
 class Model:
     """Safe to share between threads."""
 
     def __init__(
-        self, name: ModelName, provider: Provider, settings: Settings, replies: ReplyStore, audit: AuditLog
+        self,
+        name: ModelName,
+        provider: Provider,
+        settings: Settings,
+        replies: ReplyStore,
+        audit: AuditLog,
+        budget: Budget,
     ) -> None:
         self.name = name
         self.settings: ModelSettings = getattr(settings, name)
@@ -62,10 +76,11 @@ class Model:
         self.calls = 0  # requests of this run, retries included
         self._provider = provider
         self._price = _price_of(self.settings.model, settings, remote=provider.remote)
+        self.batch_price = Price(input=self._price.input * BATCH_SHARE, output=self._price.output * BATCH_SHARE)
         self._network = settings.network
         self._replies = replies
         self._audit = audit
-        self._budget = Budget(settings.budget, audit.spent_this_month)
+        self._budget = budget
         self._slots = threading.Semaphore(self.parallel_calls)
         self._lock = threading.Lock()
         self._failures_in_a_row = 0
@@ -77,33 +92,46 @@ class Model:
 
     def ask(self, question: Question) -> str:
         """The text of the reply."""
-        if question.private and self.remote:
-            raise ModelRefused(
-                f"{question.source} is private, so it was not sent to {host_of(self._provider.url)}.",
-                "Use a model on this computer, such as --writer ollama, or --writer extractive.",
-            )
-        body = self._provider.body(question)
+        body = self._body(question)
         reply = self._replies.find(question.source, body)
         if reply is None:
             with self._slots:
                 reply = self._call(question, body)
-        if error := self._objection(reply):
+        if error := objection(reply, self.name, self.settings.model):
             raise error
         return reply.text
+
+    def defer(self, question: Question) -> Deferred | None:
+        """None if `ask` has the reply already."""
+        body = self._body(question)
+        if self._replies.find(question.source, body):
+            return None
+        require_online(self._provider)
+        worst = BATCH_SHARE * self._worst_cost(question)
+        with self._budget.reserve(worst):
+            self._budget.doubt(worst)
+        return Deferred(body, worst)
 
     def estimate(self, tokens_in: int, tokens_out: int) -> Estimate:
         reading, writing = self._provider.tokens_per_second
         return Estimate(self._cost(tokens_in, tokens_out), tokens_in / reading + tokens_out / writing)
 
+    def _body(self, question: Question) -> Json:
+        if question.private and self.remote:
+            raise ModelRefused(
+                f"{question.source} is private, so it was not sent to {host_of(self._provider.url)}.",
+                "Use a model on this computer, such as --writer ollama, or --writer extractive.",
+            )
+        return self._provider.body(question)
+
+    def _worst_cost(self, question: Question) -> float:
+        return self._cost(TOKEN_MARGIN * count_tokens(question), self.settings.output_tokens)
+
     def _cost(self, tokens_in: float, tokens_out: float) -> float:
         return (tokens_in * self._price.input + tokens_out * self._price.output) / 1_000_000
 
     def _call(self, question: Question, body: Json) -> Reply:
-        if is_offline() and not self._provider.allowed_offline:
-            raise ModelUnusable(
-                f"RESEARCHWIKI_OFFLINE is set, so {host_of(self._provider.url)} was not contacted.",
-                "Unset it, or use --writer extractive.",
-            )
+        require_online(self._provider)
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception(self._worth_retrying),
             stop=tenacity.stop_after_attempt(1 + self._network.retries),
@@ -117,7 +145,7 @@ class Model:
 
     def _request(self, question: Question, body: Json) -> Reply:
         self._check_usable()
-        worst = self._cost(TOKEN_MARGIN * count_tokens(question), self.settings.output_tokens)
+        worst = self._worst_cost(question)
         with self._budget.reserve(worst):
             self._check_usable()  # the wait for the budget may have been long
             with self._lock:
@@ -126,12 +154,12 @@ class Model:
             try:
                 reply = self._provider.send(body)
             except Fault as fault:
-                fault.detail = self._without_key(fault.detail)
+                fault.detail = without_key(fault.detail, self._provider.key)
                 if fault.cause == "timeout":
                     self._budget.doubt(worst)
                 self._log(question, started, status=fault.cause, error=self._explain(fault, final=False).message)
                 raise
-            reply = reply.replace(text=self._without_key(reply.text))
+            reply = reply.replace(text=without_key(reply.text, self._provider.key))
             self._settle(question, body, reply, started)
         return reply
 
@@ -140,7 +168,7 @@ class Model:
         self._budget.charge(cost)
         with self._lock:
             self._failures_in_a_row = 0
-        error = self._objection(reply)
+        error = objection(reply, self.name, self.settings.model)
         try:
             self._replies.keep(question.source, body, reply)
         finally:
@@ -163,23 +191,6 @@ class Model:
             latency_ms=round(1000 * (time.monotonic() - started)),
         )
         self._audit.add(row.replace(**outcome))
-
-    def _objection(self, reply: Reply) -> ModelError | None:
-        model = self.settings.model
-        if reply.ending == "refused":
-            category = f" (category: {reply.detail})" if reply.detail else ""
-            return ModelRefused(
-                f"{model} refused this text{category}. Harmless research can set that off.",
-                "Another model or writer may take it: change `writer` or the model in config/settings.yaml.",
-            )
-        if reply.ending == "cut_off":
-            return BadReply(
-                f"The reply of {model} was cut off after {reply.tokens_out} tokens.",
-                f"Raise `{self.name}.output_tokens` in config/settings.yaml, and run again.",
-            )
-        if reply.ending == "invalid":
-            return BadReply(f"The reply of {model} broke the schema that it was given.", ASK_AGAIN)
-        return None
 
     def _worth_retrying(self, error: BaseException) -> bool:
         return isinstance(error, Fault) and error.cause in WORTH_RETRYING and not self._asks_too_long_a_pause(error)
@@ -211,10 +222,6 @@ class Model:
 
     def _explain(self, fault: Fault, *, final: bool) -> ModelError:
         return fault.explain(self.name, self.settings.model, host_of(self._provider.url), final=final)
-
-    def _without_key(self, text: str) -> str:
-        key = self._provider.key
-        return text.replace(key, "[key]") if len(key) >= SHORTEST_SECRET else text
 
 
 def count_tokens(question: Question) -> int:

@@ -15,17 +15,24 @@ class ReplyStore:
 
     def find(self, source: str, body: Json) -> Reply | None:
         """The reply to exactly this request, if one arrived whole."""
-        path = self._path(source, body)
+        path = self._path(source, request_name(body))
         reply = read_value(path, Reply) if path.exists() else None
         return reply if reply and reply.ending != "cut_off" else None
 
     def keep(self, source: str, body: Json, reply: Reply) -> None:
-        write_value(self._path(source, body), reply)
+        self.keep_as(source, request_name(body), reply)
+
+    def keep_as(self, source: str, request: str, reply: Reply) -> None:
+        write_value(self._path(source, request), reply)
 
     def set_aside(self, source: str) -> None:
         """Keeps a source's replies, but out of `find`'s sight, so that the model is asked again."""
         for path in (self._folder / quote(source, safe="")).glob("*.json"):
             move_file(path, path.parent / "earlier" / f"{path.stem}-{sha256(path.read_bytes())[:8]}.json")
 
-    def _path(self, source: str, body: Json) -> Path:
-        return self._folder / quote(source, safe="") / f"{digest(json.dumps(body, sort_keys=True))}.json"
+    def _path(self, source: str, request: str) -> Path:
+        return self._folder / quote(source, safe="") / f"{request}.json"
+
+
+def request_name(body: Json) -> str:
+    return digest(json.dumps(body, sort_keys=True))

@@ -1,14 +1,14 @@
 """Overlaps downloads, parsing and model calls. Threads do the waiting; only the calling thread changes the library."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Any
 
 from researchwiki.domain.source import Source
 from researchwiki.errors import ResearchWikiError, UnreadableFile
 from researchwiki.fetch.arrival import Arrival, Wanted
-from researchwiki.pipeline.authoring import Author, Authored
+from researchwiki.pipeline.authoring import Author, Authored, Postponed
 from researchwiki.pipeline.register import Registrar
 from researchwiki.reports import Problem, Progress
 from researchwiki.store.audit import AuditLog, AuditRow
@@ -36,6 +36,7 @@ class Conveyor:
 
     def run(self, wanted: Sequence[Wanted], to_write: Iterable[str] = ()) -> None:
         """Sources are registered in the order given. Those `to_write` come last, so new papers get the budget first."""
+        self._collect_batches()
         waiting, later = deque(wanted), list(to_write)
         fetching: deque[tuple[Wanted, Future[Arrival]]] = deque()
         total = len(waiting) + len(later)
@@ -50,10 +51,20 @@ class Conveyor:
                 unfinished = len(waiting) + len(fetching) + len(later) + len(self._writing)
                 self._progress(f"Reading {fetching[0][0].label}" if fetching else "Writing", total - unfinished, total)
                 self._finish_next(fetching)
+            self._author.send_batch()
         finally:
             self._fetchers.shutdown(wait=False, cancel_futures=True)
             # A reply on its way has been paid for, so it is stored before the lock is let go.
             self._writers.shutdown(cancel_futures=True)
+        self.problems += self._author.batching.problems
+        self.notes += self._author.batching.notes
+
+    def _collect_batches(self) -> None:
+        for source, write in self._author.collected():
+            self._progress("Collecting a batch", 0, 0)
+            self._store(source, write)
+            if source.current:
+                self._started.add((source.id, source.current.name))
 
     def _finish_next(self, fetching: deque[tuple[Wanted, Future[Arrival]]]) -> None:
         watched: list[Future[Any]] = [*self._writing, *([fetching[0][1]] if fetching else [])]
@@ -61,7 +72,7 @@ class Conveyor:
         if fetching and fetching[0][1] in done:
             self._register(*fetching.popleft())
         for future in [future for future in self._writing if future in done]:
-            self._store(self._writing.pop(future), future)
+            self._store(self._writing.pop(future), future.result)
 
     def _take_held(self, wanted: Wanted) -> bool:
         source_id = self._library.find([wanted.held_as] if wanted.held_as else [])
@@ -117,20 +128,24 @@ class Conveyor:
             self._start_writing(source)
 
     def _start_writing(self, source: Source) -> None:
+        if self._author.awaits_batch(source) and not is_unwritten(source, self._library.record(source.id)):
+            return
         if source.current and (job := (source.id, source.current.name)) not in self._started:
             self._started.add(job)
             self._writing[self._writers.submit(self._author.write, source)] = source
 
-    def _store(self, source: Source, written: Future[Authored]) -> None:
+    def _store(self, source: Source, written: Callable[[], Authored]) -> None:
         label = source.metadata.arxiv_id or source.id
         try:
-            authored = written.result()
+            authored = written()
         except ResearchWikiError as error:
             self._fail(label, error)
             return
         before = self._library.record(source.id)
         self._author.store(source.id, authored)
         self._note(source.id, changed=self._library.record(source.id) != before)
+        if isinstance(authored.problem, Postponed):
+            return
         if authored.problem:
             self._fail(label, authored.problem)
         elif authored.record.notice:

@@ -42,6 +42,7 @@ class IngestRequest:
     private: bool = False
     dry_run: bool = False
     invented: bool = False
+    batch: bool = False
 
     def __post_init__(self) -> None:
         if self.sources and self.is_search:
@@ -68,7 +69,7 @@ def ingest(root: Path, request: IngestRequest, progress: Progress) -> IngestRepo
         started = stores.clock.now()
         run_id = stores.runs.new_id(started.astimezone(stores.clock.zone))
         audit = AuditLog(stores.layout.audit, stores.clock, run_id)
-        author = Author(stores, audit, request.writer, request.max_cost)
+        author = Author(stores, audit, request.writer, request.max_cost, batch=request.batch or None)
         registrar = Registrar(stores, run_id, private=request.private, invented=request.invented)
         report = IngestReport(run=run_id, writer=author.name)
 
@@ -99,8 +100,7 @@ def finish_run(
     progress: Progress,
 ) -> None:
     report.problems += conveyor.problems
-    if author.model:
-        report.model_calls, report.cost_usd = author.model.calls, round(author.model.spent_usd, 6)
+    report.model_calls, report.cost_usd = author.calls, round(author.spent_usd, 6)
     stores.runs.save(
         run.replace(
             added=tuple(conveyor.added),

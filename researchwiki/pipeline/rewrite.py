@@ -34,6 +34,7 @@ class RewriteRequest:
     max_cost: float | None = None
     reparse: bool = False
     dry_run: bool = False
+    batch: bool = False
 
 
 def rewrite(
@@ -48,7 +49,7 @@ def rewrite(
         run = Run(id=stores.runs.new_id(now.astimezone(stores.clock.zone)), command="rewrite", started=now)
         audit = AuditLog(stores.layout.audit, stores.clock, run.id)
         writer = "extractive" if request.reparse else request.writer
-        author = Author(stores, audit, writer, request.max_cost, reparse=request.reparse)
+        author = Author(stores, audit, writer, request.max_cost, reparse=request.reparse, batch=request.batch)
         report = RewriteReport(run=run.id, writer=author.name)
         _plan(stores, author, request, report)
         if request.dry_run or not confirm(report):
@@ -77,6 +78,8 @@ def _plan(stores: Stores, author: Author, request: RewriteRequest, report: Rewri
         if source.current is None or (request.reparse and source.current.abstract_only):
             if named:
                 report.problems.append(Problem(source_id, "It has no text to read.", source.history[-1].remedy))
+        elif author.awaits_batch(source):
+            report.waiting.append(source_id)
         elif not named and (not reasons or (source.private and author.model and author.model.remote)):
             continue
         elif _would_downgrade(record and record.provenance.writer, author, request):

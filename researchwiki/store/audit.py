@@ -1,7 +1,7 @@
 """`records/audit.jsonl`: a row for each rank, parse and model call. It cannot be rebuilt, so it only grows."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from pathlib import Path
 
@@ -21,6 +21,7 @@ class AuditRow(Value):
     latency_ms: int = 0
     status: str = "ok"
     error: str | None = None
+    batch: str | None = None  # the request's id in a batch, whose price is half
     time: datetime | None = None
     run: str | None = None
 
@@ -42,21 +43,23 @@ class AuditLog:
     def spent_today(self) -> float:
         return self._spent("%Y-%m-%d")
 
+    def batch_requests(self, batch_name: str) -> set[str | None]:
+        """The requests of a batch that have a row already."""
+        return {row.batch for row in self._rows(lambda line: batch_name.encode() in line)}
+
     def _spent(self, period: str) -> float:
         present = self._clock.today().strftime(period)
         return sum(
             row.cost_usd
-            for row in self._paid_rows()
+            for row in self._rows(lambda line: b'"cost_usd":0.0,' not in line)
             if row.time and row.time.astimezone(self._clock.zone).strftime(period) == present
         )
 
-    def _paid_rows(self) -> Iterator[AuditRow]:
+    def _rows(self, is_wanted: Callable[[bytes], bool]) -> Iterator[AuditRow]:
         if not self._path.exists():
             return
         with self._path.open("rb") as file:
-            for line in file:
-                if b'"cost_usd":0.0,' in line:
-                    continue
+            for line in filter(is_wanted, file):
                 try:
                     yield AuditRow.model_validate_json(line)
                 except ValueError:

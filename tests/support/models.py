@@ -97,15 +97,17 @@ class ModelServer(Loopback):
         time.sleep(self.delay)
         with self._lock:
             self._at_once -= 1
-        body = json.loads(request.body)
+        return Response(json.dumps(self.answer(json.loads(request.body), fault, len(request.body))))
+
+    def answer(self, body, fault, size):
         passages = numbered_passages(body["messages"][-1]["content"])
         reply = faithful_reply(passages)
         if self.alter:
             reply = self.alter(reply, passages)
         text = reply if isinstance(reply, str) else json.dumps(reply)
         text = {REFUSAL: "", CUT_OFF: text[: len(text) // 2]}.get(fault, text)
-        usage = self.usage or (len(request.body) // 4, len(text) // 4)
-        return Response(json.dumps(self.reply_body(body["model"], text, fault, *usage)))
+        usage = self.usage or (size // 4, len(text) // 4)
+        return self.reply_body(body["model"], text, fault, *usage)
 
 
 class AnthropicServer(ModelServer):

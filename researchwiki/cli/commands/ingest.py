@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
-from researchwiki.cli.options import DATE, max_cost_option, writer_option
+from researchwiki.cli.options import DATE, batch_option, max_cost_option, writer_option
 from researchwiki.text.plain import count
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ _LISTED = 30
 @click.option("--to", "date_to", type=DATE, metavar="DATE", help="Papers submitted on or before this day.")
 @writer_option
 @max_cost_option
+@batch_option
 @click.option("--private", is_flag=True, help="Keep these sources from the export and from remote models.")
 @click.option("--dry-run", is_flag=True, help="Show the picks, files, time and cost. Write nothing.")
 @click.option("--yes", "-y", is_flag=True, expose_value=False, help="Ask nothing. The spending caps still hold.")

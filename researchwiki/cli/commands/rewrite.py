@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems, warn
-from researchwiki.cli.options import max_cost_option, writer_option
+from researchwiki.cli.options import batch_option, max_cost_option, writer_option
 from researchwiki.text.plain import count
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ _LISTED = 50
 @click.option("--reparse", is_flag=True, help="Parse the originals again and move the evidence, with no model.")
 @writer_option
 @max_cost_option
+@batch_option
 @click.option("--dry-run", is_flag=True, help="Show why each is stale and what it would cost. Change nothing.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask before spending. The caps still hold.")
 @json_option
@@ -48,10 +49,15 @@ def _plan_lines(plan: RewriteReport) -> list[str]:
 
 
 def _show_rewrite(report: RewriteReport) -> None:
-    for line in _plan_lines(report) if report.records else ["No record is stale."]:
-        say(line)
+    if report.records:
+        for line in _plan_lines(report):
+            say(line)
+    elif not (report.waiting or report.updated):
+        say("No record is stale.")
     if report.dry_run:
+        if report.waiting:
+            say(f"In a batch already: {count(len(report.waiting), 'source')}.")
         say("Nothing was written.")
-    elif report.records:
+    elif report.updated or report.cost_usd:
         say(f"Wrote {count(len(report.updated), 'record')}, for {report.cost_usd:.2f} USD.")
     show_problems(report.problems, report.notes)

@@ -18,8 +18,7 @@ from researchwiki.domain.draft import (
     TermKind,
 )
 from researchwiki.llm.call import Json
-from researchwiki.llm.faults import BadReply
-from researchwiki.llm.model import ASK_AGAIN
+from researchwiki.llm.faults import ASK_AGAIN, BadReply
 from researchwiki.write.model.schema import MOST
 
 _BOLD = re.compile(r"(?<!\w)\*\*([^*]+)\*\*(?!\w)")

@@ -6,9 +6,11 @@ from pathlib import Path
 from researchwiki.domain.draft import Authorship, Draft, Paper, Passage
 from researchwiki.errors import ConfigError, ModelRefused
 from researchwiki.hashing import sha256
-from researchwiki.llm.call import Question
+from researchwiki.llm.call import Json, Question
 from researchwiki.llm.faults import BadReply
-from researchwiki.llm.model import Estimate, Model, count_tokens
+from researchwiki.llm.model import BATCH_SHARE, Estimate, Model, count_tokens
+from researchwiki.llm.replies import request_name
+from researchwiki.store.batches import Order
 from researchwiki.write.model import excerpt
 from researchwiki.write.model.merge import merge
 from researchwiki.write.model.prompts import WritePrompts, fill, load_prompts, show_source
@@ -25,7 +27,8 @@ TYPICAL_REPLY_TOKENS = 2_500
 class ModelWriter:
     """Safe to share between threads."""
 
-    def __init__(self, model: Model, root: Path) -> None:
+    def __init__(self, model: Model, root: Path, *, batch: bool = False) -> None:
+        self._share = BATCH_SHARE if batch else 1.0
         self._model = model
         self._root = root
 
@@ -50,6 +53,23 @@ class ModelWriter:
                     raise
         return merge(drafts, paper).replace(left_out=excerpt.left_out(paper, shown))
 
+    def order(self, paper: Paper) -> tuple[Order, Json] | None:
+        """The request for a batch. None if `write` would pay nothing."""
+        prompts = self._prompts()
+        parts = self._parts(paper, prompts)[:1]  # Claude is shown a source in one call
+        deferred = self._model.defer(self._questions(paper, parts, prompts)[0]) if parts else None
+        if deferred is None:
+            return None
+        order = Order(
+            source=paper.id,
+            request=request_name(deferred.body),
+            worst_usd=round(deferred.worst_usd, 6),
+            text_sha256=paper.document.text_sha256,
+            authorship=self._authorship(prompts),
+            left_out=excerpt.left_out(paper, {passage.number for passage in parts[0]}),
+        )
+        return order, deferred.body
+
     def authorship(self) -> Authorship:
         """What a record written now would carry. One that carries something else is stale."""
         return self._authorship(self._prompts())
@@ -66,10 +86,11 @@ class ModelWriter:
         else:
             sizes = [excerpt.size(part) for part in self._parts(paper, prompts)]
         longest_reply = min(TYPICAL_REPLY_TOKENS, self._model.settings.output_tokens)
-        return self._model.estimate(
+        full = self._model.estimate(
             tokens_in=sum(sizes) + len(sizes) * _instruction_tokens(prompts),
             tokens_out=sum(min(longest_reply, 2 * size) for size in sizes),
         )
+        return Estimate(full.cost_usd * self._share, full.seconds)
 
     def _prompts(self) -> WritePrompts:
         return load_prompts(self._root).write
@@ -117,6 +138,11 @@ class ModelWriter:
             )
             for part, scope in zip(parts, scopes, strict=True)
         ]
+
+
+def read_ordered(reply: str, order: Order, paper: Paper) -> Draft:
+    """The draft in a batch's reply."""
+    return merge([read_reply(reply, order.authorship)], paper).replace(left_out=order.left_out)
 
 
 def _prompt_hash(prompts: WritePrompts) -> str:
