@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from researchwiki.claims.linker import ClaimLinker
 from researchwiki.errors import WorkspaceError
 from researchwiki.export.json_files import write_export
 from researchwiki.hashing import digest
@@ -39,6 +40,8 @@ def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
         _observe_inputs(stores, templates)
         linker = Linker(stores.library)
         linker.link(has_page=lambda page_id: bases.get(page_id) is not None)
+        claims = ClaimLinker(stores.library, stores.settings.claims)
+        claims.link()
         pages = {page.id: page for kind in _PAGE_KINDS for page in kind.pages(catalog)}
         writer = PageWriter(stores.layout, catalog, bases)
         shelf = _arrange(stores, bases, pages)
@@ -48,6 +51,7 @@ def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
             shelf = _arrange(stores, bases, pages)
         header = _write_index(stores, shelf)
         linker.link_public()
+        claims.link_public()
 
         stale = _stale_pages(stores, shelf)
         for number, page_id in enumerate(stale):
@@ -80,7 +84,7 @@ def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
 def _observe_inputs(stores: Stores, templates: Templates) -> None:
     settings = stores.settings
     shaping = (settings.vault, settings.pdfs_in_vault, str(stores.clock.zone), templates.fingerprint())
-    stores.catalog.observe(EVERYTHING, digest(*shaping))
+    stores.catalog.observe(EVERYTHING, digest(*shaping, settings.claims.model_dump_json()))
     stores.catalog.touch([ALWAYS])
     days = defaultdict(list)
     for run_id, stamp in stores.runs.stamps.items():

@@ -79,11 +79,51 @@ CREATE TABLE IF NOT EXISTS wanted (work TEXT PRIMARY KEY, papers INTEGER) WITHOU
 CREATE INDEX IF NOT EXISTS wanted_by_size ON wanted (papers DESC, work);
 """
 
+# What researchwiki.claims derives. A `wording` is shared by claims that differ in nothing that matters.
+_CLAIMS = """
+CREATE TABLE IF NOT EXISTS claims (
+    source TEXT, id TEXT, position INTEGER, wording TEXT, topic TEXT, stance INTEGER, null_result INTEGER, text TEXT,
+    body TEXT, PRIMARY KEY (source, id));
+CREATE INDEX IF NOT EXISTS claims_by_wording ON claims (wording) WHERE wording IS NOT NULL;
+CREATE INDEX IF NOT EXISTS claims_by_topic ON claims (topic, stance, wording) WHERE topic IS NOT NULL;
+CREATE INDEX IF NOT EXISTS null_results ON claims (text) WHERE null_result;
+CREATE TABLE IF NOT EXISTS claim_words (word TEXT, wording TEXT, PRIMARY KEY (word, wording)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS likenesses (
+    wording TEXT, other TEXT, source TEXT, opposed INTEGER, similarity REAL, PRIMARY KEY (wording, other, source))
+    WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS likenesses_by_source ON likenesses (source);
+CREATE TABLE IF NOT EXISTS groupings (scope TEXT, wording TEXT, canonical TEXT, PRIMARY KEY (scope, wording))
+    WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS groupings_by_canonical ON groupings (scope, canonical);
+CREATE TABLE IF NOT EXISTS canonical (scope TEXT, id TEXT, papers INTEGER, members TEXT, PRIMARY KEY (scope, id));
+
+CREATE TABLE IF NOT EXISTS results (
+    source TEXT, position INTEGER, dataset TEXT, metric TEXT, method TEXT, amount REAL, own INTEGER, body TEXT,
+    PRIMARY KEY (source, position));
+CREATE INDEX IF NOT EXISTS results_by_test ON results (dataset, metric, source);
+CREATE INDEX IF NOT EXISTS results_by_method ON results (dataset, method, metric, amount, own);
+CREATE TABLE IF NOT EXISTS comparisons (
+    scope TEXT, id TEXT, dataset TEXT, metric TEXT, papers INTEGER, PRIMARY KEY (scope, id));
+CREATE TABLE IF NOT EXISTS conflicts (
+    scope TEXT, id TEXT, kind TEXT, first TEXT, second TEXT, title TEXT, status TEXT, since TEXT, body TEXT,
+    PRIMARY KEY (scope, id));
+CREATE INDEX IF NOT EXISTS conflicts_by_first ON conflicts (scope, first);
+CREATE INDEX IF NOT EXISTS conflicts_by_second ON conflicts (scope, second);
+CREATE INDEX IF NOT EXISTS conflicts_by_day ON conflicts (scope, since);
+CREATE TABLE IF NOT EXISTS parties (scope TEXT, source TEXT, conflict TEXT, PRIMARY KEY (scope, source, conflict))
+    WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS assessments (scope TEXT, source TEXT, weak INTEGER, body TEXT, PRIMARY KEY (scope, source));
+CREATE INDEX IF NOT EXISTS weak_assessments ON assessments (scope, source, weak) WHERE weak > 0;
+CREATE TABLE IF NOT EXISTS claim_edges (
+    scope TEXT, origin TEXT, position INTEGER, target TEXT, json TEXT, PRIMARY KEY (scope, origin, position));
+"""
+
 
 class Catalog:
     def __init__(self, layout: Layout, *, wait_seconds: float = 60) -> None:
         self.database: sqlite3.Connection = open_cache(
-            layout.cache / CATALOG_FILE, _SCHEMA + _LINKS, wait_seconds=wait_seconds
+            layout.cache / CATALOG_FILE, _SCHEMA + _LINKS + _CLAIMS, wait_seconds=wait_seconds
         )
 
     def close(self) -> None:

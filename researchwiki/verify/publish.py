@@ -12,7 +12,9 @@ from researchwiki.domain.record import Claim, Evidence, HeldBack, Provenance, Qu
 from researchwiki.hashing import digest
 from researchwiki.text.numbers import measured_numbers
 from researchwiki.text.words import content_words, words
+from researchwiki.verify.body import Body
 from researchwiki.verify.details import checked_label, checked_qualifiers, checked_statistics, one_line, spaced_stems
+from researchwiki.verify.flags import flagged
 from researchwiki.verify.verifier import VERIFIER, Verifier
 from researchwiki.version import __version__
 
@@ -26,8 +28,9 @@ STAND_IN_LENGTHS = range(20, 600)  # shorter is a fragment, and longer is no bul
 def publish(draft: Draft, paper: Paper, now: datetime) -> Record:
     """Checks every part of a draft against the paper. It calls no model and reads no file."""
     review = _Review(paper)
-    claims = review.claims(draft.statements)
-    results = [result for drafted in draft.results if (result := review.result(drafted))]
+    body = Body(paper)
+    claims = [body.weigh(flagged(claim)) for claim in review.claims(draft.statements)]
+    results = [body.annotate(result) for drafted in draft.results if (result := review.result(drafted))]
     terms = [term for drafted in draft.terms if (term := review.term(drafted))]
     questions = [question for drafted in draft.questions if (question := review.question(drafted))]
     document = paper.document
@@ -41,6 +44,7 @@ def publish(draft: Draft, paper: Paper, now: datetime) -> Record:
             product=__version__,
             written=now,
         ),
+        study=body.study(),
         claims=tuple(claims),
         results=tuple(dict.fromkeys(results)),
         terms=tuple(dict.fromkeys(terms)),

@@ -83,6 +83,7 @@ def reanchor(record: Record, paper: Paper, now: datetime) -> Record:
     return moved.replace(
         claims=tuple(claim.replace(stands_in=True) if claim.text in quoted else claim for claim in moved.claims),
         held_back=tuple({item.id: item for item in (*held, *moved.held_back)}.values()),
+        superseded=record.superseded,
         notice=record.notice,
     )
 

@@ -98,7 +98,7 @@ def test_qualifiers_and_statistics_that_the_quote_lacks_are_dropped():
         said(SENTENCES[1], 2, statistics=statistics),
         said(SENTENCES[2], 3, qualifiers=("may", "in some deployments", "rarely")),
     ).claims
-    assert first.statistics == Statistics(n="412")
+    assert first.statistics == Statistics(n="412", p="p < 0.01")
     assert second.qualifiers == ("may", "in some deployments")
 
 

@@ -1,0 +1,103 @@
+"""Brings what the catalogue knows of claims up to date with what was touched.
+
+What must be worked out again is itself kept as touched facts (`wording:`, `test:`, `entrant:`, `assess:`). So `link`
+may run any number of times before a compile ends, and `link_public` still sees all of it.
+"""
+
+from researchwiki.claims.assess import update_assessment
+from researchwiki.claims.canonical import regroup
+from researchwiki.claims.comparisons import update_comparison
+from researchwiki.claims.conflicts import update_numeric, update_prose
+from researchwiki.claims.notes import note_source, touch_around
+from researchwiki.claims.stored import Decisions, Neighbours, folder, neighbours_file
+from researchwiki.claims.view import View
+from researchwiki.link.concepts import Scope
+from researchwiki.settings.schema import ClaimSettings
+from researchwiki.store.files import read_value
+from researchwiki.store.library import Library
+from researchwiki.store.stamps import stamps_under
+
+SETTINGS = "claim-settings"
+
+_DECISIONS = "claim-decisions"
+
+
+class ClaimLinker:
+    def __init__(self, library: Library, settings: ClaimSettings) -> None:
+        self._library = library
+        self._catalog = library.catalog
+        self._settings = settings
+
+    def link(self) -> None:
+        catalog, decisions = self._catalog, Decisions.load(self._library.layout)
+        changed = catalog.touched("source") | self._notice_decisions(decisions)
+        if catalog.observe(SETTINGS, self._settings.model_dump_json()):
+            changed |= set(self._library.ids())
+        for source_id in sorted(changed):
+            note_source(self._library, source_id, self._settings.weights, decisions)
+            if source_id not in self._library:
+                neighbours_file(self._library.layout, source_id).unlink(missing_ok=True)
+        self._notice_files()
+        self._derive("all", decisions)
+
+    def link_public(self) -> None:
+        """Runs once the index is written, since a hand edit there can make a source private."""
+        for source_id in self._catalog.touched("entry"):
+            touch_around(self._catalog, source_id)
+        self._derive("public", Decisions.load(self._library.layout))
+
+    def _derive(self, scope: Scope, decisions: Decisions) -> None:
+        catalog = self._catalog
+        view = View(catalog, self._library.layout, scope, self._settings, decisions)
+        for test in catalog.touched("test"):
+            update_comparison(view, *test.split("-"))
+        for entrant in catalog.touched("entrant"):
+            update_numeric(view, *entrant.split("-"))
+        wordings = catalog.touched("wording")
+        regroup(view, wordings)
+        for wording in wordings:
+            update_prose(view, wording)
+        for source_id in catalog.touched("assess", "edges"):
+            update_assessment(view, source_id)
+
+    def _notice_decisions(self, now: Decisions) -> set[str]:
+        """Returns the sources whose claims must be noted again."""
+        before = Decisions.model_validate_json(self._catalog.fingerprint(_DECISIONS) or "{}")
+        if not self._catalog.observe(_DECISIONS, now.model_dump_json()):
+            return set()
+        ruled = {conflict for conflict, _ in before.rulings.items() ^ now.rulings.items()}
+        for conflict in ruled | (set(before.confirmed) ^ set(now.confirmed)):
+            self._reopen(conflict)
+        pairs = before.pairs.items() ^ now.pairs.items()
+        self._catalog.touch(f"wording:{wording}" for pair, _ in pairs for wording in pair.split("/"))
+        claims = (set(before.split) ^ set(now.split)) | (set(before.reviewed) ^ set(now.reviewed))
+        return {claim.partition("/")[0] for claim in claims}
+
+    def _notice_files(self) -> None:
+        catalog, top = self._catalog, folder(self._library.layout)
+        known = dict(catalog.rows("SELECT substr(fact, 12), fingerprint FROM observed WHERE fact GLOB 'claim-file:*'"))
+        files = stamps_under(top, (".json",))
+        for path in {path for path, _ in known.items() ^ files.items()}:
+            catalog.execute("DELETE FROM observed WHERE fact = ?", f"claim-file:{path}")
+            if path in files:
+                catalog.observe(f"claim-file:{path}", files[path])
+            kind, _, name = path.removesuffix(".json").partition("/")
+            if kind == "verdicts":
+                self._reopen(f"conflict:{name}")
+            elif kind == "neighbours":
+                self._note_neighbours(name, read_value(top / path, Neighbours) if path in files else None)
+
+    def _note_neighbours(self, source_id: str, neighbours: Neighbours | None) -> None:
+        catalog = self._catalog
+        wordings = catalog.column("DELETE FROM likenesses WHERE source = ? RETURNING wording", source_id)
+        for found in neighbours.found if neighbours else ():
+            for wording, other in ((found.wording, found.other), (found.other, found.wording)):
+                likeness = {"opposed": found.opposed, "similarity": found.similarity}
+                catalog.put("likenesses", wording=wording, other=other, source=source_id, **likeness)
+                wordings.append(wording)
+        catalog.touch(f"wording:{wording}" for wording in wordings)
+
+    def _reopen(self, conflict_id: str) -> None:
+        sql = "SELECT kind, first, second FROM conflicts WHERE scope IN ('all', 'public') AND id = ?"
+        for kind, first, second in self._catalog.rows(sql, conflict_id):
+            self._catalog.touch([f"entrant:{first}-{second}" if kind == "numeric" else f"wording:{first}"])

@@ -1,0 +1,75 @@
+"""`records/claims/`: what embeddings proposed, a model judged and the reader decided. Compiling only reads it."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from researchwiki.domain.base import Value
+from researchwiki.store.files import read_value, write_value
+from researchwiki.store.layout import Layout
+
+Tick = Literal["agree", "not_comparable", "dismissed", "deferred"]
+Finding = Literal["contradict", "agree", "not_comparable"]
+
+
+class Likeness(Value):
+    """Two wordings, by their hashes, so no source's text stands in another's file."""
+
+    wording: str
+    other: str
+    similarity: float
+    opposed: bool = False
+
+
+class Neighbours(Value):
+    model: str
+    found: tuple[Likeness, ...]
+
+
+class Verdict(Value):
+    model: str
+    finding: Finding
+    sources: tuple[str, ...]  # whose quotes the model saw
+
+
+class CaseRuling(Value):
+    tick: Tick | None = None
+    text: str = ""
+    on_page: bool = False  # the text stands in the case file, so deleting it there withdraws it
+
+
+class Decisions(Value):
+    rulings: dict[str, CaseRuling] = Field(default_factory=dict)  # by conflict
+    confirmed: tuple[str, ...] = ()  # proposed conflicts that the reader found real
+    pairs: dict[str, bool] = Field(default_factory=dict)  # whether two wordings say the same, by `pair_key`
+    split: tuple[str, ...] = ()  # claims that merge with no other, by `claim_key`
+    reviewed: tuple[str, ...] = ()  # claims whose low score the reader has seen
+
+    @classmethod
+    def load(cls, layout: Layout) -> "Decisions":
+        path = folder(layout) / "decisions.json"
+        return read_value(path, cls) if path.exists() else cls()
+
+    def save(self, layout: Layout) -> None:
+        write_value(folder(layout) / "decisions.json", self)
+
+
+def folder(layout: Layout) -> Path:
+    return layout.records / "claims"
+
+
+def neighbours_file(layout: Layout, source_id: str) -> Path:
+    return folder(layout) / "neighbours" / f"{source_id}.json"
+
+
+def verdict_file(layout: Layout, conflict_id: str) -> Path:
+    return folder(layout) / "verdicts" / f"{conflict_id.partition(':')[2]}.json"
+
+
+def claim_key(source_id: str, claim_id: str) -> str:
+    return f"{source_id}/{claim_id}"
+
+
+def pair_key(wording: str, other: str) -> str:
+    return "/".join(sorted((wording, other)))
