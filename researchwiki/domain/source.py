@@ -4,6 +4,7 @@ from datetime import date, datetime
 from typing import Literal
 
 from researchwiki.domain.base import Value
+from researchwiki.domain.updates import Update
 from researchwiki.hashing import digest
 
 Origin = Literal["arxiv", "pdf", "web", "obsidian", "readwise", "youtube", "github", "notebooklm"]
@@ -64,6 +65,7 @@ class Snapshot(Value):
     page_count: int | None = None
     abstract_only: bool = False
     figure: bool = False  # the main figure was cropped into `raw/assets/`
+    restates: str | None = None  # the text hash of an earlier version, from which this one differs only in details
 
 
 class Highlight(Value):
@@ -112,6 +114,7 @@ class Source(Value):
     run: str
     history: tuple[StateChange, ...]
     snapshots: tuple[Snapshot, ...] = ()  # oldest first
+    updates: tuple[Update, ...] = ()  # oldest first
     highlights: tuple[Highlight, ...] = ()
     imported_summary: str = ""  # another tool wrote it, and it has no evidence to check
     attempts: tuple[Attempt, ...] = ()
