@@ -80,6 +80,7 @@ def arrival(number):
 
 
 def build_vault(root, size):
+    listing()  # before the threads that would each load it
     workspace = Workspace.init(root)
     (root / "config" / "settings.yaml").write_text("time_zone: UTC\nsearch:\n  embedding_model:\n")
     with writing(workspace.root) as opened:

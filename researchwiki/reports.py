@@ -112,6 +112,17 @@ class RemoveReport:
 
 
 @dataclass(frozen=True)
+class ReleaseReport:
+    released: list[str]
+    unchanged: list[str]  # named, and not private
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def exit_code(self) -> int:
+        return 3 if self.problems else 0
+
+
+@dataclass(frozen=True)
 class ReviewItem:
     id: str
     kind: str  # `offer`, or the part of the record that the statement was meant for

@@ -15,6 +15,7 @@ from researchwiki.reports import (
     ExportReport,
     IngestReport,
     Progress,
+    ReleaseReport,
     RemoveReport,
     ReviewReport,
     RewriteReport,
@@ -116,6 +117,12 @@ class Workspace:
         from researchwiki.pipeline.remove import remove
 
         return remove(self.root, _names(sources), run, dry_run=dry_run, progress=progress)
+
+    def release(self, sources: Iterable[str], *, progress: Progress = no_progress) -> ReleaseReport:
+        """Lets private sources into the export, the API, MCP and remote models."""
+        from researchwiki.pipeline.release import release
+
+        return release(self.root, _names(sources), progress)
 
     def review(self, source: str | None = None, limit: int = 20) -> ReviewReport:
         """Lists merge offers, and statements that the verifier held back."""

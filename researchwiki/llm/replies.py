@@ -7,6 +7,7 @@ from urllib.parse import quote
 from researchwiki.hashing import digest, sha256
 from researchwiki.llm.call import Json, Reply
 from researchwiki.store.files import move_file, read_value, write_value
+from researchwiki.store.reserve import write_or_use_reserve
 
 
 class ReplyStore:
@@ -23,7 +24,7 @@ class ReplyStore:
         self.keep_as(source, request_name(body), reply)
 
     def keep_as(self, source: str, request: str, reply: Reply) -> None:
-        write_value(self._path(source, request), reply)
+        write_or_use_reserve(self._folder.parent, lambda: write_value(self._path(source, request), reply))
 
     def set_aside(self, source: str) -> None:
         """Keeps a source's replies, but out of `find`'s sight, so that the model is asked again."""

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from researchwiki.write.model.writer import ModelWriter
 
 NO_FULL_TEXT = WorkspaceError("Its full text is not on this computer.", "Run `researchwiki doctor --fetch`.")
+KEPT_PRIVATE = "This source is private, so it was not sent to a remote model."
 _MOST_FAILURES = 5
 _AWAITS_BATCH = "This page waits for a batch, and a later run upgrades it."
 
@@ -156,7 +157,7 @@ class Author:
         if self.model is None or self.model_writer is None:
             return Authored(self._extract(paper))
         if paper.private and self.model.remote:
-            return Authored(self._extract(paper, "This source is private, so it was not sent to a remote model."))
+            return Authored(self._extract(paper, KEPT_PRIVATE))
         was_by_batch = self.name == "claude" and source.retry is not None and source.retry.batch
         by_batch = was_by_batch if self._batch is None else self._batch
         try:

@@ -25,8 +25,9 @@ def finish_removals(library: Library, index: IndexFile) -> list[str]:
     archived = []
     for removal in removals:
         source = removal.source
-        layout.source_file(source.month, source.id).unlink(missing_ok=True)
         layout.record_file(source.month, source.id).unlink(missing_ok=True)
+        layout.source_file(source.month, source.id).unlink(missing_ok=True)
+        library.damaged.pop(source.id, None)  # half of its files were gone
         library.forget(source.id)
         index.drop_edits(source.id)
         archived += _erase_texts(layout, source, linked)

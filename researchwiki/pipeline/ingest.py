@@ -17,6 +17,7 @@ from researchwiki.fetch.tools import Tools, WorkspaceTools
 from researchwiki.pipeline.authoring import Author
 from researchwiki.pipeline.compile import compile_wiki
 from researchwiki.pipeline.conveyor import Conveyor
+from researchwiki.pipeline.journal import begin_run, end_run, next_run
 from researchwiki.pipeline.plan import plan_ingest
 from researchwiki.pipeline.register import Registrar
 from researchwiki.pipeline.stores import Stores, read_marks, reading, writing
@@ -66,12 +67,11 @@ def ingest(root: Path, request: IngestRequest, progress: Progress) -> IngestRepo
         (reading if request.dry_run else writing)(root) as stores,
         closing(WorkspaceTools(stores.settings, stores.clock, stores.library, private=request.private)) as tools,
     ):
-        started = stores.clock.now()
-        run_id = stores.runs.new_id(started.astimezone(stores.clock.zone))
-        audit = AuditLog(stores.layout.audit, stores.clock, run_id)
+        run = next_run(stores, "ingest")
+        audit = AuditLog(stores.layout.audit, stores.clock, run.id)
         author = Author(stores, audit, request.writer, request.max_cost, batch=request.batch or None)
-        registrar = Registrar(stores, run_id, private=request.private, invented=request.invented)
-        report = IngestReport(run=run_id, writer=author.name)
+        registrar = Registrar(stores, run.id, private=request.private, invented=request.invented)
+        report = IngestReport(run=run.id, writer=author.name)
 
         progress("Finding sources" if request.sources else "Asking arXiv", 0, 0)
         wanted = resolve(request.sources, tools) if request.sources else _select(stores, tools, request, audit, report)
@@ -82,11 +82,12 @@ def ingest(root: Path, request: IngestRequest, progress: Progress) -> IngestRepo
             report.plan = plan_ingest(registrar, tools, author, wanted, to_write, report)
             return report
 
+        begin_run(stores, run)
         conveyor = Conveyor(registrar, author, audit, progress)
         conveyor.run(wanted, to_write)
         if inbox:
             inbox.note_taken()
-        finish_run(stores, conveyor, author, audit, Run(id=run_id, command="ingest", started=started), report, progress)
+        finish_run(stores, conveyor, author, audit, run, report, progress)
         return report
 
 
@@ -101,14 +102,16 @@ def finish_run(
 ) -> None:
     report.problems += conveyor.problems
     report.model_calls, report.cost_usd = author.calls, round(author.spent_usd, 6)
-    stores.runs.save(
+    end_run(
+        stores,
+        run,
         run.replace(
             added=tuple(conveyor.added),
             updated=tuple(conveyor.updated),
             troubles=tuple(_trouble(problem) for problem in report.problems),
             cost_usd=report.cost_usd,
             month_cost_usd=round(audit.spent_this_month(), 6),
-        )
+        ),
     )
     built = compile_wiki(stores, progress)
     report.problems += built.problems

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from researchwiki.domain.run import Run
 from researchwiki.errors import InvalidRequest, PaperNotFound
 from researchwiki.pipeline.compile import compile_wiki
 from researchwiki.pipeline.erase import finish_removals
+from researchwiki.pipeline.journal import begin_run, end_run, next_run
 from researchwiki.pipeline.lookup import find_source
 from researchwiki.pipeline.stores import Stores, reading, writing
 from researchwiki.reports import Progress, RemoveReport
@@ -18,20 +18,20 @@ def remove(root: Path, names: Sequence[str], run: str | None, *, dry_run: bool, 
     if bool(names) == bool(run):
         raise InvalidRequest("Name either sources or a run.", "Use `remove ID...` or `remove --run RUN`.")
     with (reading if dry_run else writing)(root) as stores:
-        library, now = stores.library, stores.clock.now()
+        library = stores.library
         typed_in = [name for name in names if name in stores.index.hand_added() and name not in library]
         ids = _added_by(stores, run) if run else _named(stores, [name for name in names if name not in typed_in])
         if dry_run:
             return RemoveReport([*ids, *typed_in], dry_run=True)
 
-        tombstones = Tombstones(stores.layout)
+        begun, tombstones = next_run(stores, "remove"), Tombstones(stores.layout)
+        begin_run(stores, begun)
         for source_id in ids:
-            tombstones.begin(library.source(source_id), now, undone=bool(run))
+            tombstones.begin(library.source(source_id), stores.clock.now(), undone=bool(run))
         for entry_id in typed_in:
             stores.index.drop_edits(entry_id)
         archived = finish_removals(library, stores.index)
-        run_id = stores.runs.new_id(now.astimezone(stores.clock.zone))
-        stores.runs.save(Run(id=run_id, command="remove", started=now, removed=tuple(ids)))
+        end_run(stores, begun, begun.replace(removed=tuple(ids)))
         built = compile_wiki(stores, progress)
         return RemoveReport([*ids, *typed_in], archived=[*built.archived, *archived], problems=built.problems)
 

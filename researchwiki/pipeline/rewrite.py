@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from researchwiki.domain.run import Run
 from researchwiki.domain.source import Retry, Source
 from researchwiki.errors import WorkspaceError
 from researchwiki.fetch.arrival import Arrival, Wanted
@@ -16,6 +15,7 @@ from researchwiki.llm.replies import ReplyStore
 from researchwiki.pipeline.authoring import NO_FULL_TEXT, Author
 from researchwiki.pipeline.conveyor import Conveyor
 from researchwiki.pipeline.ingest import finish_run
+from researchwiki.pipeline.journal import begin_run, next_run
 from researchwiki.pipeline.lookup import find_source
 from researchwiki.pipeline.register import Registrar
 from researchwiki.pipeline.staleness import VERIFIER_CHANGED, stale_because
@@ -45,8 +45,7 @@ def rewrite(
         (reading if request.dry_run else writing)(root) as stores,
         closing(Tools(stores.settings, stores.clock)) as tools,
     ):
-        now = stores.clock.now()
-        run = Run(id=stores.runs.new_id(now.astimezone(stores.clock.zone)), command="rewrite", started=now)
+        run = next_run(stores, "rewrite")
         audit = AuditLog(stores.layout.audit, stores.clock, run.id)
         writer = "extractive" if request.reparse else request.writer
         author = Author(stores, audit, writer, request.max_cost, reparse=request.reparse, batch=request.batch)
@@ -56,6 +55,7 @@ def rewrite(
             report.dry_run = True
             return report
 
+        begin_run(stores, run)
         conveyor = Conveyor(Registrar(stores, run.id), author, audit, progress)
         sources = [stores.library.source(item.id) for item in report.records]
         wanted = []

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC
 from pathlib import Path
@@ -17,9 +17,11 @@ from researchwiki.settings.load import load_settings
 from researchwiki.settings.schema import Settings
 from researchwiki.store.catalog import CATALOG_FILE, Catalog
 from researchwiki.store.database import discard_cache, is_busy, is_damage
+from researchwiki.store.files import remove_staged_files
 from researchwiki.store.index_file import IndexFile
 from researchwiki.store.layout import Layout
 from researchwiki.store.library import Library
+from researchwiki.store.reserve import reserved, was_left_behind
 from researchwiki.store.runs import Runs
 from researchwiki.store.scaffold import LOCK_FILE, Manifest, copy_defaults, open_manifest, save_manifest
 from researchwiki.vault.bases import Bases
@@ -42,8 +44,6 @@ class Stores:
 def reading(root: Path) -> Iterator[Stores]:
     """Changes nothing in the workspace, and never waits for a writer."""
     with _opened(root, wait_seconds=0) as stores:
-        with _unless_busy():
-            stores.library.refresh()
         yield stores
 
 
@@ -72,7 +72,6 @@ def locked(root: Path) -> Iterator[Stores]:
             "Another researchwiki command is writing to this workspace.", "Try again when it has finished."
         ) from None
     with lock, _opened(root, wait_seconds=600) as stores:
-        stores.library.refresh()
         yield stores
 
 
@@ -80,11 +79,24 @@ def locked(root: Path) -> Iterator[Stores]:
 def writing(root: Path) -> Iterator[Stores]:
     """Takes the lock, saves the reader's edits of the index, and finishes what a crash left undone."""
     with locked(root) as stores:
-        save_manifest(root, stores.manifest)
-        copy_defaults(root, add_missing=False)
-        stores.index.save_hand_edits()
-        finish_removals(stores.library, stores.index)
-        yield stores
+        if was_left_behind(stores.layout.records):
+            for folder in (stores.layout.vault, root):
+                remove_staged_files(folder)
+        with reserved(stores.layout.records):
+            save_manifest(root, stores.manifest)
+            copy_defaults(root, add_missing=False)
+            stores.index.save_hand_edits()
+            finish_removals(stores.library, stores.index)
+            _adopt_privacy_edits(stores.library, stores.index)
+            yield stores
+
+
+def _adopt_privacy_edits(library: Library, index: IndexFile) -> None:
+    """`private` typed into the index goes into the Source, which is where the guard on prompts looks."""
+    for source_id, edits in list(index.edits.items()):
+        if "private" in edits and source_id in library and source_id not in library.damaged:
+            library.save(library.source(source_id).replace(private=bool(edits["private"])))
+            index.drop_edits(source_id, "private")
 
 
 def open_clock(settings: Settings) -> Clock:
@@ -102,9 +114,9 @@ def _opened(root: Path, *, wait_seconds: float) -> Iterator[Stores]:
     manifest = open_manifest(root, clock.now())
     layout = Layout.of(root, settings.vault)
     try:
-        with closing(Catalog(layout, wait_seconds=wait_seconds)) as catalog:
-            library, index = Library(layout, catalog), IndexFile(layout, catalog)
-            yield Stores(layout, settings, clock, manifest, catalog, library, index, Runs(layout))
+        library = _refreshed_library(layout, wait_seconds)
+        with closing(library.catalog) as catalog:
+            yield Stores(layout, settings, clock, manifest, catalog, library, IndexFile(layout, catalog), Runs(layout))
     except sqlite3.DatabaseError as error:
         if not is_damage(error):
             raise
@@ -112,3 +124,17 @@ def _opened(root: Path, *, wait_seconds: float) -> Iterator[Stores]:
         raise WorkspaceError(
             "The cache was damaged, and has been cleared. Nothing is lost.", "Run the command again."
         ) from error
+
+
+def _refreshed_library(layout: Layout, wait_seconds: float, *, may_heal: bool = True) -> Library:
+    library = Library(layout, Catalog(layout, wait_seconds=wait_seconds))
+    try:
+        with nullcontext() if wait_seconds else _unless_busy():
+            library.refresh()
+    except sqlite3.DatabaseError as error:
+        library.catalog.close()
+        if not (may_heal and is_damage(error)):
+            raise
+        discard_cache(layout.cache / CATALOG_FILE)
+        return _refreshed_library(layout, wait_seconds, may_heal=False)
+    return library

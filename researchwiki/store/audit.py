@@ -8,6 +8,7 @@ from pathlib import Path
 from researchwiki.clock import Clock
 from researchwiki.domain.base import Value
 from researchwiki.store.files import append_line
+from researchwiki.store.reserve import write_or_use_reserve
 
 
 class AuditRow(Value):
@@ -34,14 +35,18 @@ class AuditLog:
         self._lock = threading.Lock()
 
     def add(self, row: AuditRow) -> None:
+        line = row.replace(time=self._clock.now(), run=self._run).model_dump_json()
         with self._lock:
-            append_line(self._path, row.replace(time=self._clock.now(), run=self._run).model_dump_json())
+            write_or_use_reserve(self._path.parent, lambda: append_line(self._path, line))
 
     def spent_this_month(self) -> float:
         return self._spent("%Y-%m")
 
     def spent_today(self) -> float:
         return self._spent("%Y-%m-%d")
+
+    def spent_by(self, run: str) -> float:
+        return sum(row.cost_usd for row in self._rows(lambda line: run.encode() in line) if row.run == run)
 
     def batch_requests(self, batch_name: str) -> set[str | None]:
         """The requests of a batch that have a row already."""

@@ -17,6 +17,7 @@ def open_cache(path: Path, schema: str, *, wait_seconds: float = 60) -> sqlite3.
     version = int(digest(schema, __version__, length=7), 16)
     database = sqlite3.connect(path, timeout=60, isolation_level=None)
     try:
+        database.execute("SELECT 1 FROM sqlite_master").fetchall()  # the version alone may survive damage
         found = database.execute("PRAGMA user_version").fetchone()[0]
     except sqlite3.DatabaseError as error:
         if not is_damage(error):

@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -61,8 +61,18 @@ def _staged(path: Path, data: bytes, *, durable: bool) -> Iterator[Path]:
                 file.flush()
                 os.fsync(file.fileno())
         yield temporary
+    except OSError as error:
+        error.filename, error.filename2 = str(path), None  # the staged name would mean nothing to a reader
+        raise
     finally:
-        temporary.unlink(missing_ok=True)
+        with suppress(OSError):  # a read-only disk refuses even this
+            temporary.unlink()
+
+
+def remove_staged_files(folder: Path) -> None:
+    """Deletes what a killed process had begun to write."""
+    for path in folder.rglob(f".*{TEMPORARY_SUFFIX}"):
+        path.unlink(missing_ok=True)
 
 
 def read_if_present(path: Path) -> bytes | None:

@@ -56,8 +56,9 @@ class IndexFile:
         """Ids of whole entries that the reader typed in."""
         return {entry_id for entry_id, edits in self.edits.items() if "id" in edits}
 
-    def drop_edits(self, source_id: str) -> None:
-        self.edits.pop(source_id, None)
+    def drop_edits(self, source_id: str, key: str | None = None) -> None:
+        """All of an entry's edits, or that of one key."""
+        self.edits[source_id] = {k: v for k, v in self.edits.get(source_id, {}).items() if key not in (None, k)}
         self._save_edits()
 
     def write(self, header: Entry, changed: dict[str, Entry | None]) -> Entry:

@@ -1,5 +1,6 @@
 """Parses `index.yaml`, which a person may have edited."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -34,8 +35,12 @@ _Loader.add_constructor("tag:yaml.org,2002:float", _construct_float)
 
 
 def load_index(path: Path) -> dict[str, Any]:
+    data = path.read_bytes()
+    if conflict := re.search(rb"^<{7}", data, re.MULTILINE):
+        line = len(data[: conflict.end()].splitlines())
+        raise WorkspaceError(f"{path} has git conflict marks, from line {line}.", _REMEDY)
     try:
-        index = yaml.load(path.read_bytes(), _Loader)
+        index = yaml.load(data, _Loader)
     except yaml.YAMLError as error:
         cause = " ".join(str(error).replace('in "<byte string>",', "at").split())
         raise WorkspaceError(f"{path} is not valid YAML: {cause}", _REMEDY) from error

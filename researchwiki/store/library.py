@@ -30,11 +30,18 @@ class Library:
         with self.catalog.transaction():
             for path, source_stamp in stamps_under(self.layout.records / "sources", (".json",)).items():
                 month, _, source_id = path.removesuffix(".json").partition("/")
-                if known.pop(source_id, None) != f"{source_stamp} {records.get(path, '')}":
+                if known.pop(source_id, None) != f"{source_stamp} {records.pop(path, '')}":
                     try:
                         self._catalogue(month, source_id)
                     except WorkspaceError as error:
                         self.damaged[source_id] = error
+            for path in records:
+                month, _, source_id = path.removesuffix(".json").partition("/")
+                known.pop(source_id, None)
+                self.damaged[source_id] = WorkspaceError(
+                    f"{self.layout.record_file(month, source_id)} has no file of its name under records/sources/.",
+                    "Let the sync finish, or restore that file from git or a backup. If this one is a copy, delete it.",
+                )
             for source_id in known:
                 self.forget(source_id)
 

@@ -14,6 +14,7 @@ class Runs:
     def __init__(self, layout: Layout) -> None:
         self._folder = layout.records / "runs"
         self._last = layout.records / "last-run.json"
+        self._unfinished = layout.records / "unfinished-run.json"
 
     @cached_property
     def stamps(self) -> dict[str, str]:
@@ -23,11 +24,21 @@ class Runs:
 
     def new_id(self, local_time: datetime) -> str:
         first = run_id = f"{local_time:%Y-%m-%d-%H%M%S}"
-        number = 1
-        while self._file(run_id).exists():
+        number, unfinished = 1, self.unfinished()
+        while self._file(run_id).exists() or (unfinished and unfinished.id == run_id):
             number += 1
             run_id = f"{first}-{number:03}"
         return run_id
+
+    def begin(self, run: Run) -> None:
+        write_value(self._unfinished, run)
+
+    def unfinished(self) -> Run | None:
+        """A run that began and was never saved."""
+        return read_value(self._unfinished, Run) if self._unfinished.exists() else None
+
+    def end(self) -> None:
+        self._unfinished.unlink(missing_ok=True)
 
     def save(self, run: Run) -> None:
         if run.added or run.updated or run.removed:
