@@ -28,7 +28,8 @@ def _line(site: Site, source: Source, update: Update) -> Markdown:
     if not update.doi:
         return escape(update.text)
     link = web_link(f"https://doi.org/{update.doi}", "Journal version" if update.kind == "journal" else "Notice")
-    others = site.rows("dois", "SELECT source FROM keys WHERE key = ? AND source != ?", f"doi:{update.doi}", source.id)
+    key = f"doi:{update.doi}"
+    others = site.rows(key, "SELECT source FROM keys WHERE key = ? AND source != ?", key, source.id)
     held = "".join(f" · In your wiki: {site.source_link(other)}" for (other,) in others)
     return Markdown(f"{escape(update.text)} {link}{held}")
 
