@@ -65,7 +65,6 @@ class Snapshot(Value):
     page_count: int | None = None
     abstract_only: bool = False
     figure: bool = False  # the main figure was cropped into `raw/assets/`
-    restates: str | None = None  # the text hash of an earlier version, from which this one differs only in details
 
 
 class Highlight(Value):
