@@ -182,6 +182,10 @@ class StatusReport:
     needs_attention: list[Problem]
     last_run: str | None
     last_run_problems: list[Problem]
+    covered_from: str | None
     covered_through: str | None
+    not_covered: list[str]  # arXiv's announcement days since then
+    versions_checked: str | None
+    retractions_checked: str | None
     spent_this_month_usd: float
     month_cap_usd: float

@@ -5,12 +5,14 @@ import threading
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
 
 import requests
 import tenacity
 import urllib3
+from filelock import FileLock
 
 from researchwiki.errors import SourceUnavailable, UnreadableFile
 from researchwiki.net.addresses import PublicAdapter, lies_under, origin, require_web_url
@@ -22,6 +24,7 @@ from researchwiki.version import __version__
 THROTTLED = (406, 429, 503)
 TIMEOUTS_PER_DOWNLOAD = 10  # a reply that trickles in never trips the socket's time-out
 FAILED_ITEMS_WHEN_DOWN = 3
+_MARGIN = 1.02  # keeps the gap whole as the service sees it, when one request travels slower than the next
 TRY_LATER = "Nothing was lost. Run the same command again later."
 
 Check = Callable[[requests.Response], None]
@@ -44,9 +47,18 @@ class GuardedSession(requests.Session):
     """Requests go one at a time, from any thread, and start `delay` seconds apart.
 
     `own_url` is a base URL that the user set. Only such URLs may be private, or be contacted offline.
+    Sessions with the same `pace_file` keep one pace, in any process.
     """
 
-    def __init__(self, service: str, settings: Settings, *, delay: float = 0.0, own_url: str | None = None) -> None:
+    def __init__(
+        self,
+        service: str,
+        settings: Settings,
+        *,
+        delay: float = 0.0,
+        own_url: str | None = None,
+        pace_file: Path | None = None,
+    ) -> None:
         super().__init__()
         self.service = service
         self.delay = delay
@@ -57,6 +69,8 @@ class GuardedSession(requests.Session):
         self._megabytes = settings.limits.megabytes
         self._turn = threading.RLock()
         self._next_start = 0.0
+        self._pace_file = pace_file
+        self._turned_away = False  # the service itself told us to stay away
         self._failed_items = 0
         self._down: SourceUnavailable | None = None
         self.headers["User-Agent"] = _user_agent(settings.network.contact)
@@ -89,6 +103,18 @@ class GuardedSession(requests.Session):
             self._failed_items = 0
             return response
 
+    def fetch_despite_outage(self, url: str, *, accept: str, check: Check) -> requests.Response:
+        """One try at another part of a service that is down. If that answers, the service may be asked again."""
+        with self._turn:
+            if self._down and self._turned_away:
+                raise SourceUnavailable(self._down.message, self._down.hint)
+            try:
+                response = self._attempt(url, accept, check)
+            except BadReply as failure:
+                raise SourceUnavailable(f"{self.service} {failure}.", TRY_LATER) from failure
+            self._down, self._failed_items = None, 0
+            return response
+
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
         # Redirects pass through here too, so they are paced and cannot lead an offline run elsewhere.
         url = request.url or ""
@@ -102,8 +128,9 @@ class GuardedSession(requests.Session):
             )
         with self._turn:
             time.sleep(max(0.0, self._next_start - time.monotonic()))
-            # The margin keeps the gap whole as the service sees it, when one request travels slower than the next.
-            self._next_start = time.monotonic() + self.delay * 1.02
+            if self._pace_file and self.delay:
+                _wait_for_turn(self._pace_file, self.delay * _MARGIN)
+            self._next_start = time.monotonic() + self.delay * _MARGIN
             options["timeout"] = self._network.timeout_seconds
             return super().send(request, **options)
 
@@ -134,6 +161,7 @@ class GuardedSession(requests.Session):
     def _check_status(self, response: requests.Response) -> None:
         status = response.status_code
         if status == 403:
+            self._turned_away = True
             raise self._give_up(
                 f"{self.service} refused access (HTTP 403), so it is not asked again in this run.",
                 "Nothing was lost. Wait some hours, and set `network.contact` in config/settings.yaml.",
@@ -143,6 +171,7 @@ class GuardedSession(requests.Session):
         what = f"is {'limiting requests' if status in (406, 429) else 'unavailable'} (HTTP {status})"
         pause = _retry_after(response)
         if pause > self._network.longest_wait_seconds:
+            self._turned_away = True
             raise self._give_up(f"{self.service} {what} and asks for a pause of {pause:.0f} s.", TRY_LATER)
         self._next_start = max(self._next_start, time.monotonic() + pause)
         raise BadReply(what, outage=True)
@@ -176,6 +205,16 @@ class GuardedSession(requests.Session):
     def _give_up(self, message: str, hint: str) -> SourceUnavailable:
         self._down = SourceUnavailable(message, hint)
         return self._down
+
+
+def _wait_for_turn(pace_file: Path, gap: float) -> None:
+    """The file's time is when the last request started."""
+    pace_file.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(pace_file.with_suffix(".lock")):
+        if pace_file.exists():
+            # A clock that was put back must not lengthen the wait.
+            time.sleep(min(max(0.0, pace_file.stat().st_mtime + gap - time.time()), gap))
+        pace_file.touch()
 
 
 def _user_agent(contact: str | None) -> str:

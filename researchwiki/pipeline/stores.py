@@ -47,10 +47,12 @@ def reading(root: Path) -> Iterator[Stores]:
         yield stores
 
 
-def read_marks(stores: Stores) -> None:
-    """Brings the catalogue's ratings and ticks up to what the reader saved since the last compile."""
+def read_marks(stores: Stores) -> set[str]:
+    """Brings the catalogue's ratings and ticks up to what the reader saved. Returns the ids of the pages found."""
+    shelf = Shelf(stores.layout, stores.catalog, Bases(stores.layout))
     with _unless_busy():
-        Shelf(stores.layout, stores.catalog, Bases(stores.layout)).read_marks()
+        shelf.read_marks()
+    return set(shelf.paths)
 
 
 @contextmanager

@@ -25,6 +25,7 @@ CREATE TABLE IF NOT EXISTS sources (
 CREATE INDEX IF NOT EXISTS sources_by_day ON sources (added);
 CREATE TABLE IF NOT EXISTS keys (key TEXT, source TEXT, PRIMARY KEY (key, source)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS keys_by_source ON keys (source);
+CREATE TABLE IF NOT EXISTS updates (source TEXT, day TEXT, PRIMARY KEY (source, day)) WITHOUT ROWID;
 
 CREATE TABLE IF NOT EXISTS entries (
     id TEXT PRIMARY KEY, ingested TEXT, added TEXT, private INTEGER, yaml TEXT, json TEXT);

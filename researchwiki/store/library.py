@@ -98,8 +98,11 @@ class Library:
     def forget(self, source_id: str) -> None:
         for day, month in self.catalog.rows("SELECT added, month FROM sources WHERE id = ?", source_id):
             self.catalog.touch([f"day:{day}", f"month:{month}"])
+        days = self.catalog.column("DELETE FROM updates WHERE source = ? RETURNING day", source_id)
+        self.catalog.touch(f"day:{day}" for day in days)
         self.catalog.execute("DELETE FROM sources WHERE id = ?", source_id)
-        self.catalog.execute("DELETE FROM keys WHERE source = ?", source_id)
+        keys = self.catalog.column("DELETE FROM keys WHERE source = ? RETURNING key", source_id)
+        self.catalog.touch(key for key in keys if key.startswith("doi:"))
         self.catalog.touch([f"source:{source_id}"])
 
     def _load(self, source_id: str) -> tuple[Source, Record | None]:
@@ -138,6 +141,10 @@ class Library:
         )
         for key in source.keys:
             self.catalog.put("keys", key=key, source=source.id)
+        self.catalog.touch(key for key in source.keys if key.startswith("doi:"))
+        for update in source.updates:
+            self.catalog.put("updates", source=source.id, day=str(update.day))
+            self.catalog.touch([f"day:{update.day}"])
         self.catalog.touch([f"day:{source.added}", f"month:{month}"])
 
 

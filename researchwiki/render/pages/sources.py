@@ -11,6 +11,7 @@ from researchwiki.domain.source import HIGHLIGHTS, Source
 from researchwiki.render.citation import Citer
 from researchwiki.render.markdown import Markdown, escape, tag, web_link, wikilink
 from researchwiki.render.pages.connections import Connections
+from researchwiki.render.pages.updates import shown_updates
 from researchwiki.render.site import Page, Site, short_title
 from researchwiki.store.catalog import Catalog
 from researchwiki.text.plain import count
@@ -61,6 +62,7 @@ def _context(source_id: str, site: Site) -> dict[str, object]:
             else []
             for heading in HEADINGS
         },
+        "updates": shown_updates(site, source_id),
         "link_properties": connections.properties(),
         "connections": connections.bullets(),
         "extractive": bool(record and record.provenance.writer == "extractive"),
