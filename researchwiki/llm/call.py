@@ -20,6 +20,7 @@ class Question:
     schema: Json
     prompt_sha256: str | None = None
     private: bool = False
+    shows: tuple[str, ...] = ()  # the ids of any other sources whose text, or anything made from it, is in the question
 
 
 class Reply(Value):

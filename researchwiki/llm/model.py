@@ -15,11 +15,13 @@ from researchwiki.llm.environment import host_of, require_online
 from researchwiki.llm.faults import ENDS_THE_RUN, WORTH_RETRYING, Fault, objection, without_key
 from researchwiki.llm.ollama import Ollama
 from researchwiki.llm.openai import OpenAICompatible
+from researchwiki.llm.privacy import private_sources
 from researchwiki.llm.replies import ReplyStore
 from researchwiki.llm.tokens import estimate_tokens
 from researchwiki.settings.schema import ModelSettings, Price, Settings
 from researchwiki.store.audit import AuditLog, AuditRow
 from researchwiki.store.batches import BatchStore
+from researchwiki.store.layout import Layout
 
 ModelName = Literal["claude", "ollama", "openai"]
 
@@ -41,7 +43,7 @@ class Deferred(NamedTuple):
 
 
 def open_model(name: ModelName, settings: Settings, *, replies: Path, audit: AuditLog) -> "Model":
-    """Checks the key and the price. Opens no connection and writes nothing."""
+    """Checks the key and the price. Opens no connection and writes nothing. `replies` is the workspace's folder."""
     connect_seconds = settings.network.timeout_seconds
     provider: Provider
     if name == "claude":
@@ -52,9 +54,11 @@ def open_model(name: ModelName, settings: Settings, *, replies: Path, audit: Aud
         provider = Ollama(settings.ollama, connect_seconds)
     else:
         provider = OpenAICompatible(settings.openai, connect_seconds)
-    batches = BatchStore(replies.parent)
+    layout = Layout.of(replies.parent.parent, settings.vault)
+    batches = BatchStore(layout.records)
     budget = Budget(settings.budget, lambda: audit.spent_this_month() + batches.reserved_usd())
-    return Model(name, provider, settings, ReplyStore(replies), audit, budget)
+    withheld = private_sources(layout) if provider.remote else frozenset()
+    return Model(name, provider, settings, ReplyStore(replies), audit, budget, withheld)
 
 
 class Model:
@@ -68,6 +72,7 @@ class Model:
         replies: ReplyStore,
         audit: AuditLog,
         budget: Budget,
+        withheld: frozenset[str],
     ) -> None:
         self.name = name
         self.settings: ModelSettings = getattr(settings, name)
@@ -81,6 +86,7 @@ class Model:
         self._replies = replies
         self._audit = audit
         self._budget = budget
+        self._withheld = withheld
         self._slots = threading.Semaphore(self.parallel_calls)
         self._lock = threading.Lock()
         self._failures_in_a_row = 0
@@ -89,6 +95,10 @@ class Model:
     @property
     def spent_usd(self) -> float:
         return self._budget.spent_usd
+
+    def may_see(self, source_id: str, *, private: bool = False) -> bool:
+        """`private` is for a source that the workspace did not hold when this model was opened."""
+        return not (self.remote and private) and source_id not in self._withheld
 
     def ask(self, question: Question) -> str:
         """The text of the reply."""
@@ -117,11 +127,13 @@ class Model:
         return Estimate(self._cost(tokens_in, tokens_out), tokens_in / reading + tokens_out / writing)
 
     def _body(self, question: Question) -> Json:
-        if question.private and self.remote:
-            raise ModelRefused(
-                f"{question.source} is private, so it was not sent to {host_of(self._provider.url)}.",
-                "Use a model on this computer, such as --writer ollama, or --writer extractive.",
-            )
+        """Every request is made here, for a call or for a batch."""
+        for source_id in (question.source, *question.shows):
+            if not self.may_see(source_id, private=question.private):
+                raise ModelRefused(
+                    f"{source_id} is private, so it was not sent to {host_of(self._provider.url)}.",
+                    "Use a model on this computer, such as --writer ollama, or --writer extractive.",
+                )
         return self._provider.body(question)
 
     def _worst_cost(self, question: Question) -> float:

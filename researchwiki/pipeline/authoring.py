@@ -156,7 +156,7 @@ class Author:
     def _write(self, source: Source, paper: Paper) -> Authored:
         if self.model is None or self.model_writer is None:
             return Authored(self._extract(paper))
-        if paper.private and self.model.remote:
+        if not self.model.may_see(paper.id, private=paper.private):
             return Authored(self._extract(paper, KEPT_PRIVATE))
         was_by_batch = self.name == "claude" and source.retry is not None and source.retry.batch
         by_batch = was_by_batch if self._batch is None else self._batch

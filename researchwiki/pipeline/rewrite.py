@@ -80,7 +80,7 @@ def _plan(stores: Stores, author: Author, request: RewriteRequest, report: Rewri
                 report.problems.append(Problem(source_id, "It has no text to read.", source.history[-1].remedy))
         elif author.awaits_batch(source):
             report.waiting.append(source_id)
-        elif not named and (not reasons or (source.private and author.model and author.model.remote)):
+        elif not named and (not reasons or (author.model and not author.model.may_see(source_id))):
             continue
         elif _would_downgrade(record and record.provenance.writer, author, request):
             if named:

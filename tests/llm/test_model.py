@@ -34,7 +34,7 @@ def test_a_reply_is_paid_for_once_and_audited(name, tmp_path, monkeypatch):
     (row,) = audit_rows(tmp_path)
     expected = {"step": "write", "source": "tidewatch", "model": "m", "tokens_in": 1000, "tokens_out": 200}
     assert row.items() >= {**expected, "cost_usd": 0.004, "status": "ok"}.items()
-    assert len(list((tmp_path / "replies" / "tidewatch").glob("*.json"))) == 1
+    assert len(list((tmp_path / "records" / "replies" / "tidewatch").glob("*.json"))) == 1
 
 
 def test_anything_else_that_is_sent_is_a_new_call(anthropic, tmp_path):
@@ -50,9 +50,9 @@ def test_a_reply_that_is_set_aside_is_kept_and_asked_for_again(anthropic, tmp_pa
     model = model_in(tmp_path, "claude")
     anthropic.alter = lambda *_: f"answer {len(anthropic.requests)}"
     assert model.ask(QUESTION) == "answer 1"
-    ReplyStore(tmp_path / "replies").set_aside(QUESTION.source)
+    ReplyStore(tmp_path / "records" / "replies").set_aside(QUESTION.source)
     assert [model.ask(QUESTION), model.ask(QUESTION)] == ["answer 2", "answer 2"]
-    assert len(list((tmp_path / "replies").rglob("*.json"))) == 2
+    assert len(list((tmp_path / "records" / "replies").rglob("*.json"))) == 2
 
 
 @pytest.mark.parametrize(

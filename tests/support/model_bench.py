@@ -31,7 +31,7 @@ def configure(root, name, content):
 def model_in(root, name, **settings):
     configure(root, "settings.yaml", {"network": NO_PAUSES, **settings})
     return open_model(
-        name, load_settings(root), replies=root / "replies", audit=AuditLog(root / "audit.jsonl", Clock())
+        name, load_settings(root), replies=root / "records" / "replies", audit=AuditLog(root / "audit.jsonl", Clock())
     )
 
 

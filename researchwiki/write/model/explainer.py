@@ -1,6 +1,6 @@
 """Asks a model for a few sentences about several sources, from their quotes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from researchwiki.domain.draft import Authorship, DraftStatement
 from researchwiki.domain.record import Evidence
@@ -29,11 +29,18 @@ _SCHEMA = {
 
 
 def explain_question(
-    folder: str, system: str, template: str, name: str, quotes: Sequence[tuple[str, Evidence]]
+    folder: str,
+    system: str,
+    template: str,
+    name: str,
+    quotes: Sequence[tuple[str, Evidence]],
+    shows: Iterable[str] = (),
 ) -> Question:
-    """`folder` is where the reply is stored. A quote comes with its source's title."""
+    """`folder` is where the reply is stored. A quote comes with its source's title, and `shows` has their ids."""
     user = fill(template, source=show_quotes(quotes), name=name)
-    return Question("explain", folder, system, user, _SCHEMA, prompt_sha256=sha256(system + template))
+    return Question(
+        "explain", folder, system, user, _SCHEMA, prompt_sha256=sha256(system + template), shows=tuple(shows)
+    )
 
 
 def read_sentences(reply: str, authorship: Authorship) -> list[DraftStatement]:

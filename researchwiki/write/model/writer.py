@@ -81,7 +81,7 @@ class ModelWriter:
             room = self._room(prompts)
             text = min(TYPICAL_PAPER_TOKENS, room * MOST_INPUTS[self._model.name])
             sizes = [min(room, text - start) for start in range(0, text, room)]
-        elif paper.private and self._model.remote:
+        elif not self._model.may_see(paper.id, private=paper.private):
             sizes = []
         else:
             sizes = [excerpt.size(part) for part in self._parts(paper, prompts)]

@@ -62,7 +62,7 @@ def test_a_reply_that_fails_validation_is_paid_for_again_only_on_request(writer_
         with pytest.raises(BadReply):
             writer_with().write(short_paper())
     server.alter = None
-    ReplyStore(tmp_path / "replies").set_aside(short_paper().id)
+    ReplyStore(tmp_path / "records" / "replies").set_aside(short_paper().id)
     assert writer_with().write(short_paper()).statements
     assert len(server.requests) == 2
 
