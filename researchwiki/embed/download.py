@@ -32,6 +32,11 @@ def model_files(model: str, file: str, progress: Progress) -> ModelFiles | None:
     return downloaded(model, file) or (None if is_offline() else _download(model, file, progress))
 
 
+def is_at_hand(model: str, file: str) -> bool:
+    """Whether the model can be opened without a download."""
+    return Path(model).expanduser().is_absolute() or downloaded(model, file) is not None
+
+
 def downloaded(model: str, file: str) -> ModelFiles | None:
     # The hub's own look-up imports an HTTP client, which takes longer than a whole query.
     from huggingface_hub import constants

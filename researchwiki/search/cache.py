@@ -1,61 +1,140 @@
-"""The FTS5 cache of each layer's text, brought up to the files before every query."""
+"""The search cache: a row for each source or page, and for each of its texts an FTS5 row and the passages."""
 
 import json
-import re
 import sqlite3
-from collections.abc import Iterator
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, get_args
 
-from researchwiki.store.database import open_cache, transaction
-from researchwiki.store.index_reader import Entry, load_index
-from researchwiki.store.layout import Layout
-from researchwiki.store.stamps import stamp
-from researchwiki.vault.notes import decode
+from researchwiki.hashing import digest
+from researchwiki.search.terms import terms_of
+from researchwiki.store.database import open_cache
+from researchwiki.store.layout import workspace_cache
 
+# `concept` holds the statements of a concept's page or of the synthesis, and `statement` those of a source's page.
+Field = Literal["summary", "concept", "statement", "note", "highlight", "text"]
+
+# The FTS5 tables keep no copy of the text, and are fed terms that are stemmed already.
 _SCHEMA = """
-CREATE TABLE IF NOT EXISTS sources (id TEXT PRIMARY KEY, entry TEXT, stamp TEXT);
-CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5(
-    text, source UNINDEXED, layer UNINDEXED, page UNINDEXED, link UNINDEXED, tokenize = 'porter unicode61')
-"""
-_FILES = {"wiki": "uri_source_page", "highlights": "uri_highlights", "full": "uri_full"}
-_EVIDENCE = re.compile(r"\[\[[^\[\]|]*#\^([\w-]+)\|¶\]\]")
-_PAGE = re.compile(r"^\*Page (\d+)\*$|#page=(\d+)")
-_MARKUP = re.compile(r"\[\[[^\[\]]*\|(?:¶|p\d+)\]\]|\[p\d+\]\(\S*\)|\\(?=\W)|\*\*|^- | \^[\w-]+$")
+CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS owners (number INTEGER PRIMARY KEY, id TEXT UNIQUE);
+CREATE TABLE IF NOT EXISTS sources (
+    owner INTEGER PRIMARY KEY, private INTEGER, snapshot TEXT, page TEXT, origin TEXT, author TEXT, tag TEXT,
+    category TEXT, publication TEXT, published TEXT, added TEXT, relevance REAL, entry TEXT);
+CREATE INDEX IF NOT EXISTS sources_by_privacy ON sources (private);
+CREATE INDEX IF NOT EXISTS sources_by_snapshot ON sources (snapshot);
+CREATE INDEX IF NOT EXISTS sources_by_page ON sources (page);
+CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, stamp TEXT, id TEXT) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS files_by_id ON files (id);
+CREATE TABLE IF NOT EXISTS pages (owner INTEGER PRIMARY KEY, path TEXT, rating REAL, read INTEGER, page_tag TEXT);
+CREATE TABLE IF NOT EXISTS names (
+    kind TEXT, name TEXT, owner INTEGER, PRIMARY KEY (kind, name, owner)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS names_by_owner ON names (owner);
+CREATE TABLE IF NOT EXISTS texts (
+    field TEXT, owner INTEGER, edition TEXT, terms BLOB, passages BLOB, PRIMARY KEY (field, owner));
+CREATE TABLE IF NOT EXISTS vectors (owner INTEGER PRIMARY KEY, model TEXT, vector BLOB);
+CREATE INDEX IF NOT EXISTS vectors_by_model ON vectors (model);
+""" + "".join(
+    f"CREATE VIRTUAL TABLE IF NOT EXISTS {field}_index USING "
+    """fts5(terms, content='', tokenize="ascii tokenchars '.+#'");"""
+    for field in get_args(Field)
+)
 
 
-def open_search(layout: Layout) -> sqlite3.Connection:
-    database = open_cache(layout.cache / "search.sqlite", _SCHEMA)
-    entries = load_index(layout.index)["sources"] if layout.index.exists() else []
-    known = dict(database.execute("SELECT id, entry || stamp FROM sources"))
-    with transaction(database):
-        for entry in entries:
-            stamps = " ".join(stamp(layout.vault / entry[key]) for key in _FILES.values() if entry.get(key))
-            if (held := known.pop(entry["id"], None)) != json.dumps(entry) + stamps:
-                if held:
-                    database.execute("DELETE FROM texts WHERE source = ?", (entry["id"],))
-                database.execute("REPLACE INTO sources VALUES (?, ?, ?)", (entry["id"], json.dumps(entry), stamps))
-                database.executemany("INSERT INTO texts VALUES (?, ?, ?, ?, ?)", _rows(layout, entry))
-        for source_id in known:
-            database.execute("DELETE FROM texts WHERE source = ?", (source_id,))
-            database.execute("DELETE FROM sources WHERE id = ?", (source_id,))
-    return database
+class Passage(NamedTuple):
+    text: str
+    section: str = ""
+    page: int | None = None
+    snapshot: str = ""  # the name of the note under `raw/` that a statement cites
+    block: str = ""
 
 
-def _rows(layout: Layout, entry: Entry) -> Iterator[tuple[str, str, str, int | None, str | None]]:
-    about = [entry.get("title"), entry.get("summary"), entry.get("arxiv_id"), *(entry.get("authors") or ())]
-    yield " ".join(map(str, filter(None, about))), entry["id"], "summary", None, entry.get("uri_source_page")
-    for layer, key in _FILES.items():
-        if not entry.get(key) or not (layout.vault / entry[key]).is_file():
-            continue
-        page = None
-        for line in decode((layout.vault / entry[key]).read_bytes()).split("\n---\n", 1)[-1].splitlines():
-            marker = _PAGE.search(line)
-            page = int(marker[1] or marker[2]) if marker else page if layer == "full" else None
-            if evidence := _EVIDENCE.search(line):
-                link = f"{entry.get('uri_full')}#^{evidence[1]}"
-            elif block := re.search(r" (\^[\w-]+)$", line):
-                link = f"{entry[key]}#{block[1]}"
-            elif layer == "wiki" and line.strip() and not line.startswith(("#", ">", "!", "*")):
-                link = entry[key]
-            else:
-                continue
-            yield _MARKUP.sub("", line).strip().encode(errors="replace").decode(), entry["id"], layer, page, link
+def cache_file(root: Path) -> Path:
+    return workspace_cache(root) / "search.sqlite"
+
+
+class SearchCache:
+    """One connection, for one thread."""
+
+    def __init__(self, root: Path) -> None:
+        self.database: sqlite3.Connection = open_cache(cache_file(root), _SCHEMA)
+
+    def close(self) -> None:
+        self.database.close()
+
+    def rows(self, sql: str, *values: object) -> list[Any]:
+        return self.database.execute(sql, values).fetchall()
+
+    def column(self, sql: str, *values: object) -> list[Any]:
+        return [row[0] for row in self.database.execute(sql, values)]
+
+    def value(self, sql: str, *values: object) -> Any:
+        return next(iter(self.column(sql, *values)), None)
+
+    def put(self, table: str, **row: object) -> None:
+        self.rows(f"REPLACE INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", *row.values())
+
+    def fact(self, name: str) -> str | None:
+        found: str | None = self.value("SELECT value FROM facts WHERE name = ?", name)
+        return found
+
+    def owner(self, owner_id: str) -> int:
+        self.rows("INSERT OR IGNORE INTO owners (id) VALUES (?)", owner_id)
+        return int(self.value("SELECT number FROM owners WHERE id = ?", owner_id))
+
+    def put_names(self, kind: str, owner: int, names: Sequence[str]) -> None:
+        self.rows("DELETE FROM names WHERE owner = ? AND +kind = ?", owner, kind)
+        for name in filter(None, names):
+            self.put("names", kind=kind, name=name, owner=owner)
+
+    def edition(self, field: Field, owner: int) -> str | None:
+        found: str | None = self.value("SELECT edition FROM texts WHERE field = ? AND owner = ?", field, owner)
+        return found
+
+    def put_text(self, field: Field, owner: int, passages: Sequence[Passage], edition: str = "") -> None:
+        """Replaces one text. `edition` tells this version from others, and is by default its hash."""
+        stored = json.dumps(passages)
+        edition = edition or digest(stored)
+        if (held := self.edition(field, owner)) == edition:
+            return
+        if held is not None:
+            self.rows(
+                f"INSERT INTO {field}_index ({field}_index, rowid, terms) VALUES ('delete', ?, ?)",
+                owner,
+                _indexed(self.terms(field, owner)),
+            )
+            self.rows("DELETE FROM texts WHERE field = ? AND owner = ?", field, owner)
+        if passages:
+            headings = {section: " ".join(terms_of(section)) for section in {p.section for p in passages}}
+            lines = [f" {headings[p.section]} \t {' '.join(terms_of(p.text))} " for p in passages]
+            self.rows(f"INSERT INTO {field}_index (rowid, terms) VALUES (?, ?)", owner, _indexed(lines))
+            packed = {"terms": _pack("\n".join(lines)), "passages": _pack(stored)}
+            self.put("texts", field=field, owner=owner, edition=edition, **packed)
+
+    def terms(self, field: Field, owner: int) -> list[str]:
+        """A line for each passage: the terms of its section, a tab, and its own, each between spaces."""
+        packed = self.value("SELECT terms FROM texts WHERE field = ? AND owner = ?", field, owner)
+        return _unpack(packed).split("\n") if packed else []
+
+    def passages(self, field: Field, owner: int) -> list[Passage]:
+        packed = self.value("SELECT passages FROM texts WHERE field = ? AND owner = ?", field, owner)
+        return [Passage(*fields) for fields in json.loads(_unpack(packed))] if packed else []
+
+
+def _indexed(lines: Sequence[str]) -> str:
+    """A heading counts once, and not for each passage under it."""
+    parts, last = [], ""
+    for line in lines:
+        section, _, own = line.partition("\t")
+        parts.append(own if section == last else line)
+        last = section
+    return "".join(parts)
+
+
+def _pack(text: str) -> bytes:
+    return zlib.compress(text.encode(), 3)
+
+
+def _unpack(packed: bytes) -> str:
+    return zlib.decompress(packed).decode()

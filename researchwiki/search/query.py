@@ -1,59 +1,184 @@
-"""Searches layer by layer, and stops at the first that holds all the query's words."""
+"""One search, from the request to its result. It calls no model, and writes nothing in the workspace."""
+
+from __future__ import annotations
 
 import json
-import re
-import sqlite3
-from contextlib import closing
+import posixpath
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from researchwiki.reports import FoundPassage
-from researchwiki.search.cache import open_search
-from researchwiki.search.results import Depth, QueryResult, SearchResult
-from researchwiki.settings.load import load_settings
-from researchwiki.store.layout import Layout
-from researchwiki.text.words import STOP_WORDS
+from researchwiki.errors import SourceUnavailable
+from researchwiki.reports import Progress, no_progress
+from researchwiki.search.cache import SearchCache
+from researchwiki.search.candidates import Candidate
+from researchwiki.search.descent import Descent, fields_for
+from researchwiki.search.excerpts import excerpt
+from researchwiki.search.filters import is_filtered, passing
+from researchwiki.search.lexical import Postings
+from researchwiki.search.question import MOST_TERMS, read_question
+from researchwiki.search.ranking import rank
+from researchwiki.search.refresh import Searchable, with_cache
+from researchwiki.search.request import Request
+from researchwiki.search.results import AnswerEvidence, AnswerSentence, Depth, QueryResult, SearchPassage, SearchResult
+from researchwiki.text.plain import count, one_line
 
-_LAYERS = ("summary", "wiki", "highlights", "full")
-_PASSAGES = 3
+if TYPE_CHECKING:
+    from researchwiki.embed.embedder import Embedder
+
+FLAGGED = ("retracted", "withdrawn")
+
+_ANSWER_LENGTH = 500
+_EMPTY = "The wiki is empty. Run `researchwiki ingest` for today's papers, or `researchwiki ingest 2210.03629` for one."
+_NO_INDEX = "index.yaml is missing, so this comes from the pages. `researchwiki build` restores it."
+
+
+def search(root: Path, request: Request, progress: Progress = no_progress) -> QueryResult:
+    """Safe to call from several threads, and during an ingest."""
+    return with_cache(root, lambda wiki: search_in(wiki, request, progress), progress)
 
 
 def query(root: Path, text: str, limit: int, depth: Depth) -> QueryResult:
-    words = re.findall(r"[^\W_]+", text.lower())
-    terms = [f'"{word}"' for word in [word for word in words if word not in STOP_WORDS] or words]
-    with closing(open_search(Layout.of(root, load_settings(root).vault))) as database:
-        if not database.execute("SELECT 1 FROM sources").fetchone():
-            return QueryResult(text, None, [], 0, [], ["The wiki is empty. Run `researchwiki ingest` first."])
-        layers: list[str] = []
-        results: list[SearchResult] = []
-        for layer in _LAYERS if depth == "auto" else (depth,):
-            layers.append(layer)
-            if terms and (results := _search(database, layer, " AND ".join(terms), limit)):
-                break
-        answer = results[0].passages[0].text if results else None
-        if terms and not results:
-            results = _search(database, layers[-1], " OR ".join(terms), limit)
-    chars_read = sum(len(passage.text) for result in results for passage in result.passages)
-    return QueryResult(text, answer, layers, chars_read, results)
+    return search(root, Request(text, limit, depth))
 
 
-def _search(database: sqlite3.Connection, layer: str, match: str, limit: int) -> list[SearchResult]:
-    found: dict[str, SearchResult] = {}
-    for source_id, text, page, link, rank in database.execute(
-        "SELECT source, text, page, link, rank FROM texts WHERE texts MATCH ? AND layer = ? ORDER BY rank",
-        (match, layer),
-    ).fetchall():
-        if source_id not in found and len(found) < limit:
-            entry = json.loads(database.execute("SELECT entry FROM sources WHERE id = ?", (source_id,)).fetchone()[0])
-            found[source_id] = SearchResult(
-                source_id,
-                entry.get("title", ""),
-                entry.get("original_path"),
-                round(-rank, 4),
-                entry.get("summary", ""),
-                entry.get("uri_source_page"),
-                [],
-            )
-        if source_id in found and len(found[source_id].passages) < _PASSAGES:
-            result = found[source_id]
-            result.passages.append(FoundPassage(result.summary if layer == "summary" else text, page, link))
-    return list(found.values())
+def search_in(wiki: Searchable, request: Request, progress: Progress) -> QueryResult:
+    cache, text = wiki.cache, one_line(request.text)
+    notes = [] if wiki.layout.index.exists() else [_NO_INDEX]
+    if not cache.value("SELECT 1 FROM sources WHERE private <= ? LIMIT 1", not request.public):
+        return QueryResult(request.text, notes=[*notes, _EMPTY])
+    embedder = _embedder(wiki, request, notes, progress) if text else None
+    cache.rows("BEGIN")  # one view of the cache, whatever an ingest stores meanwhile
+    found = _ranked(cache, request, text, embedder, progress) if text else _listed(cache, request)
+    cache.rows("COMMIT")
+    flagged = [f"“{result.title}” has been {result.state}." for result in found.results if result.state in FLAGGED]
+    return replace(found, notes=[*notes, *found.notes, *flagged])
+
+
+def _embedder(wiki: Searchable, request: Request, notes: list[str], progress: Progress) -> Embedder | None:
+    if request.lexical or not wiki.settings.embedding_model:
+        reason = "as asked" if request.lexical else "because `search.embedding_model` is empty"
+        notes.append(f"The search was lexical, {reason}.")
+        return None
+    from researchwiki.embed.download import is_at_hand
+    from researchwiki.net.offline import is_offline
+
+    model, file = wiki.settings.embedding_model, wiki.settings.embedding_file
+    if not is_at_hand(model, file) and (is_offline() or not request.patient):
+        notes.append("The search was lexical: the embedding model is downloaded by the first query or ingest online.")
+        return None
+    from researchwiki.embed.embedder import open_embedder
+    from researchwiki.search.semantic import QUIET, fill_vectors
+
+    try:
+        embedder = open_embedder(model, file, progress)
+    except SourceUnavailable as error:
+        notes.append(f"The search was lexical. {error.message}")
+        return None
+    if embedder and (left := fill_vectors(wiki.cache, embedder, progress, None if request.patient else QUIET)):
+        notes.append(f"The search was lexical for {count(left, 'source')} that the next ingest will embed.")
+    return embedder
+
+
+def _listed(cache: SearchCache, request: Request) -> QueryResult:
+    owners = passing(cache, request.filters, public=request.public, newest_first=True)
+    results = [_result(cache, owner, 0.0, []) for owner in owners[: request.limit]]
+    return QueryResult(
+        request.text,
+        layers_read=["summary"],
+        chars_read=sum(len(result.summary) for result in results),
+        results=results,
+        ranking="newest",
+        total=len(owners),
+        notes=[] if owners else ["No source passes these filters."],
+    )
+
+
+def _ranked(
+    cache: SearchCache, request: Request, text: str, embedder: Embedder | None, progress: Progress
+) -> QueryResult:
+    visible = set(passing(cache, {}, public=request.public))
+    if not request.public:
+        visible.update(
+            cache.column("SELECT owner FROM texts JOIN owners ON number = owner WHERE field = 'note' AND id GLOB '*:*'")
+        )
+    scope = set(passing(cache, request.filters, public=request.public)) if is_filtered(request.filters) else visible
+    if not scope:
+        return QueryResult(request.text, notes=["No source passes these filters."])
+    postings = Postings(cache, visible)
+
+    def is_known(name: str) -> bool:
+        """A name that only private sources use is not for a public search."""
+        return not request.public or any(postings.holding(field, [name]) for field in ("summary", "text"))
+
+    question = read_question(text, cache, is_known)
+    meaning = None
+    if embedder:
+        from researchwiki.search.semantic import Meaning
+
+        meaning = Meaning(embedder, question.text, progress)
+    cosines = meaning.of_sources(cache, scope) if meaning else {}
+    ranking = rank(cache, postings, question, fields_for(request), scope, cosines)
+    reading = Descent(cache, request, ranking, meaning).read()
+    results = {
+        owner: _result(cache, owner, ranking.scores[owner], reading.passages.get(owner, []))
+        for owner in ranking.order[: request.limit]
+    }
+    found = QueryResult(
+        request.text,
+        layers_read=reading.layers,
+        chars_read=reading.chars_read,
+        results=list(results.values()),
+        ranking="hybrid" if meaning else "lexical",
+        total=len(ranking.order),
+        concept_pages=[] if request.public else [_page_of(cache, owner) or "" for owner in question.concepts],
+        notes=[f"Only the query's first {MOST_TERMS} terms were searched for."] if question.is_cut else [],
+    )
+    if reading.answer is None:
+        return found
+    owner = reading.answer.owner
+    passage = results[owner].passages[reading.passages[owner].index(reading.answer)]
+    quote = excerpt(passage.text, question.text, _ANSWER_LENGTH)
+    sentence = AnswerSentence(quote, [AnswerEvidence(quote, passage.page, passage.link, results[owner].id)])
+    return replace(found, answer=quote, sentences=[sentence], answered_by="quotation")
+
+
+def _page_of(cache: SearchCache, owner: int) -> str | None:
+    path: str | None = cache.value("SELECT path FROM pages WHERE owner = ?", owner)
+    return path
+
+
+def _result(cache: SearchCache, owner: int, score: float, candidates: list[Candidate]) -> SearchResult:
+    entry_json, private = (cache.rows("SELECT entry, private FROM sources WHERE owner = ?", owner) or [("{}", True)])[0]
+    entry, page = json.loads(entry_json), _page_of(cache, owner)
+    owner_id = cache.value("SELECT id FROM owners WHERE number = ?", owner)
+
+    def value(key: str) -> str | None:
+        return None if entry.get(key) is None else str(entry[key])
+
+    return SearchResult(
+        id=owner_id,
+        title=value("title") or posixpath.basename(page or owner_id).removesuffix(".md"),
+        original_path=value("original_path"),
+        score=round(score, 4),
+        summary=value("summary") or "",
+        uri_source_page=page,
+        passages=[_passage(cache, candidate, entry, page) for candidate in candidates],
+        state=value("state"),
+        published_date=value("published_date"),
+        private=bool(private),
+    )
+
+
+def _passage(cache: SearchCache, candidate: Candidate, entry: dict[str, Any], page: str | None) -> SearchPassage:
+    field, passage = candidate.field, candidate.passage
+    if field == "summary":
+        # A summary is its page's first statements, so it is linked to the evidence of the first.
+        stated = (s for s in cache.passages("statement", candidate.owner)[:1] if passage.text.startswith(s.text))
+        passage = next(stated, passage)._replace(text=passage.text, section="")
+    note = {"text": entry.get("uri_full"), "highlight": entry.get("uri_highlights")}.get(field, page)
+    if passage.snapshot:
+        note = posixpath.join(posixpath.dirname(str(entry.get("uri_full"))), f"{passage.snapshot}.md")
+    link = f"{note}#^{passage.block}" if note and passage.block else note
+    kind = "statement" if field == "concept" else field
+    return SearchPassage(passage.text, passage.page, link, kind, passage.section)

@@ -9,21 +9,50 @@ Depth = Literal["auto", "summary", "wiki", "highlights", "full"]
 
 
 @dataclass(frozen=True)
+class SearchPassage(FoundPassage):
+    kind: str  # `summary`, `statement`, `note` (the reader's), `highlight` or `text`
+    section: str
+
+
+@dataclass(frozen=True)
 class SearchResult:
+    """A source, or another page on which the reader's own words match. Such a page has no `original_path`."""
+
     id: str
     title: str
     original_path: str | None
     score: float
     summary: str
     uri_source_page: str | None
-    passages: list[FoundPassage]
+    passages: list[SearchPassage]
+    state: str | None
+    published_date: str | None
+    private: bool
+
+
+@dataclass(frozen=True)
+class AnswerSentence:
+    text: str
+    evidence: list["AnswerEvidence"]
+
+
+@dataclass(frozen=True)
+class AnswerEvidence(FoundPassage):
+    source: str  # the `id` of one of the results
 
 
 @dataclass(frozen=True)
 class QueryResult:
     query: str
-    answer: str | None
-    layers_read: list[str]
-    chars_read: int
-    results: list[SearchResult]
+    answer: str | None = None
+    layers_read: list[str] = field(default_factory=list)
+    chars_read: int = 0
+    results: list[SearchResult] = field(default_factory=list)
+    sentences: list[AnswerSentence] = field(default_factory=list)  # the answer again, with its evidence
+    answered_by: str | None = None  # `quotation`, or a model's id
+    ranking: str = "lexical"  # or `hybrid`; `newest` for a list with no text
+    total: int = 0  # the sources that match, of which `results` are the best
+    concept_pages: list[str] = field(default_factory=list)  # of the concepts that the query names
     notes: list[str] = field(default_factory=list)
+    cost_usd: float = 0.0
+    saved: str | None = None  # relative to the vault

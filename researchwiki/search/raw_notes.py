@@ -1,0 +1,120 @@
+"""Cuts the notes under `raw/` into passages, and turns a line of Markdown back into what it says."""
+
+import re
+from collections.abc import Iterator
+
+from researchwiki.merge.properties import split_page
+from researchwiki.search.cache import Passage
+from researchwiki.text.passages import sentence_ranges
+from researchwiki.text.plain import one_line
+
+LONGEST_PASSAGE = 2_500  # characters
+
+_BLOCK_ID = re.compile(r"(?:^| )\^([\w-]+)$")
+_PAGE = re.compile(r"\*Page (\d+)\*")
+_TIME = re.compile(r"\*([\d:]+)\*")
+_HEADING = re.compile(r"(#{1,6}) +(.*)")
+_HIGHLIGHT_PAGE = re.compile(r" \(p(\d+)\)$")
+_CAPTION = re.compile(r"Table [\dA-Z]", re.IGNORECASE)
+_BIBLIOGRAPHY = re.compile(r"[\d. ]*(?:references?|bibliography|works cited|literature cited)", re.IGNORECASE)
+_YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?\b")
+_LONGEST_REFERENCE = 1_000
+_MARKUP = re.compile(
+    r"\\(?P<escaped>[!-/:-@\[-`{-~])"
+    r"|!\[\[[^\[\]]*\]\]|\[\[[^\[\]]*\|(?:¶|p\d+)\]\]|\[p\d+\]\([^()\s]*\)"
+    r"|\[\[(?:[^\[\]|]*\|)?(?P<label>[^\[\]]*)\]\]|\[(?P<web>[^\[\]]*)\]\(http[^()\s]*\)"
+    r"|\*\*|==|%%"
+)
+_LINE_MARK = re.compile(r"^[>\s]*(?:\[![\w-]+\][+-]? ?|[-*+] (?:\[.\] )?|#{1,6} )?")
+
+
+def plain(line: str) -> str:
+    text = _MARKUP.sub(lambda found: found["escaped"] or found["label"] or found["web"] or "", _LINE_MARK.sub("", line))
+    return one_line(text.replace("&lt;", "<").replace("&amp;", "&"))
+
+
+def heading_of(line: str) -> str | None:
+    found = _HEADING.fullmatch(line)
+    return plain(found[2]) if found else None
+
+
+def split_block_id(line: str) -> tuple[str, str]:
+    found = _BLOCK_ID.search(line)
+    return (line[: found.start()], found[1]) if found else (line, "")
+
+
+def pieces(text: str) -> Iterator[str]:
+    """The text whole or, if it is long, in runs of sentences."""
+    start = 0
+    if len(text) > LONGEST_PASSAGE:
+        for sentence_start, end in sentence_ranges(text):
+            if end - start > LONGEST_PASSAGE and sentence_start > start:
+                yield text[start:sentence_start].rstrip()
+                start = sentence_start
+            while end - start > LONGEST_PASSAGE:
+                cut = text.rfind(" ", start + LONGEST_PASSAGE // 2, start + LONGEST_PASSAGE) + 1
+                yield text[start : cut or start + LONGEST_PASSAGE].rstrip()
+                start = cut or start + LONGEST_PASSAGE
+    if text[start:]:
+        yield text[start:]
+
+
+def highlight_passages(note: str) -> list[Passage]:
+    passages = []
+    for line in split_page(note)[1].splitlines():
+        text, block = split_block_id(line)
+        page = _HIGHLIGHT_PAGE.search(text)
+        for piece in pieces(plain(text[: page.start()] if page else text)):
+            passages.append(Passage(piece, page=int(page[1]) if page else None, block=block))
+    return passages
+
+
+def snapshot_passages(note: str) -> list[Passage]:
+    """Every block but the bibliography's entries, whose titles would match topics that the paper is not about."""
+    passages: list[Passage] = []
+    for lines, headings, page, block in _blocks(split_page(note)[1]):
+        section = " > ".join(headings)
+        if lines[0].startswith("|"):
+            caption = passages[-1].text[:300] if passages and _CAPTION.match(passages[-1].text) else ""
+            texts, section = _table_pieces(lines), " > ".join(filter(None, [section, caption]))
+        else:
+            text = " ".join(map(plain, lines))
+            is_listed = headings and _BIBLIOGRAPHY.fullmatch(headings[-1])
+            if is_listed and len(text) < _LONGEST_REFERENCE and _YEAR.search(text):
+                continue
+            texts = pieces(text)
+        passages += [Passage(text, section, page, block=block) for text in texts]
+    return passages
+
+
+def _blocks(body: str) -> Iterator[tuple[list[str], list[str], int | None, str]]:
+    headings: dict[int, str] = {}
+    page: int | None = None
+    lines: list[str] = []
+    for line in filter(None, body.split("\n")):
+        if marker := _PAGE.fullmatch(line):
+            page = int(marker[1])
+        elif heading := _HEADING.fullmatch(line):
+            level = len(heading[1])
+            headings = {above: text for above, text in headings.items() if above < level}
+            headings[level] = plain(heading[2])[:200]
+        elif time := _TIME.fullmatch(line):
+            headings[7] = time[1]
+        else:
+            text, block = split_block_id(line)
+            lines += [text] if text else []
+            if block and lines:
+                yield lines, list(headings.values()), page, block
+                lines = []
+
+
+def _table_pieces(lines: list[str]) -> Iterator[str]:
+    """Runs of rows, each under the header."""
+    header, *rows = (plain(line.removeprefix("| ").removesuffix(" |")) for line in (lines[0], *lines[2:]))
+    piece = header = header[:LONGEST_PASSAGE]
+    for row in rows:
+        if len(piece) + len(row) > LONGEST_PASSAGE and piece != header:
+            yield piece
+            piece = header
+        piece += f"\n{row}"
+    yield piece

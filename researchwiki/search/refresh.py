@@ -1,0 +1,121 @@
+"""Opens the search cache as the files are now. When nothing changed, that costs a look at each page's stamp."""
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from researchwiki.hashing import digest
+from researchwiki.reports import Progress
+from researchwiki.search.cache import SearchCache, cache_file
+from researchwiki.search.settings import SearchSettings, search_settings
+from researchwiki.store.database import discard_cache, is_damage
+from researchwiki.store.layout import Layout
+from researchwiki.store.stamps import stamp, stamps_under
+
+Outcome = TypeVar("Outcome")
+
+
+class Compiled(NamedTuple):
+    """What a writing command knows already, and a query would have to find out."""
+
+    index_stamp: str
+    entries: Mapping[str, str]  # as JSON, by id
+    sources: Collection[str]  # those that changed
+    pages: Collection[str]  # the paths that were written
+
+
+@dataclass(frozen=True)
+class Searchable:
+    layout: Layout
+    settings: SearchSettings
+    cache: SearchCache
+
+
+def with_cache(
+    root: Path, work: Callable[[Searchable], Outcome], progress: Progress, compiled: Compiled | None = None
+) -> Outcome:
+    """Does some work on the refreshed cache. A damaged cache is made again first."""
+
+    def attempt() -> Outcome:
+        with closing(SearchCache(root)) as cache:
+            settings = search_settings(root, cache)
+            wiki = Searchable(Layout.of(root, settings.vault), settings, cache)
+            if compiled or cache.fact("state") != _Seen.now(wiki).state:
+                with _turn(root, progress):
+                    _refresh(wiki, progress, compiled)
+            return work(wiki)
+
+    try:
+        return attempt()
+    except (sqlite3.DatabaseError, zlib.error) as error:
+        if isinstance(error, sqlite3.DatabaseError) and not (is_damage(error) or "no such table" in str(error)):
+            raise
+    discard_cache(cache_file(root))
+    return attempt()
+
+
+class _Seen(NamedTuple):
+    index: str
+    files: dict[str, str]
+
+    @classmethod
+    def now(cls, wiki: Searchable) -> "_Seen":
+        index = stamp(wiki.layout.index)
+        return cls(index and f"{index} {wiki.settings.vault} {wiki.settings.time_zone}", _page_files(wiki.layout))
+
+    @property
+    def state(self) -> str:
+        return digest(self.index, "\n".join(self.files), "\n".join(self.files.values()))
+
+
+def _page_files(layout: Layout) -> dict[str, str]:
+    files = stamps_under(layout.vault, (".md",), [layout.vault / "raw", layout.vault / "archive"])
+    if layout.obsidian_root != layout.vault:
+        up = Path(os.path.relpath(layout.obsidian_root, layout.vault)).as_posix()
+        outside = stamps_under(layout.obsidian_root, (".md",), [layout.vault, layout.records])
+        files |= {f"{up}/{path}": found for path, found in outside.items()}
+    # A name that is not UTF-8 is none that Obsidian or we gave.
+    return {path: found for path, found in files.items() if path.isascii() or path.isprintable()}
+
+
+@contextmanager
+def _turn(root: Path, progress: Progress) -> Iterator[None]:
+    """One refresh at a time. This lock is the cache's own, and is held for as long as indexing takes."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(cache_file(root).with_suffix(".lock"))
+    try:
+        held = lock.acquire(timeout=2)
+    except Timeout:
+        progress("Waiting for another command to finish indexing for search", 0, 0)
+        held = lock.acquire()
+    with held:
+        yield
+
+
+def _refresh(wiki: Searchable, progress: Progress, compiled: Compiled | None) -> None:
+    from researchwiki.search.entries import entries_from_index, entries_from_pages
+    from researchwiki.search.indexing import Indexer
+
+    layout, cache, seen = wiki.layout, wiki.cache, _Seen.now(wiki)
+    indexer = Indexer(layout, cache, wiki.settings.time_zone, progress)
+    last = cache.fact("index") or ""
+    is_same_place = last.partition(" ")[2] == seen.index.partition(" ")[2]
+    cache.rows("DELETE FROM facts WHERE name = 'state'")
+    if seen.index and (compiled or seen.index != last):
+        is_known = compiled and seen.index.startswith(f"{compiled.index_stamp} ")
+        entries = compiled.entries if compiled and is_known else entries_from_index(layout)
+        cache.rows("DELETE FROM facts WHERE name = 'index'")
+        indexer.index_entries(entries, compiled.sources if compiled and is_same_place else entries)
+        cache.put("facts", name="index", value=seen.index)
+    indexer.index_pages(seen.files, compiled.pages if compiled else ())
+    if not seen.index:
+        cache.rows("DELETE FROM facts WHERE name = 'index'")
+        paths = dict(cache.rows("SELECT id, path FROM pages JOIN owners ON number = owner"))
+        indexer.index_entries(entries_from_pages(layout, paths), ())
+    cache.put("facts", name="state", value=seen.state)

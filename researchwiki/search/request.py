@@ -1,0 +1,51 @@
+"""What can be asked of a search."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
+from typing import TypedDict, get_args
+
+from researchwiki.errors import InvalidRequest
+from researchwiki.search.results import Depth
+
+Names = str | Iterable[str] | None
+
+
+class Filters(TypedDict, total=False):
+    """A source must pass every filter, and one name of each. A date may be a year or a month."""
+
+    source: Names
+    origin: Names
+    author: Names
+    tag: Names
+    category: Names
+    publication: Names
+    published_from: str | date | None
+    published_to: str | date | None
+    added_from: str | date | None
+    added_to: str | date | None
+    min_relevance: float | None
+    min_rating: float | None
+    read: bool | None
+    chosen: bool | None
+
+
+@dataclass(frozen=True)
+class Request:
+    text: str
+    limit: int = 10
+    depth: Depth = "auto"
+    lexical: bool = False
+    filters: Filters = field(default_factory=Filters)
+    public: bool = False  # leave out private sources, and the reader's notes and highlights
+    patient: bool = True  # may download the embedding model, and wait for many vectors
+
+    def __post_init__(self) -> None:
+        if self.depth not in get_args(Depth):
+            raise InvalidRequest(f"There is no depth {self.depth}.", f"Use one of {', '.join(get_args(Depth))}.")
+        if self.limit < 1:
+            raise InvalidRequest("The limit must be 1 or more.")
+        if unknown := self.filters.keys() - Filters.__annotations__.keys():
+            raise InvalidRequest(
+                f"There is no filter {min(unknown)}.", f"The filters are {', '.join(Filters.__annotations__)}."
+            )

@@ -1,0 +1,79 @@
+"""Ranks sources by meaning. Each has a vector of its title and its opening, made when it is ingested."""
+
+import json
+import logging
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from researchwiki.embed.embedder import MAX_CHARACTERS, Embedder
+from researchwiki.reports import Progress, no_progress
+from researchwiki.search.cache import Passage, SearchCache
+from researchwiki.store.database import transaction
+
+QUIET = 16  # this many vectors take about a second
+
+_BATCH = 256
+_SHORTEST_PARAGRAPH = 200  # characters; what is shorter at the top of a paper is its authors and small print
+
+
+def fill_vectors(cache: SearchCache, embedder: Embedder, progress: Progress, most: int | None = None) -> int:
+    """Embeds the sources that have no vector of this model, and returns how many still have none."""
+    if cache.value("SELECT count(*) FROM sources") == _held(cache, embedder):
+        return 0
+    missing = cache.column(
+        "SELECT owner FROM sources WHERE owner NOT IN (SELECT owner FROM vectors WHERE model = ?)", embedder.name
+    )
+    due = missing[:most]
+    step = f"Embedding {len(due):,} sources for search, once"
+    if len(due) > QUIET and progress is no_progress:
+        logging.getLogger("researchwiki").warning("%s. A lexical query does not wait for this.", step)
+    for start in range(0, len(due), _BATCH):
+        if len(due) > QUIET:
+            progress(step, start, len(due))
+        texts = {owner: _gist(cache, owner) for owner in due[start : start + _BATCH]}
+        vectors = embedder.embed(list(texts.values())).astype(np.float16)
+        with transaction(cache.database):
+            for (owner, text), vector in zip(texts.items(), vectors, strict=True):
+                if text and text == _gist(cache, owner):  # an ingest may have changed it meanwhile
+                    cache.put("vectors", owner=owner, model=embedder.name, vector=vector.tobytes())
+    return len(missing) - len(due)
+
+
+class Meaning:
+    """One query's vector."""
+
+    def __init__(self, embedder: Embedder, text: str, progress: Progress) -> None:
+        self._embedder = embedder
+        self._vector = embedder.embed_once(text)
+        self._progress = progress
+
+    def of_sources(self, cache: SearchCache, visible: Collection[int]) -> dict[int, float]:
+        rows = cache.rows("SELECT owner, vector FROM vectors WHERE +model = ?", self._embedder.name)
+        rows = [row for row in rows if row[0] in visible]
+        matrix = np.frombuffer(b"".join(vector for _, vector in rows), np.float16).reshape(-1, len(self._vector))
+        cosines = (matrix.astype(np.float32) @ self._vector).tolist()
+        return {owner: cosine for (owner, _), cosine in zip(rows, cosines, strict=True)}
+
+    def of_passages(self, passages: Sequence[Passage]) -> list[float]:
+        def announce(_step: str, finished: int, total: int) -> None:
+            if total > QUIET:
+                self._progress("Embedding the passages of this source, once", finished, total)
+
+        texts = [f"{passage.section}. {passage.text}" if passage.section else passage.text for passage in passages]
+        return list((self._embedder.embed(texts, announce) @ self._vector).tolist())
+
+
+def _held(cache: SearchCache, embedder: Embedder) -> int:
+    return int(cache.value("SELECT count(*) FROM vectors WHERE model = ?", embedder.name))
+
+
+def _gist(cache: SearchCache, owner: int) -> str:
+    entry = json.loads(cache.value("SELECT entry FROM sources WHERE owner = ?", owner) or "{}")
+    passages = cache.passages("text", owner)
+    opening = [p for p in passages[:40] if p.section.lower().endswith("abstract")]
+    opening = opening or [p for p in passages[:40] if len(p.text) >= _SHORTEST_PARAGRAPH] or passages[:40]
+    text, summary = " ".join(p.text for p in opening)[:MAX_CHARACTERS], str(entry.get("summary") or "")
+    # A summary in other words than the text's, such as a model's or the reader's, leads.
+    lead = "" if summary[:40] in text else summary
+    return " ".join(filter(None, [str(entry.get("title") or entry.get("id", "")), lead, text]))

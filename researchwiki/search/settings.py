@@ -1,0 +1,31 @@
+"""The few settings that a search needs. They are kept in the cache, because reading YAML takes as long as a query."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from researchwiki.search.cache import SearchCache
+from researchwiki.store.stamps import stamp
+
+
+class SearchSettings(NamedTuple):
+    vault: str
+    time_zone: str | None
+    writer: str
+    embedding_model: str | None
+    embedding_file: str
+
+
+def search_settings(root: Path, cache: SearchCache) -> SearchSettings:
+    edition = stamp(root / "config" / "settings.yaml")
+    held_edition, *held = json.loads(cache.fact("settings") or "[null]")
+    if held_edition == edition:
+        return SearchSettings(*held)
+    from researchwiki.settings.load import load_settings
+
+    settings = load_settings(root)
+    zone = settings.time_zone.key if settings.time_zone else None
+    search = settings.search
+    found = SearchSettings(settings.vault, zone, settings.writer, search.embedding_model, search.embedding_file)
+    cache.put("facts", name="settings", value=json.dumps([edition, *found]))
+    return found

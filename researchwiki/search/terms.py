@@ -1,0 +1,39 @@
+"""The terms that are indexed and searched for. A term holds no space and no quote, so it is never FTS5 syntax."""
+
+import re
+
+from researchwiki.text.words import CJK, LETTER, LETTER_OR_DIGIT, STOP_WORDS, fold, stem
+
+_TOKEN = re.compile(
+    rf"(?P<cjk>[{CJK}]+)"
+    r"|(?P<decimal>\d+\.\d+)"
+    r"|(?P<signed>\b[A-Za-z](?:\+\+|#)(?!\w))"
+    rf"|(?P<word>{LETTER_OR_DIGIT}+)(?:'s\b|(?<={LETTER})-(?=(?P<version>\d{{1,4}}[a-zA-Z]?)\b))?"
+    r"|(?P<emoji>[\u2600-\u27bf\u2b50\U0001f300-\U0001f3fa\U0001f400-\U0001faff])"
+)
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_LONGEST = 48
+
+
+def terms_of(text: str) -> list[str]:
+    """Stems without stop words. `GPT-4` is also `gpt4`, and a run of CJK is its pairs and its last character."""
+    terms = []
+    for run, decimal, signed, word, version, emoji in _TOKEN.findall(_THOUSANDS.sub("", fold(text))):
+        if run:
+            terms += [run[n : n + 2] for n in range(len(run))]
+        elif not word:
+            terms.append(decimal[:_LONGEST] or signed.lower() or emoji)
+        elif version:
+            terms += [f"{word}{version}".lower()[:_LONGEST], stem(word[:_LONGEST])]
+        elif word.lower() not in STOP_WORDS:
+            terms.append(stem(word[:_LONGEST]))
+    return terms
+
+
+def is_cjk_character(term: str) -> bool:
+    return len(term) == 1 and bool(re.match(f"[{CJK}]", term))
+
+
+def name_key(text: str) -> str:
+    """Equal for the spellings of one title, id or name."""
+    return " ".join(re.findall(r"[^\W_]+[+#]*", fold(text).casefold())) or fold(text)
