@@ -19,7 +19,6 @@ from researchwiki.search.raw_notes import highlight_passages, snapshot_passages
 from researchwiki.search.terms import name_key, terms_of
 from researchwiki.store.database import transaction
 from researchwiki.store.files import read_if_present
-from researchwiki.store.index_reader import Entry
 from researchwiki.store.layout import Layout
 from researchwiki.store.stamps import stamp
 from researchwiki.text.plain import one_line
@@ -176,5 +175,5 @@ def _texts(value: Any) -> list[str]:
     return [one_line(str(item)) for item in (value if isinstance(value, list) else [value]) if item is not None]
 
 
-def _text(value: Entry | None) -> str:
+def _text(value: Any) -> str:
     return " ".join(_texts(value))

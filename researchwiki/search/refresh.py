@@ -60,7 +60,7 @@ def with_cache(
 
 
 class _Seen(NamedTuple):
-    index: str
+    index_stamp: str
     files: dict[str, str]
 
     @classmethod
@@ -70,7 +70,7 @@ class _Seen(NamedTuple):
 
     @property
     def state(self) -> str:
-        return digest(self.index, "\n".join(self.files), "\n".join(self.files.values()))
+        return digest(self.index_stamp, "\n".join(self.files), "\n".join(self.files.values()))
 
 
 def _page_files(layout: Layout) -> dict[str, str]:
@@ -105,16 +105,16 @@ def _refresh(wiki: Searchable, progress: Progress, compiled: Compiled | None) ->
     layout, cache, seen = wiki.layout, wiki.cache, _Seen.now(wiki)
     indexer = Indexer(layout, cache, wiki.settings.time_zone, progress)
     last = cache.fact("index") or ""
-    is_same_place = last.partition(" ")[2] == seen.index.partition(" ")[2]
+    is_same_place = last.partition(" ")[2] == seen.index_stamp.partition(" ")[2]
     cache.rows("DELETE FROM facts WHERE name = 'state'")
-    if seen.index and (compiled or seen.index != last):
-        is_known = compiled and seen.index.startswith(f"{compiled.index_stamp} ")
+    if seen.index_stamp and (compiled or seen.index_stamp != last):
+        is_known = compiled and seen.index_stamp.startswith(f"{compiled.index_stamp} ")
         entries = compiled.entries if compiled and is_known else entries_from_index(layout)
         cache.rows("DELETE FROM facts WHERE name = 'index'")
         indexer.index_entries(entries, compiled.sources if compiled and is_same_place else entries)
-        cache.put("facts", name="index", value=seen.index)
+        cache.put("facts", name="index", value=seen.index_stamp)
     indexer.index_pages(seen.files, compiled.pages if compiled else ())
-    if not seen.index:
+    if not seen.index_stamp:
         cache.rows("DELETE FROM facts WHERE name = 'index'")
         paths = dict(cache.rows("SELECT id, path FROM pages JOIN owners ON number = owner"))
         indexer.index_entries(entries_from_pages(layout, paths), ())
