@@ -40,7 +40,7 @@ Number = Annotated[float | None, BeforeValidator(_number)]
 class IndexEntry(Value):
     """A source as `index.yaml` lists it. Keys that the reader added there are kept."""
 
-    model_config = ConfigDict(extra="allow", json_schema_serialization_defaults_required=True)
+    model_config = ConfigDict(extra="allow")
 
     id: str = Field(description="A slug, fixed for life.")
     title: Text = ""

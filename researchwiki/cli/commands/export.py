@@ -2,21 +2,62 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, say
+from researchwiki.errors import InvalidRequest
+from researchwiki.reports import ExportReport
 from researchwiki.text.plain import count
 
 if TYPE_CHECKING:
-    pass
+    from researchwiki.export.spreadsheet import Table
+    from researchwiki.pipeline.export import Format
+
+_BY_SUFFIX: dict[str, Format] = {".bib": "bibtex", ".json": "csl-json", ".csv": "csv"}
 
 
 @click.command()
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["json", "bibtex", "csl-json", "csv"], case_sensitive=False),
+    help="Default: what --output ends with, else json, which is export/.",
+)
+@click.option(
+    "--table",
+    type=click.Choice(["sources", "claims", "results"], case_sensitive=False),
+    help="What the rows of a CSV are. Default: sources.",
+)
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="A file, in place of stdout.")
 @json_option
-def export() -> None:
-    """Write export/, the JSON that a dashboard reads."""
-    finish(
-        open_workspace().export(), lambda report: say(f"Exported {count(report.sources, 'source')} to {report.path}")
-    )
+def export(kind: Format | Literal["json"] | None, table: Table | None, output: Path | None) -> None:
+    """Write export/, a bibliography or a spreadsheet. Private sources are left out.
+
+    Example: researchwiki export -o library.bib
+    """
+    kind = kind or (output and _BY_SUFFIX.get(output.suffix.lower())) or ("csv" if table else "json")
+    if table and kind != "csv":
+        raise InvalidRequest(f"--table does not apply to {kind}.", "Use it with --format csv.")
+    if kind == "json":
+        if output:
+            raise InvalidRequest("JSON is written to export/.", "For a file, add --format bibtex, csl-json or csv.")
+        return finish(open_workspace().export(), _show)
+    if not output and click.get_current_context().meta.get("json"):
+        raise InvalidRequest("--json reports on a file.", "Name one with --output, or leave --json out.")
+
+    from researchwiki.pipeline.export import export_text
+    from researchwiki.store.files import write_file
+
+    text, sources = export_text(open_workspace().root, kind, table or "sources")
+    if output is None:
+        return click.echo(text.encode(), nl=False)
+    output = output.expanduser().resolve()
+    write_file(output, text)
+    return finish(ExportReport(str(output), sources), _show)
+
+
+def _show(report: ExportReport) -> None:
+    say(f"Exported {count(report.sources, 'source')} to {report.path}")

@@ -1,0 +1,235 @@
+"""The shapes of the files in `export/`, which the API also answers with. `schema.json` is made from them."""
+
+import json
+from typing import Literal
+
+from pydantic import Field
+from pydantic.json_schema import models_json_schema
+
+from researchwiki.domain.base import Value
+from researchwiki.export.entry import IndexEntry
+
+
+class ListedSource(IndexEntry):
+    """An index entry, with the reader's marks and how it came into the wiki."""
+
+    tldr: str
+    rating: int | float | None
+    read: bool
+    added: str | None = Field(description="The day ingested, in the workspace's time zone.")
+    why: list[str] = Field(description="The feed's reasons for picking it.")
+    writer: str | None = Field(description="Null until it is summarised.")
+
+
+class Evidence(Value):
+    """The source's own words."""
+
+    quote: str
+    page: int | None
+    link: str = Field(description="The snapshot, as a path from the vault folder, then `#^` and the block.")
+
+
+class PlacedEvidence(Evidence):
+    pdf_url: str | None
+    box: list[float] | None = Field(description="Left, top, right and bottom, in points from the top left corner.")
+    header: list[str] = Field(description="The table's column names, when the quote is a row with cells parted by `|`.")
+
+
+class Step(Value):
+    reason: str
+    operation: Literal["times", "plus", "at most"]
+    amount: float
+
+
+class Score(Value):
+    value: int
+    steps: list[Step]
+
+
+class Scores(Value):
+    """In thousandths. None is a probability."""
+
+    composite: int
+    evidence_quality: Score
+    support: Score
+    definiteness: Score
+
+
+class Overstatement(Value):
+    """Where the body of the paper says less than the claim."""
+
+    reason: str
+    evidence: list[Evidence]
+
+
+class EarlierClaim(Value):
+    id: str
+    text: str
+
+
+class Claim(Value):
+    id: str = Field(description="Unique within its source.")
+    section: str
+    label: str | None
+    text: str
+    kind: str
+    qualifiers: list[str]
+    statistics: dict[str, str]
+    null_result: bool
+    repeats_cited_work: bool
+    accepted: bool = Field(description="It failed its check, and the reader chose to publish it.")
+    evidence: list[PlacedEvidence]
+    valid: bool = Field(True, description="False once the source is withdrawn or retracted.")
+    scores: Scores | None = None
+    overstates: Overstatement | None = None
+    canonical: str | None = Field(None, description="Shared by the claims of several sources that say the same.")
+    agreeing_sources: tuple[str, ...] = ()
+    conflicts: tuple[str, ...] = ()
+    supersedes: tuple[EarlierClaim, ...] = ()
+    depends_on_retracted: tuple[str, ...] = ()
+
+
+class Result(Value):
+    method: str
+    dataset: str
+    metric: str
+    value: str = Field(description="As printed, with its unit.")
+    setting: str
+    baseline: str
+    baseline_value: str
+    own: bool = Field(description="The paper's own method, and not one that it compares with.")
+    evidence: list[PlacedEvidence]
+
+
+class Provenance(Value):
+    writer: str
+    model: str | None
+    prompt_sha256: str | None
+    settings_sha256: str | None
+    original_sha256: str
+    text_sha256: str
+    parser: str
+    verifier: str
+    product: str
+    written: str
+
+
+class SourceFile(ListedSource):
+    """`sources/<id>.json`."""
+
+    summary_markdown: str
+    pdf_url: str | None
+    abstract_only: bool
+    invented: bool = Field(description="A sample paper of the demo.")
+    claims: list[Claim]
+    results: list[Result]
+    provenance: Provenance | None
+
+
+class Concept(Value):
+    id: str
+    name: str
+    aliases: list[str]
+    kind: str
+    sources: list[str]
+
+
+class Edge(Value):
+    origin: str = Field(alias="from")
+    to: str
+    type: Literal["cites", "supports", "refutes", "extends", "depends_on", "supersedes", "blocks"]
+    from_claim: str | None = None
+    to_claim: str | None = None
+    evidence: tuple[Evidence, ...] = ()
+
+
+class ListedComparison(Value):
+    id: str
+    dataset: str
+    metric: str
+    papers: int
+
+
+class Measurement(Value):
+    method: str
+    value: str = Field(description="As printed, with its unit.")
+    amount: float = Field(description="A share is in percent, however it was printed.")
+    setting: str
+    own: bool
+
+
+class ComparedRow(Measurement):
+    source: str
+    repeated_by: list[str] = Field(description="Sources that print the same number as a baseline.")
+    evidence: list[Evidence]
+
+
+class ComparedTable(Value):
+    setting: str
+    ranked: bool = Field(description="Whether the rows share a stated setting, so that they may be compared.")
+    rows: list[ComparedRow]
+
+
+class ComparisonFile(ListedComparison):
+    """`comparisons/<id after the colon>.json`: what several papers report for one dataset and metric."""
+
+    lower_is_better: bool
+    left_out: int = Field(description="Older rows that are not listed.")
+    tables: list[ComparedTable]
+
+
+class ListedConflict(Value):
+    id: str
+    title: str
+    status: str = Field(description="open, deferred, agree, not_comparable, dismissed or ruled.")
+    since: str
+
+
+class DisputedResult(Measurement):
+    dataset: str
+    metric: str
+
+
+class Side(Value):
+    source: str
+    claim: str | None
+    text: str
+    result: DisputedResult | None
+    statistics: dict[str, str]
+    evidence: list[Evidence]
+
+
+class Difference(Value):
+    aspect: str
+    values: dict[str, str] = Field(description="By source.")
+
+
+class ConflictFile(ListedConflict):
+    """`conflicts/<id after the colon>.json`: where papers disagree."""
+
+    kind: Literal["numeric", "prose"]
+    judge: str | None = Field(description="The model that found the disagreement real.")
+    sides: list[Side]
+    differences: list[Difference]
+
+
+class IndexFile(Value):
+    """`index.json`, and `latest.json` for the newest day that added anything."""
+
+    format_version: int
+    topic: str
+    last_updated: str
+    sources: list[ListedSource]
+    concepts: list[Concept]
+    edges: list[Edge]
+    comparisons: list[ListedComparison]
+    conflicts: list[ListedConflict]
+
+
+def json_schema() -> str:
+    """The index is the root. The other files are under `$defs`."""
+    files = (IndexFile, SourceFile, ComparisonFile, ConflictFile)
+    definitions = models_json_schema([(file, "serialization") for file in files])[1]["$defs"]
+    root = definitions.pop("IndexFile")
+    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": definitions}
+    return json.dumps(schema, ensure_ascii=False, indent=1) + "\n"

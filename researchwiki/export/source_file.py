@@ -1,0 +1,88 @@
+"""What the export says of one source."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from researchwiki.claims import public
+from researchwiki.domain.record import Evidence, Record
+from researchwiki.domain.source import Snapshot, Source
+from researchwiki.export.shapes import SourceFile
+from researchwiki.render.citation import pdf_url, shown_snapshot
+from researchwiki.render.markdown import escape
+from researchwiki.render.pages.sources import HEADINGS
+from researchwiki.store.layout import snapshot_uri
+from researchwiki.store.library import Library
+
+Json = dict[str, Any]
+
+
+def source_file(library: Library, source_id: str) -> SourceFile:
+    """An entry that was typed into the index has no source and no record."""
+    catalog = library.catalog
+    entry = json.loads(catalog.value("SELECT json FROM entries WHERE id = ?", source_id))
+    rating, read = (catalog.rows("SELECT rating, read FROM pages WHERE id = ?", source_id) or [(None, False)])[0]
+    source = library.source(source_id) if source_id in library else None
+    record = library.record(source_id) if source else None
+    snapshot = shown_snapshot(source, record) if source else None
+    tldr = record.summary if record else str(entry.get("summary") or "")
+    ours: Json = {
+        "tldr": tldr,
+        "rating": int(rating) if rating is not None and rating.is_integer() else rating,
+        "read": bool(read),
+        "added": source and str(source.added),
+        "why": source.pick.reasons if source and source.pick else (),
+        "writer": record and record.provenance.writer,
+        "summary_markdown": _summary_markdown(record) if record else escape(tldr),
+        "pdf_url": source and pdf_url(source, snapshot),
+        "abstract_only": bool(snapshot and snapshot.abstract_only),
+        "invented": bool(source and source.invented),
+        "claims": [],
+        "results": [],
+        "provenance": record and record.provenance.model_dump(mode="json"),
+    }
+    if source and record:
+        standings = {claim["id"]: claim for claim in public.claims(catalog, source_id)}
+        ours["claims"] = [
+            standings.get(claim.id, {})
+            | claim.model_dump(exclude={"evidence", "overstates"})
+            | {
+                "section": HEADINGS[claim.heading],
+                "label": claim.label or None,
+                "statistics": claim.statistics.model_dump(exclude_defaults=True),
+                "evidence": _placed(claim.evidence, source, snapshot),
+            }
+            for claim in record.claims
+        ]
+        ours["results"] = [
+            dict(result) | {"evidence": _placed(result.evidence, source, snapshot)} for result in record.results
+        ]
+    return SourceFile.model_validate(entry | ours)
+
+
+def _placed(evidence: Sequence[Evidence], source: Source, snapshot: Snapshot | None) -> list[Json]:
+    note, pdf = snapshot_uri(source, snapshot) if snapshot else "", pdf_url(source, snapshot)
+    return [
+        {
+            "quote": item.quote,
+            "page": item.page,
+            "link": f"{note}#^{item.block}",
+            "pdf_url": f"{pdf}#page={item.page}" if pdf and item.page else None,
+            "box": item.box,
+            "header": item.header,
+        }
+        for item in evidence
+    ]
+
+
+def _summary_markdown(record: Record) -> str:
+    """The four headings as plain Markdown, with none of the vault's links or the reader's notes."""
+    sections = []
+    for heading, title in HEADINGS.items():
+        lines = [
+            f"**{escape(claim.label)}:** {escape(claim.text)}" if claim.label else escape(claim.text)
+            for claim in record.under(heading)
+        ]
+        body = " ".join(lines) if heading == "tldr" else "\n".join(f"- {line}" for line in lines)
+        sections.append(f"### {title}\n{body or '*Nothing was found for this heading.*'}\n")
+    return "\n".join(sections)
