@@ -1,3 +1,4 @@
 from researchwiki.cli.main import main
 
-main(prog_name="researchwiki")
+if __name__ == "__main__":
+    main(prog_name="researchwiki")

@@ -121,6 +121,14 @@ def conflicts(catalog: Catalog) -> list[Json]:
     return [_conflict(catalog, Conflict.model_validate_json(body)) | {"since": since} for body, since in rows]
 
 
+def conflict(catalog: Catalog, conflict_id: str) -> Json | None:
+    rows = catalog.rows(
+        f"SELECT body, since FROM conflicts WHERE scope = 'public' AND id = ? AND status NOT IN {UNPUBLISHED}",
+        conflict_id,
+    )
+    return _conflict(catalog, Conflict.model_validate_json(rows[0][0])) | {"since": rows[0][1]} if rows else None
+
+
 def edge_lines(catalog: Catalog, day: str | None = None) -> list[str]:
     """`edges`, each as a line of JSON. With a day, only those between sources that were added on it."""
     among = "IN (SELECT id FROM sources WHERE added = ?1)"

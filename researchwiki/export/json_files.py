@@ -1,54 +1,116 @@
-"""`index.json`, `latest.json` and a file for each source."""
+"""Keeps `export/` current. Only what changed is serialised, and the index is written after what it lists."""
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import partial
+from pathlib import Path
 
-from researchwiki.domain.record import Claim, Record
-from researchwiki.render.citation import Citer, pdf_url
-from researchwiki.render.markdown import escape
-from researchwiki.render.pages.sources import HEADINGS
-from researchwiki.render.site import Site
+from researchwiki.claims import public
+from researchwiki.claims.conflicts import UNPUBLISHED
+from researchwiki.export.names import Folder, file_name
+from researchwiki.export.shapes import ComparisonFile, ConflictFile, ListedSource, SourceFile
+from researchwiki.export.source_file import source_file
 from researchwiki.store.catalog import EVERYTHING, Catalog
 from researchwiki.store.files import write_file
 from researchwiki.store.index_reader import Entry
-from researchwiki.store.layout import snapshot_uri
 from researchwiki.store.library import Library
-from researchwiki.vault.names import slug
+from researchwiki.store.stamps import stamp
+
+SCHEMA = Path(__file__).with_name("schema.json")
+
+_DETAILS = SourceFile.model_fields.keys() - ListedSource.model_fields.keys()
+_WHERE_THEY_APPLY = {"arxiv_id", "arxiv_version", "categories", "rank_score", "doi", "citation_key"}
+_PUBLIC = (
+    "SELECT id FROM entries WHERE NOT private EXCEPT SELECT id FROM sources WHERE private"  # typed entries included
+)
+_COMPARISONS = "FROM comparisons WHERE scope = 'public'"
+_CONFLICTS = f"FROM conflicts WHERE scope = 'public' AND status NOT IN {UNPUBLISHED}"
 
 
-def write_export(library: Library, header: Entry, new_site: Callable[[], Site]) -> None:
-    catalog, folder = library.catalog, library.layout.export
-    public = {
-        _file_name(source_id): source_id for source_id in catalog.column("SELECT id FROM entries WHERE NOT private")
-    }
-    present = set(os.listdir(folder / "sources")) if (folder / "sources").is_dir() else set()  # noqa: PTH208
-    touched = catalog.touched("source", "entry", "marks")
+def write_export(library: Library, header: Entry) -> None:
+    catalog, top = library.catalog, library.layout.export
+    changes, sources = public.changes(catalog), catalog.column(_PUBLIC)
+    touched = catalog.touched("source", "entry", "marks") | changes.sources
     everything = catalog.is_touched(EVERYTHING)
 
-    stale = [
-        source_id for name, source_id in public.items() if everything or source_id in touched or name not in present
-    ]
-    for source_id in stale:
-        _write_source(library, source_id, new_site())
-    gone = [name for name in present - public.keys() if name.endswith(".json")]
-    for name in gone:
-        (folder / "sources" / name).unlink()
-    catalog.execute("DELETE FROM exported WHERE id NOT IN (SELECT id FROM entries WHERE NOT private)")
+    def update(folder: Folder, ids: list[str], changed: Collection[str], text: Callable[[str], str]) -> set[Path]:
+        """Returns the files that are no longer wanted."""
+        present = set(os.listdir(top / folder)) if (top / folder).is_dir() else set()  # noqa: PTH208
+        for item_id in ids:
+            name = file_name(folder, item_id)
+            if everything or item_id in changed or name not in present:
+                write_file(top / folder / name, text(item_id) + "\n", durable=False)
+            present.discard(name)
+        return {top / folder / name for name in present if name.endswith(".json")}
 
-    top = {key: header[key] for key in ("format_version", "topic", "last_updated")}
-    is_current = not (catalog.observe("export-header", json.dumps(top)) or stale or gone or touched)
-    is_current = is_current and not catalog.is_touched("exported")
+    comparisons, conflicts = (catalog.column(f"SELECT id {rows}") for rows in (_COMPARISONS, _CONFLICTS))
+    gone = update("sources", sources, touched, partial(_source_text, library))
+    gone |= update("comparisons", comparisons, changes.comparisons, partial(_comparison_text, catalog))
+    gone |= update("conflicts", conflicts, changes.conflicts, partial(_conflict_text, catalog))
+    for source_id in set(catalog.column("SELECT id FROM exported")).difference(sources):
+        catalog.execute("DELETE FROM exported WHERE id = ?", source_id)
+
+    changed = bool(everything or touched or changes or gone or catalog.is_touched("exported"))
+    _write_lists(catalog, top, header, changed=changed)
+    write_file(top / SCHEMA.name, SCHEMA.read_bytes())
+    for path in gone:
+        path.unlink()
+
+
+def _source_text(library: Library, source_id: str) -> str:
+    source = source_file(library, source_id)
+    absent = _WHERE_THEY_APPLY - source.model_fields_set
+    listed = source.model_dump_json(exclude=absent | _DETAILS)
+    library.catalog.put("exported", id=source_id, added=source.added, json=listed)
+    return source.model_dump_json(exclude=absent, indent=1)
+
+
+def _comparison_text(catalog: Catalog, comparison_id: str) -> str:
+    return ComparisonFile.model_validate(public.comparison(catalog, comparison_id)).model_dump_json(indent=1)
+
+
+def _conflict_text(catalog: Catalog, conflict_id: str) -> str:
+    return ConflictFile.model_validate(public.conflict(catalog, conflict_id)).model_dump_json(indent=1)
+
+
+def _write_lists(catalog: Catalog, top: Path, header: Entry, *, changed: bool) -> None:
+    # The index's own time would tell when a private source changed.
+    updated = catalog.value("SELECT max(changed) FROM sources WHERE id IN (SELECT id FROM exported)")
+    head = {
+        "format_version": header["format_version"],
+        "topic": str(header["topic"] or ""),
+        "last_updated": updated or str(header["created"]),
+    }
+    changed = catalog.observe("export-header", json.dumps(head)) or changed
     newest_day = catalog.value("SELECT max(added) FROM exported")
     for name, day in (("index.json", None), ("latest.json", newest_day)):
-        if not is_current or not (folder / name).exists():
-            sources = catalog.column("SELECT json FROM exported WHERE ?1 IS NULL OR added = ?1 ORDER BY added, id", day)
-            lists = {"sources": sources, "concepts": _concepts(catalog, day), "edges": _edges(catalog, day)}
-            write_file(folder / name, _assemble(top, lists))
+        if changed or stamp(top / name) != catalog.fingerprint(f"export:{name}"):
+            write_file(top / name, _assemble(head, _lists(catalog, day)))
+            catalog.observe(f"export:{name}", stamp(top / name))
+
+
+def _lists(catalog: Catalog, day: str | None) -> dict[str, list[str]]:
+    """Each item as JSON. With a day, only that day's sources are named, so that the file stands by itself."""
+    return {
+        "sources": catalog.column("SELECT json FROM exported WHERE ?1 IS NULL OR added = ?1 ORDER BY added, id", day),
+        "concepts": _concepts(catalog, day),
+        "edges": _citations(catalog, day) + public.edge_lines(catalog, day),
+        "comparisons": catalog.column(
+            f"SELECT json_object('id', id, 'dataset', dataset, 'metric', metric, 'papers', papers) {_COMPARISONS} "
+            "AND (?1 IS NULL OR id IN (SELECT 'comparison:' || dataset || '-' || metric "
+            "FROM exported CROSS JOIN results ON source = exported.id WHERE added = ?1)) ORDER BY papers DESC, id",
+            day,
+        ),
+        "conflicts": catalog.column(
+            f"SELECT json_object('id', id, 'title', title, 'status', status, 'since', since) {_CONFLICTS} "
+            "AND (?1 IS NULL OR since = ?1) ORDER BY since DESC, id",
+            day,
+        ),
+    }
 
 
 def _concepts(catalog: Catalog, day: str | None) -> list[str]:
-    """With a day, only that day's sources are named, so that the file stands by itself."""
     described = "json_object('id', concepts.id, 'name', name, 'aliases', json(aliases), 'kind', kind, 'sources', {})"
     if day is None:
         return catalog.column(
@@ -63,8 +125,8 @@ def _concepts(catalog: Catalog, day: str | None) -> list[str]:
     )
 
 
-def _edges(catalog: Catalog, day: str | None) -> list[str]:
-    among = "IN (SELECT id FROM public_sources WHERE ?1 IS NULL OR added = ?1)"
+def _citations(catalog: Catalog, day: str | None) -> list[str]:
+    among = "IN (SELECT id FROM exported WHERE ?1 IS NULL OR added = ?1)"
     return catalog.column(
         "SELECT json_object('from', origin, 'to', target, 'type', type) FROM edges "
         # The plus keeps SQLite from trying every pair of sources against the index.
@@ -73,70 +135,9 @@ def _edges(catalog: Catalog, day: str | None) -> list[str]:
     )
 
 
-def _file_name(source_id: str) -> str:
-    """An id that was typed into the index may be no file name."""
-    return f"{source_id if source_id.replace('-', '').isalnum() else slug(source_id)}.json"
-
-
-def _write_source(library: Library, source_id: str, site: Site) -> None:
-    catalog = library.catalog
-    entry_json, added = catalog.rows("SELECT json, added FROM entries WHERE id = ?", source_id)[0]
-    rating, read = (catalog.rows("SELECT rating, read FROM pages WHERE id = ?", source_id) or [(None, False)])[0]
-    record = library.record(source_id) if source_id in library else None
-    entry = json.loads(entry_json)
-    entry |= {
-        "tldr": record.summary if record else entry.get("summary", ""),
-        "rating": int(rating) if rating is not None and rating.is_integer() else rating,
-        "read": bool(read),
-    }
-    catalog.put("exported", id=source_id, added=added, json=json.dumps(entry, ensure_ascii=False))
-    details = {
-        "summary_markdown": _summary_markdown(record) if record else escape(str(entry["tldr"])),
-        "writer": record and record.provenance.writer,
-        "claims": [_claim(claim, site.citer(source_id)) for claim in record.claims] if record else [],
-    }
-    path = library.layout.export / "sources" / _file_name(source_id)
-    write_file(path, json.dumps(entry | details, ensure_ascii=False, indent=1) + "\n", durable=False)
-
-
-def _claim(claim: Claim, citer: Citer) -> dict[str, object]:
-    note = snapshot_uri(citer.source, citer.snapshot) if citer.snapshot else ""
-    pdf = pdf_url(citer.source, citer.snapshot)
-    return {
-        "id": claim.id,
-        "section": HEADINGS[claim.heading],
-        "label": claim.label or None,
-        "text": claim.text,
-        "accepted": claim.accepted,
-        "evidence": [
-            {
-                "quote": evidence.quote,
-                "page": evidence.page,
-                "link": f"{note}#^{evidence.block}",
-                "pdf_url": f"{pdf}#page={evidence.page}" if pdf and evidence.page else None,
-                "box": evidence.box,
-            }
-            for evidence in claim.evidence
-        ],
-    }
-
-
-def _summary_markdown(record: Record) -> str:
-    """The four headings as plain Markdown, with none of the vault's links or the reader's notes."""
-    sections = []
-    for heading, title in HEADINGS.items():
-        lines = [
-            f"**{escape(claim.label)}:** {escape(claim.text)}" if claim.label else escape(claim.text)
-            for claim in record.under(heading)
-        ]
-        body = " ".join(lines) if heading == "tldr" else "\n".join(f"- {line}" for line in lines)
-        sections.append(f"### {title}\n{body or '*Nothing was found for this heading.*'}\n")
-    return "\n".join(sections)
-
-
-def _assemble(top: Entry, lists: dict[str, list[str]]) -> str:
+def _assemble(head: Entry, lists: dict[str, list[str]]) -> str:
     """Joins items that are JSON already, one a line, so that 10,000 of them need not be parsed and dumped again."""
-    members = [f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in top.items()]
+    members = [f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in head.items()]
     members += [
         f'"{key}": [\n' + ",\n".join(items) + "\n]" if items else f'"{key}": []' for key, items in lists.items()
     ]

@@ -64,7 +64,7 @@ def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
                 report.problems.append(Problem(shelf.paths[page_id], error.message, error.hint))
         bases.end_restoring()
 
-        write_export(stores.library, header, lambda: Site(stores.library, stores.runs, stores.settings, stores.clock))
+        write_export(stores.library, header)
         catalog.settle()
     if header["total_sources"]:
         write_obsidian_settings(stores.layout)

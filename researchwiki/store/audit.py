@@ -52,11 +52,14 @@ class AuditLog:
         """The requests of a batch that have a row already."""
         return {row.batch for row in self._rows(lambda line: batch_name.encode() in line)}
 
+    def paid(self) -> Iterator[AuditRow]:
+        return self._rows(lambda line: b'"cost_usd":0.0,' not in line)
+
     def _spent(self, period: str) -> float:
         present = self._clock.today().strftime(period)
         return sum(
             row.cost_usd
-            for row in self._rows(lambda line: b'"cost_usd":0.0,' not in line)
+            for row in self.paid()
             if row.time and row.time.astimezone(self._clock.zone).strftime(period) == present
         )
 
