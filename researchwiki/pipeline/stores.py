@@ -50,13 +50,13 @@ def reading(root: Path) -> Iterator[Stores]:
 def read_marks(stores: Stores) -> set[str]:
     """Brings the catalogue's ratings and ticks up to what the reader saved. Returns the ids of the pages found."""
     shelf = Shelf(stores.layout, stores.catalog, Bases(stores.layout))
-    with _unless_busy():
+    with unless_busy():
         shelf.read_marks()
     return set(shelf.paths)
 
 
 @contextmanager
-def _unless_busy() -> Iterator[None]:
+def unless_busy() -> Iterator[None]:
     try:
         yield
     except sqlite3.OperationalError as error:
@@ -131,7 +131,7 @@ def _opened(root: Path, *, wait_seconds: float) -> Iterator[Stores]:
 def _refreshed_library(layout: Layout, wait_seconds: float, *, may_heal: bool = True) -> Library:
     library = Library(layout, Catalog(layout, wait_seconds=wait_seconds))
     try:
-        with nullcontext() if wait_seconds else _unless_busy():
+        with nullcontext() if wait_seconds else unless_busy():
             library.refresh()
     except sqlite3.DatabaseError as error:
         library.catalog.close()

@@ -11,6 +11,10 @@ def one_line(text: str) -> str:
     return " ".join(_CONTROLS.sub("", text).split())
 
 
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[:longest].rsplit(" ", 1)[0] + " …"
+
+
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

@@ -51,9 +51,15 @@ class ExplainPrompts(Section):
     synthesis: Annotated[str, _placeholders("source", "name")]
 
 
+class DisputePrompts(Section):
+    system: Annotated[str, _placeholders()]
+    user: Annotated[str, _placeholders("source")]
+
+
 class Prompts(Section):
     write: WritePrompts
     explain: ExplainPrompts
+    dispute: DisputePrompts
 
 
 def load_prompts(root: Path) -> Prompts:
