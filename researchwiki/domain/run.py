@@ -19,5 +19,6 @@ class Run(Value):
     updated: tuple[str, ...] = ()
     removed: tuple[str, ...] = ()
     troubles: tuple[Trouble, ...] = ()
+    failed: bool = False  # it ended early, and its one trouble says why
     cost_usd: float = 0.0
     month_cost_usd: float = 0.0

@@ -1,13 +1,21 @@
 """`index.md`, `log.md` and the listings behind them. The first two stay short at any size."""
 
+import re
 from collections.abc import Iterator
+from datetime import tzinfo
 from functools import partial
 
+from researchwiki.domain.run import Run
+from researchwiki.merge.properties import join_page, split_page
+from researchwiki.render.markdown import Markdown, escape
 from researchwiki.render.pages.digests import brief, day_order, digest_id
 from researchwiki.render.pages.whole import NAVIGATION, themes
 from researchwiki.render.site import ALWAYS, Page, Site
 from researchwiki.store.catalog import Catalog
 
+HOME = "page:index"
+
+_FAILED = "> [!failure] The scheduled run failed"
 _LATEST = 8
 _RECENT_DAYS = 7
 _LOGGED_RUNS = 60
@@ -17,11 +25,25 @@ _BY_MONTH = "SELECT month, count(*) FROM sources GROUP BY month ORDER BY month D
 
 
 def pages(catalog: Catalog) -> Iterator[Page]:
-    yield Page("page:index", "", "index.md", "index.md.j2", _home)
+    yield Page(HOME, "", "index.md", "index.md.j2", _home)
     yield Page("page:log", "", "log.md", "log.md.j2", _log)
     for month, part, name in _listings(catalog.rows(_BY_MONTH)):
         context = partial(_listing, month, part)
         yield Page(f"listing:{month}-{part}", "wiki/listings", f"{name}.md", "listing.md.j2", context)
+
+
+def with_failure(page: str, run: Run, zone: tzinfo) -> str:
+    """A rendered home page with the notice of this failed run, where the template would put it."""
+    front, body = split_page(page)
+    body = re.sub(rf"^{re.escape(_FAILED)}.*\n(?:>.*\n)*\n?", "", body, flags=re.MULTILINE)
+    title = re.match(r"# .*\n\n", body)
+    at = title.end() if title else 0
+    return join_page(front, f"{body[:at]}{_failure(run, zone)}\n\n{body[at:]}")
+
+
+def _failure(run: Run, zone: tzinfo) -> Markdown:
+    causes = (f"> {escape(f'{trouble.message} {trouble.hint}')}" for trouble in run.troubles)
+    return Markdown("\n".join([f"{_FAILED} on {run.started.astimezone(zone):%Y-%m-%d at %H:%M %Z}", *causes]))
 
 
 def _listings(months: list[tuple[str, int]]) -> Iterator[tuple[str, int, str]]:
@@ -43,7 +65,8 @@ def _home(site: Site) -> dict[str, object]:
         "log": site.link("page:log", "Log"),
         "navigation": [site.link(page_id, label) for page_id, label in NAVIGATION.items() if site.target(page_id)],
         "themes": themes(site),
-        "troubles": last.troubles[:_LATEST] if last else (),
+        "failure": _failure(last, site.clock.zone) if last and last.failed else None,
+        "troubles": last.troubles[:_LATEST] if last and not last.failed else (),
         "days": [{"link": site.link(digest_id(day), f"Papers {day}"), "total": total} for day, total in days],
         "latest": [brief(site, source_id) for source_id in day_order(site, days[0][0])[:_LATEST]] if days else [],
         "waiting": [brief(site, source_id) for (source_id,) in waiting[:_LATEST]],

@@ -1,0 +1,1 @@
+"""Rounds of arXiv searches and citation following on one topic."""

@@ -1,0 +1,1 @@
+"""Timers of the system's service manager, and the environment that they run in."""
