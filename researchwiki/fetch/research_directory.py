@@ -17,11 +17,21 @@ from researchwiki.fetch.originals import parse_original
 from researchwiki.fetch.tools import Tools
 from researchwiki.hashing import digest
 from researchwiki.store.layout import is_workspace
-from researchwiki.text.plain import one_line
+from researchwiki.text.plain import one_line, without_controls
 
 _UNCHECKED = "> [!warning] Unchecked\n> Imported from ai-research-os. Nothing here was checked against a source.\n\n"
-# What a plugin would run, or Obsidian would load: HTML, Templater, Dataview and remote images.
-_LIVE = re.compile(r"<(?=[%a-zA-Z])|(?<=`)(?=\$?=)|(?<=```|~~~)[ \t]*(?=data(?:view|core))|!(?=\[[^\[\]]*\]\()")
+# What a plugin would run, or Obsidian would load. An invisible space after each match disarms it.
+_LIVE = re.compile(
+    r"""
+      <(?=[%a-zA-Z/!?])                           # HTML and Templater
+    | (?<=`)(?=\s{0,9}\$?=)                       # an inline Dataview query
+    | (?<=```|~~~)(?![`~]|[ \t]*(?:python|json|yaml|bash|text)?$)  # a fence in another language
+    | !(?=\[)                                     # an image or embed
+    | \](?=[(:](?![ ]?https?://))                 # a link that may open an app
+    | (?<!http)(?<!https):(?=//)
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 _WIKILINK = re.compile(r"!?\[\[([^\[\]|#\\]*)(#[^\[\]|\\]*)?(?:(\\?\|)([^\[\]]*))?\]\]")
 
 
@@ -116,7 +126,7 @@ def _imported_pages(folder: Path, tools: Tools) -> tuple[tuple[str, str], ...]:
     for uri in uris:
         if (path := _file(folder, uri)) and (data := read_file(path, tools)).strip():
             body = _WIKILINK.sub(partial(_relinked, names), split_properties(decode(data))[1].strip())
-            body = _LIVE.sub(lambda live: f"{live[0]}\u200b", body)
+            body = _LIVE.sub(lambda live: f"{live[0]}\u200b", without_controls(body))
             pages.append((f"imported/{directory}/{names[uri[:-3]]}.md", f"{_UNCHECKED}{body}\n"))
     return tuple(pages)
 

@@ -27,7 +27,7 @@ def published_date(text: str) -> str | None:
             parser.parse(text, default=datetime(2000 + n, n, n), dayfirst=n == 3, ignoretz=True)  # noqa: DTZ001
             for n in (1, 3)
         )
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):
         return found[0] if (found := _YEAR.search(text)) else None
     if one.year != other.year:
         return None

@@ -115,11 +115,16 @@ def _latex() -> Any:
 
 def _ris(text: str) -> Iterator[Entry]:
     text = _RIS_TAG.sub(lambda tag: f"{tag[1].upper()}  - ", text)
+    # rispy cannot take a value that begins on the line after its tag.
+    text = re.sub(r"^(?!ER)(\w\w  - )\s+(?!\s|\w\w  - )", r"\1", text, flags=re.MULTILINE)
     # An entry that lacks its closing line would swallow the next, or be lost.
     closed = re.sub(r"^(?=TY  - )", "ER  - \n", text, flags=re.MULTILINE) + "\nER  - \n"
     lists = [*rispy.LIST_TYPE_TAGS, "L1"]
-    for fields in rispy.loads(closed, list_tags=lists, skip_unknown_tags=True):
-        yield _ris_entry(fields)
+    try:
+        entries = rispy.loads(closed, list_tags=lists, skip_unknown_tags=True)
+    except LookupError as error:
+        raise UnreadableFile("The file is not valid RIS: a line belongs to no tag.", _EXPORT_AGAIN) from error
+    return map(_ris_entry, entries)
 
 
 def _ris_entry(fields: dict[str, Any]) -> Entry:

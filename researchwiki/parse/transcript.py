@@ -17,6 +17,7 @@ _WORD_TIME = re.compile(r"<[\d:.]+>")
 _SOUND = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
 _SPEAKER_DASH = re.compile(r"^(?:- |>> ?)")
 _SENTENCE_END = re.compile(r"[.?!。？！][\"”’)]?$")
+_EXPORT_AGAIN = "Export it again as SRT or WebVTT."
 _PARAGRAPH = 300  # characters, after which the next full stop ends it
 _UNPUNCTUATED_PARAGRAPH = 700
 
@@ -30,14 +31,18 @@ def read_transcript(data: bytes) -> Document:
             blocks.append(Block(kind="paragraph", text=text, seconds=start))
             text = ""
     if not blocks and not text:
-        raise UnreadableFile("The file holds no subtitles with time stamps.", "Export it again as SRT or WebVTT.")
+        raise UnreadableFile("The file holds no subtitles with time stamps.", _EXPORT_AGAIN)
     return Document.assemble([*blocks, Block(kind="paragraph", text=text, seconds=start)], original=data, parser=PARSER)
 
 
 def _spoken_lines(text: str) -> Iterator[tuple[float, str]]:
     is_vtt = text.lstrip().upper().startswith("WEBVTT")
+    try:
+        cues = pysubs2.SSAFile.from_string(_WORD_TIME.sub("", text), "vtt" if is_vtt else "srt")
+    except ValueError as error:
+        raise UnreadableFile("A time stamp in the file cannot be read.", _EXPORT_AGAIN) from error
     previous = ""
-    for cue in pysubs2.SSAFile.from_string(_WORD_TIME.sub("", text), "vtt" if is_vtt else "srt"):
+    for cue in cues:
         # What follows an empty line is a comment or the next cue's name.
         for raw in (cue.plaintext.partition("\n\n")[0] if is_vtt else cue.plaintext).splitlines():
             line = _SPEAKER_DASH.sub("", one_line(html.unescape(raw)))

@@ -12,7 +12,8 @@ def next_run(stores: Stores, command: str) -> Run:
     if run and run.command == command and run.id.startswith(str(stores.clock.today())):
         return run
     now = stores.clock.now()
-    return Run(id=stores.runs.new_id(now.astimezone(stores.clock.zone)), command=command, started=now)
+    run_id = stores.runs.new_id(now.astimezone(stores.clock.zone), taken=run.id if run else None)
+    return Run(id=run_id, command=command, started=now)
 
 
 def begin_run(stores: Stores, run: Run) -> None:

@@ -16,7 +16,9 @@ class Markdown(str):
 
 # As Pandoc tells maths from money: no space inside either dollar sign, and no digit after the last.
 _MATHS = re.compile(r"(?<![\\$\w])\$(?![\s$=])([^$]{1,400})(?<![\s\\])\$(?![\d$])")
-_UNSAFE_IN_MATHS = re.compile(r"\[\[|\]\(|`|%|==|://|#|\\(?:href|url|require|html|css|style|class|def|let|\w*command)")
+_UNSAFE_IN_MATHS = re.compile(
+    r"\[\[|\]\(|`|%|==|::|://|#|\\(?:href|url|require|html|css|style|class|def|let|\w*command)"
+)
 _LIVE = re.compile(
     r"""
       [`*$]

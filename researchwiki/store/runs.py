@@ -22,10 +22,10 @@ class Runs:
         found = stamps_under(self._folder, (".json",))
         return dict(sorted((Path(path).stem, stamp) for path, stamp in found.items()))
 
-    def new_id(self, local_time: datetime) -> str:
+    def new_id(self, local_time: datetime, taken: str | None = None) -> str:
         first = run_id = f"{local_time:%Y-%m-%d-%H%M%S}"
-        number, unfinished = 1, self.unfinished()
-        while self._file(run_id).exists() or (unfinished and unfinished.id == run_id):
+        number = 1
+        while self._file(run_id).exists() or run_id == taken:
             number += 1
             run_id = f"{first}-{number:03}"
         return run_id

@@ -7,8 +7,12 @@ _CONTROLS = re.compile(
 )
 
 
+def without_controls(text: str) -> str:
+    return _CONTROLS.sub("", text)
+
+
 def one_line(text: str) -> str:
-    return " ".join(_CONTROLS.sub("", text).split())
+    return " ".join(without_controls(text).split())
 
 
 def shortened(text: str, longest: int) -> str:

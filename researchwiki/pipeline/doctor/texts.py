@@ -19,7 +19,7 @@ from researchwiki.vault.archive import archive
 from researchwiki.vault.notes import decode
 
 FETCH = "Run `researchwiki doctor --fetch`, or ingest the file again."
-_NOT_WORDING = re.compile(r"&lt;|&amp;|\\lt|[\W_]+")
+_NOT_WORDING = re.compile(r"&lt;|&amp;|\\lt|[^\w&\\]+|[&\\_]")
 
 
 def hashes(stores: Stores) -> Iterator[Fault]:

@@ -1,0 +1,78 @@
+"""What each command costs at 100, 1,000 and 10,000 sources. The smallest vault is the baseline of the others.
+
+Run: RESEARCHWIKI_CORPUS=... python -m benchmarks.scale [SIZE...] [--keep DIR]
+
+With `--keep`, vaults are left in DIR. One that is there already is copied and used, and its first ingest is not timed.
+"""
+
+import argparse
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from benchmarks.processes import measure, researchwiki
+from benchmarks.vaults import A_DAY, listing
+from researchwiki.store.layout import workspace_cache
+
+REPEATS = 3  # of the quick commands; the best counts
+
+
+def checked(cost):
+    if cost.exit_code:
+        raise SystemExit(cost.output[-2000:])
+    return cost
+
+
+def best(run, *arguments):
+    return min((checked(run(*arguments)) for _ in range(REPEATS)), key=lambda cost: cost.wall)
+
+
+def short_notes(folder):
+    folder.mkdir(exist_ok=True)
+    for number, row in enumerate(listing()[-A_DAY:]):
+        (folder / f"{number}.md").write_text(f"# {' '.join(row['title'].split())}\n\n{row['abstract']}\n")
+    return folder
+
+
+def costs_at(size, scratch, keep):
+    root, kept = scratch / str(size), keep and keep / str(size)
+    if kept and kept.exists():
+        shutil.copytree(kept, root)
+    else:
+        yield "first ingest", checked(measure("-m", "benchmarks.vaults", size, root))
+        if kept:
+            shutil.copytree(root, kept)
+    shutil.rmtree(root / "vault" / "wiki")
+    shutil.rmtree(workspace_cache(root), ignore_errors=True)
+    yield "full rebuild", checked(researchwiki(root, "build"))
+    yield "build, nothing changed", best(researchwiki, root, "build")
+    yield "status", best(researchwiki, root, "status")
+    yield "lexical query", best(researchwiki, root, "query", "--lexical", "memory for tool-using agents")
+    yield "add 25 notes", checked(researchwiki(root, "ingest", short_notes(scratch / "notes")))
+    pdfs = sorted(Path(os.environ["RESEARCHWIKI_CORPUS"], "pdfs").glob("*.pdf"))[:A_DAY]
+    yield "add 25 PDFs", checked(researchwiki(root, "ingest", *pdfs))
+    yield "doctor", checked(researchwiki(root, "doctor"))
+    pages = [root / "vault" / "index.md", *(path for path in root.glob("vault/wiki/**/*") if path.is_file())]
+    largest = max(pages, key=lambda path: path.stat().st_size)
+    print(f"{size}: {len(pages)} pages; the largest is {largest.name}, {largest.stat().st_size / 1000:.0f} kB")
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("sizes", nargs="*", type=int, default=[100, 1000, 10000])
+    parser.add_argument("--keep", type=Path)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ |= {"RESEARCHWIKI_CACHE": f"{scratch}/cache", "RESEARCHWIKI_OFFLINE": "1"}
+        os.environ.pop("ANTHROPIC_API_KEY", None)
+        for size in options.sizes:
+            for name, cost in costs_at(size, Path(scratch).resolve(), options.keep):
+                figures = f"{cost.cpu:7.2f} s CPU {cost.wall:7.2f} s wall {cost.megabytes:5.0f} MB"
+                print(f"{size:>6} {name:<24}{figures}", flush=True)
+    helping, bare = best(measure, "-m", "researchwiki", "--help"), best(measure, "-c", "import click")
+    print(f"--help takes {helping.wall:.3f} s, {helping.wall / bare.wall:.1f} times `import click`")
+
+
+if __name__ == "__main__":
+    main()
