@@ -87,7 +87,7 @@ def explain(root: Path, request: ExplainRequest, progress: Progress) -> ExplainR
                 else f"Add sources, or raise `{model.name}.input_tokens` in config/settings.yaml.",
             )
         quotes = [(sources[cited.source], cited.evidence) for cited in shown]
-        question = explain_question(file_stem(page), prompts.system, template, name, quotes)
+        question = explain_question(file_stem(page), prompts.system, template, name, quotes, sources)
         estimate = model.estimate(count_tokens(question), _TYPICAL_REPLY_TOKENS).cost_usd
         path = stores.catalog.value("SELECT path FROM pages WHERE id = ?", page)
         report = ExplainReport(path, len(sources), round(estimate, 4), request.dry_run)

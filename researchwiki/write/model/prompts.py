@@ -56,9 +56,15 @@ class DisputePrompts(Section):
     user: Annotated[str, _placeholders("source")]
 
 
+class DiscoverPrompts(Section):
+    system: Annotated[str, _placeholders()]
+    user: Annotated[str, _placeholders("source", "topic", "asked", "count")]
+
+
 class Prompts(Section):
     write: WritePrompts
     explain: ExplainPrompts
+    discover: DiscoverPrompts
     dispute: DisputePrompts
 
 
@@ -96,6 +102,12 @@ def show_quotes(quotes: Iterable[tuple[str, Evidence]]) -> str:
         lines.append(f"[{number}] {_as_data(evidence.quote)}")
         previous = title
     return "\n".join([*lines, "</source>"])
+
+
+def show_abstracts(papers: Iterable[tuple[str, str]]) -> str:
+    """Each paper is a title and an abstract."""
+    lines = (f"\n## {_as_data(title)[:_LONGEST_TITLE]}\n{_as_data(abstract)}" for title, abstract in papers)
+    return "\n".join(["<source>", *lines, "</source>"])
 
 
 def passage_line(passage: Passage) -> str:
