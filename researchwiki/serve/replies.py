@@ -1,0 +1,138 @@
+"""What the routes answer with, beyond the shapes of the export."""
+
+from datetime import date, datetime
+from typing import Generic, Literal, TypeVar
+
+from pydantic import BaseModel, Field
+
+from researchwiki.export import shapes
+
+Item = TypeVar("Item")
+
+
+class Refusal(BaseModel):
+    detail: str
+    hint: str = ""
+
+
+class Page(BaseModel, Generic[Item]):
+    total: int = Field(description="Before `limit` and `offset`.")
+    items: list[Item]
+
+
+class Titled(BaseModel):
+    titles: dict[str, str] = Field(description="Of the sources that are named by id.")
+
+
+class Paper(BaseModel):
+    arxiv_id: str
+    title: str
+    categories: list[str]
+    rank_score: float | None = Field(description="Null for a paper that the reader chose.")
+    summary_path: str | None = Field(description="The absolute path of its page. Null if the reader deleted that.")
+    summary_markdown: str
+    pdf_url: str
+    published_at: str | None
+    id: str = Field(description="Its id under `/sources`.")
+    why: list[str]
+
+
+class ConceptName(BaseModel):
+    id: str
+    name: str
+
+
+class ListedConcept(ConceptName):
+    aliases: list[str]
+    kind: str
+    papers: int
+
+
+class Connection(BaseModel):
+    origin: str = Field(alias="from")
+    to: str
+    type: str
+
+
+class Source(shapes.SourceFile, Titled):
+    concepts: list[ConceptName]
+    edges: list[Connection]
+    has_pages: bool = Field(description="Whether its PDF is here, so that `pages/{number}` can show it.")
+
+
+class Comparison(shapes.ComparisonFile, Titled):
+    pass
+
+
+class Conflict(shapes.ConflictFile, Titled):
+    pass
+
+
+class Passage(BaseModel):
+    text: str
+    page: int | None
+    link: str | None
+
+
+class Found(shapes.ListedSource):
+    score: float
+    passages: list[Passage]
+
+
+class Findings(Page[Found]):
+    answer: str | None = Field(description="A quotation that answers the question, if one does.")
+    answer_source: str | None
+    layers_read: list[str]
+
+
+class Problem(BaseModel):
+    subject: str
+    message: str
+    hint: str
+
+
+class Run(BaseModel):
+    id: str
+    command: str
+    started: datetime
+    added: list[str]
+    updated: list[str]
+    problems: list[Problem] = Field(description="With arXiv or a public source. Only `researchwiki status` has all.")
+    cost_usd: float
+
+
+class Health(BaseModel):
+    status: Literal["ok", "problems"] = Field(description="Of the last run.")
+    last_run: datetime | None
+    total_papers: int = Field(description="Sources with an arXiv id.")
+    total_sources: int
+    last_run_added: int
+    last_run_problems: list[Problem]
+    unfinished_run: datetime | None = Field(description="When a run began that is under way, or was cut short.")
+    needs_attention: int
+    open_conflicts: int
+    topic: str
+    today: date
+    newest_day: date | None
+    last_updated: str
+    vault: str
+    version: str
+
+
+class Week(BaseModel):
+    monday: date
+    sources: int
+    cost_usd: float
+
+
+class Topic(ConceptName):
+    sources: list[int] = Field(description="Added in each of the weeks.")
+
+
+class Stats(BaseModel):
+    weeks: list[Week]
+    topics: list[Topic]
+    categories: dict[str, int] = Field(description="Like `origins`, of all time.")
+    origins: dict[str, int]
+    month_cost_usd: float
+    month_cap_usd: float
