@@ -8,6 +8,7 @@ import random
 import resource
 import sys
 import tempfile
+import textwrap
 from pathlib import Path
 
 from benchmarks.processes import researchwiki
@@ -20,8 +21,8 @@ TEXT_LIMIT = 2000 * 5000
 CLAIM = "Wasp{} reaches an accuracy of {:.1f}% on TrailBench, but it may fail on long tasks."
 
 
-def prose(size):
-    chance, paragraphs = random.Random(0), []
+def prose(size, seed=0):
+    chance, paragraphs = random.Random(seed), []
     while size > 0:
         claims = (CLAIM.format(chance.randrange(5000), 100 * chance.random()) for _ in range(2))
         paragraphs.append(" ".join([*claims, *FILLER]))
@@ -33,9 +34,7 @@ def pdf(pages):
     paper = Paper()
     paper.first_sheet()
     for page in range(1, pages):
-        sheet = paper.sheet()
-        for _ in range(4):
-            sheet.lines(CLAIM.format(page, page % 97), *FILLER)
+        paper.sheet().page.insert_text((72, 100), textwrap.fill(prose(2000, seed=page), 90), fontsize=10)
     return paper.bytes()
 
 

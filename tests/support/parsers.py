@@ -1,4 +1,4 @@
-"""Each parser of ours as a function of bytes that raises only on a bug. The fuzzer and the property tests share them."""
+"""Each parser of ours as a function of bytes that raises only on a bug, for the fuzzer and the property tests."""
 
 import re
 from contextlib import suppress

@@ -1,0 +1,30 @@
+import random
+
+import pytest
+
+from tests.support.arxiv import ArxivServer
+from tests.support.crashes import Trials, prepare
+
+PARTS = 2  # so that two workers share the longest test
+
+
+@pytest.fixture
+def trials(request, wiki, claude, monkeypatch):
+    with ArxivServer() as arxiv:
+        arxiv.use(monkeypatch)
+        yield Trials(wiki, claude, prepare(wiki, arxiv, monkeypatch, request.param))
+
+
+@pytest.mark.parametrize("part", range(PARTS))
+@pytest.mark.parametrize("trials", ["ingest", "rewrite", "remove"], indirect=True)
+def test_the_next_run_heals_a_failure_of_any_write(trials, part):
+    assert trials.changes > 20
+    for nth in range(part, trials.changes, PARTS):
+        print("failing write", nth)
+        trials.fail_write(nth)
+
+
+@pytest.mark.parametrize(("trials", "kills"), [("ingest", 6), ("rewrite", 4), ("remove", 4)], indirect=["trials"])
+def test_the_next_run_heals_a_kill(trials, kills):
+    chance = random.Random(0)
+    assert any([trials.kill(chance.uniform(0, trials.seconds)) for _ in range(kills)])  # noqa: C419 (all must run)
