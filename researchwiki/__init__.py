@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from researchwiki.compose.report import ComposeReport
     from researchwiki.errors import ConfigError, InvalidRequest, PaperNotFound, ResearchWikiError, WorkspaceError
     from researchwiki.reports import (
         BuildReport,
@@ -23,12 +24,15 @@ if TYPE_CHECKING:
         StaleRecord,
         StatusReport,
     )
-    from researchwiki.search.results import QueryResult, SearchResult
+    from researchwiki.search.results import AnswerEvidence, AnswerSentence, QueryResult, SearchPassage, SearchResult
     from researchwiki.version import __version__
     from researchwiki.workspace import Workspace
 
 __all__ = [
+    "AnswerEvidence",
+    "AnswerSentence",
     "BuildReport",
+    "ComposeReport",
     "ConfigError",
     "DoctorReport",
     "ExportReport",
@@ -46,6 +50,7 @@ __all__ = [
     "ReviewItem",
     "ReviewReport",
     "RewriteReport",
+    "SearchPassage",
     "SearchResult",
     "SourceSummary",
     "StaleRecord",
@@ -56,7 +61,7 @@ __all__ = [
 ]
 
 # Searched in this order when a name is first used, so that `--help` loads none of them.
-_HOMES = ("errors", "version", "reports", "search.results", "workspace")
+_HOMES = ("errors", "version", "reports", "search.results", "compose.report", "workspace")
 
 
 def __getattr__(name: str) -> object:

@@ -6,9 +6,8 @@ import os
 from collections.abc import Callable, Iterable
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, Unpack
 
-from researchwiki.errors import InvalidRequest
 from researchwiki.reports import (
     BuildReport,
     DoctorReport,
@@ -22,10 +21,12 @@ from researchwiki.reports import (
     StatusReport,
     no_progress,
 )
+from researchwiki.search.request import Filters, Request
 from researchwiki.search.results import Depth, QueryResult
 from researchwiki.store.layout import find_workspace
 
 if TYPE_CHECKING:
+    from researchwiki.compose.report import ComposeReport
     from researchwiki.pipeline.review import Decision
     from researchwiki.settings.schema import WriterName
 
@@ -148,13 +149,47 @@ class Workspace:
         folder = self.root / "export"
         return ExportReport(str(folder), len(list(folder.glob("sources/*.json"))))
 
-    def query(self, text: str, limit: int = 10, depth: Depth = "auto") -> QueryResult:
-        """Searches the summaries first, and goes deeper only if they do not answer."""
-        from researchwiki.search.query import query
+    def query(
+        self,
+        text: str = "",
+        limit: int = 10,
+        depth: Depth = "auto",
+        *,
+        lexical: bool = False,
+        writer: WriterName | None = None,
+        max_cost: float | None = None,
+        save: bool = False,
+        progress: Progress = no_progress,
+        **filters: Unpack[Filters],
+    ) -> QueryResult:
+        """Searches the summaries first, and goes deeper only if they do not answer. With no text, lists sources."""
+        from researchwiki.pipeline.query import query
 
-        if depth not in get_args(Depth) or limit < 1:
-            raise InvalidRequest(f"depth must be one of {', '.join(get_args(Depth))}, and limit 1 or more.")
-        return query(self.root, text, limit, depth)
+        return query(self.root, Request(text, limit, depth, lexical, filters), writer, max_cost, save, progress)
+
+    def compose(
+        self,
+        topic: str = "",
+        *,
+        compare: Iterable[str] = (),
+        limit: int = 12,
+        pandoc: bool = False,
+        output: PathLike | None = None,
+        save: bool = False,
+        lexical: bool = False,
+        writer: WriterName | None = None,
+        max_cost: float | None = None,
+        progress: Progress = no_progress,
+        **filters: Unpack[Filters],
+    ) -> ComposeReport:
+        """Drafts a survey of a topic, or a comparison of the named sources, from published statements only."""
+        from researchwiki.pipeline.compose import ComposeRequest, compose
+
+        search = Request(topic, limit, lexical=lexical, filters=filters)
+        file = None if output is None else Path(output).expanduser().absolute()
+        return compose(
+            self.root, ComposeRequest(search, _names(compare), pandoc, file, save, writer, max_cost), progress
+        )
 
     def status(self) -> StatusReport:
         from researchwiki.pipeline.status import status

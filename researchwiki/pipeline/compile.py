@@ -9,6 +9,7 @@ from researchwiki.hashing import digest
 from researchwiki.link.linker import Linker
 from researchwiki.pipeline.entries import index_entry
 from researchwiki.pipeline.raw_files import complete_raw_files, sources_lacking_files
+from researchwiki.pipeline.search_cache import update_search
 from researchwiki.pipeline.stores import Stores
 from researchwiki.render.pages import concepts, digests, home, sources, whole
 from researchwiki.render.site import ALWAYS, Page, Site
@@ -34,6 +35,7 @@ def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
     catalog, report = stores.catalog, BuildReport()
     bases, templates = Bases(stores.layout), Templates(stores.layout.root)
     bases.recover()
+    index_before = catalog.fingerprint("index")
     # The reader's notes around a new folder of ours are reached through it, as `../Note.md`.
     stores.layout.vault.mkdir(parents=True, exist_ok=True)
     with catalog.transaction():
@@ -65,7 +67,9 @@ def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
         bases.end_restoring()
 
         write_export(stores.library, header)
+        changed = catalog.touched("source", "entry")
         catalog.settle()
+    update_search(stores, index_before, changed, report.written, progress)
     if header["total_sources"]:
         write_obsidian_settings(stores.layout)
     report.sources, report.pages = header["total_sources"], header["total_wiki_pages"]

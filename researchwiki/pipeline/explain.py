@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from researchwiki.domain.draft import Authorship, DraftStatement
+from researchwiki.domain.draft import Authorship
 from researchwiki.domain.run import Run
 from researchwiki.errors import InvalidRequest
 from researchwiki.link.concepts import SHARED_BY, Scope
@@ -11,30 +11,26 @@ from researchwiki.link.explanations import (
     SYNTHESIS,
     Citation,
     Explanation,
-    Sentence,
     edition,
     file_stem,
     save_explanation,
 )
 from researchwiki.link.mentions import Saying
-from researchwiki.llm.model import Model, count_tokens, open_model
+from researchwiki.llm.model import count_tokens
 from researchwiki.llm.tokens import estimate_tokens
 from researchwiki.pipeline.compile import compile_wiki
 from researchwiki.pipeline.concepts import find_concept
+from researchwiki.pipeline.drafting import check, fitting, open_capped
 from researchwiki.pipeline.stores import Stores, writing
-from researchwiki.render.site import short_title
 from researchwiki.reports import Progress
 from researchwiki.settings.schema import WriterName
 from researchwiki.settings.writer import writer_name
 from researchwiki.store.audit import AuditLog
-from researchwiki.verify.verifier import Verifier
-from researchwiki.verify.vocabulary import Vocabulary
 from researchwiki.write.model.explainer import explain_question, read_sentences
 from researchwiki.write.model.prompts import load_prompts
 
 _MOST_SOURCES = 30
 _MOST_TOKENS = 12_000
-_TOKENS_AROUND_A_QUOTE = 25  # its number, and its share of titles
 _TYPICAL_REPLY_TOKENS = 500
 
 
@@ -66,7 +62,10 @@ def explain(root: Path, request: ExplainRequest, progress: Progress) -> ExplainR
         now, prompts = stores.clock.now(), load_prompts(root).explain
         run = Run(id=stores.runs.new_id(now.astimezone(stores.clock.zone)), command="explain", started=now)
         audit = AuditLog(stores.layout.audit, stores.clock, run.id)
-        model = _open(stores, request, audit)
+        writer = writer_name(stores.settings, request.writer)
+        if writer == "extractive":
+            raise InvalidRequest("Explaining needs a model.", "Set ANTHROPIC_API_KEY, or add --writer ollama.")
+        model = open_capped(stores, writer, request.max_cost, audit)
         compile_wiki(stores, progress)
 
         scope: Scope = "public" if model.remote else "all"
@@ -77,7 +76,7 @@ def explain(root: Path, request: ExplainRequest, progress: Progress) -> ExplainR
             page, template = find_concept(stores.catalog, request.name).page_or_fail(), prompts.concept
             name, material = _concept_material(stores, page, scope)
         room = min(_MOST_TOKENS, model.settings.input_tokens) - estimate_tokens(prompts.system + template)
-        shown = _fitting(material, room)
+        shown = fitting(material, room)
         sources = {cited.source: stores.library.source(cited.source).title for cited in shown}
         if len(sources) < SHARED_BY:
             raise InvalidRequest(
@@ -95,7 +94,7 @@ def explain(root: Path, request: ExplainRequest, progress: Progress) -> ExplainR
             return report
 
         drafted = read_sentences(model.ask(question), Authorship(writer=model.name, model=model.settings.model))
-        checked = [_check(statement, shown, sources) for statement in drafted]
+        checked = [check(statement, shown, sources) for statement in drafted]
         passed = tuple({sentence.text: sentence for sentence in checked if not sentence.reasons}.values())
         held_back = tuple(sentence for sentence in checked if sentence.reasons)
         if passed:
@@ -116,15 +115,6 @@ def explain(root: Path, request: ExplainRequest, progress: Progress) -> ExplainR
             stores.runs.save(run.replace(cost_usd=report.cost_usd, month_cost_usd=round(audit.spent_this_month(), 6)))
         compile_wiki(stores, progress)
         return report
-
-
-def _open(stores: Stores, request: ExplainRequest, audit: AuditLog) -> Model:
-    settings, name = stores.settings, writer_name(stores.settings, request.writer)
-    if name == "extractive":
-        raise InvalidRequest("Explaining needs a model.", "Set ANTHROPIC_API_KEY, or add --writer ollama.")
-    if request.max_cost is not None:
-        settings = settings.replace(budget=settings.budget.replace(run_usd=request.max_cost))
-    return open_model(name, settings, replies=stores.layout.replies, audit=audit)
 
 
 def _concept_material(stores: Stores, page: str, scope: Scope) -> tuple[str, list[Citation]]:
@@ -172,26 +162,3 @@ def _synthesis_material(stores: Stores, scope: Scope) -> list[Citation]:
         for claim in (*record.under("tldr"), *record.under("risk")[:1])
         for evidence in claim.evidence
     ]
-
-
-def _fitting(material: list[Citation], room: int) -> list[Citation]:
-    fitting = []
-    for cited in dict.fromkeys(material):
-        evidence = cited.evidence
-        room -= estimate_tokens(" ".join([evidence.quote, evidence.caption, *evidence.header])) + _TOKENS_AROUND_A_QUOTE
-        if room < 0:
-            break
-        fitting.append(cited)
-    return fitting
-
-
-def _check(statement: DraftStatement, shown: list[Citation], titles: dict[str, str]) -> Sentence:
-    if not all(1 <= number <= len(shown) for number in statement.cites):
-        return Sentence(text=statement.text, citations=(), reasons=("it cites a line that was not shown",))
-    citations = tuple(shown[number - 1] for number in dict.fromkeys(statement.cites))
-    cited_titles = {titles[cited.source] for cited in citations}
-    # "We" in a quote may become the work's name only when there is no doubt whose quote it is.
-    own_name = short_title(cited_titles.pop()) if len(cited_titles) == 1 else None
-    verifier = Verifier(Vocabulary(own_names=(own_name,) if own_name else ()))
-    verdict = verifier.check(statement.text, [cited.evidence for cited in citations])
-    return Sentence(text=statement.text, citations=citations, reasons=verdict.reasons)

@@ -20,6 +20,7 @@ from researchwiki.pipeline.conveyor import Conveyor
 from researchwiki.pipeline.journal import begin_run, end_run, next_run
 from researchwiki.pipeline.plan import plan_ingest
 from researchwiki.pipeline.register import Registrar
+from researchwiki.pipeline.search_vectors import embed_sources
 from researchwiki.pipeline.stores import Stores, read_marks, reading, writing
 from researchwiki.pipeline.ticks import ticked_papers
 from researchwiki.render.pages.digests import digest_id
@@ -115,7 +116,7 @@ def finish_run(
     )
     built = compile_wiki(stores, progress)
     report.problems += built.problems
-    report.notes += conveyor.notes + built.notes
+    report.notes += conveyor.notes + built.notes + embed_sources(stores.layout.root, progress)
     report.added = [_summary(stores, source_id) for source_id in conveyor.added]
     report.updated = [_summary(stores, source_id) for source_id in conveyor.updated]
     report.unchanged = list(conveyor.unchanged)

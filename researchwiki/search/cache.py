@@ -88,6 +88,13 @@ class SearchCache:
         for name in filter(None, names):
             self.put("names", kind=kind, name=name, owner=owner)
 
+    def unembedded(self, model: str) -> list[int]:
+        return self.column(
+            "SELECT owner FROM sources INDEXED BY sources_by_privacy "
+            "WHERE owner NOT IN (SELECT owner FROM vectors WHERE model = ?)",
+            model,
+        )
+
     def edition(self, field: Field, owner: int) -> str | None:
         found: str | None = self.value("SELECT edition FROM texts WHERE field = ? AND owner = ?", field, owner)
         return found

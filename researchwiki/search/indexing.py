@@ -42,15 +42,18 @@ class Indexer:
         self._progress = progress
         self._bases = Bases(layout)
 
-    def index_entries(self, entries: Mapping[str, str], recheck: Collection[str]) -> None:
-        """`entries` are all of them, as JSON. The files of those in `recheck` may have changed on their own."""
-        held = dict(self._cache.rows("SELECT id, entry FROM sources JOIN owners ON number = owner"))
-        stale = [key for key, entry in entries.items() if held.pop(key, None) != entry or key in recheck]
-        for source_id in self._in_batches("Indexing sources for search", [*held, *stale]):
-            if source_id in entries:
-                self._put_source(entries[source_id])
+    def index_entries(self, changed: Mapping[str, str | None]) -> None:
+        """Takes entries as JSON by their ids, and None for one that is gone."""
+        for source_id in self._in_batches("Indexing sources for search", list(changed)):
+            if entry := changed[source_id]:
+                self._put_source(entry)
             else:
                 self._drop_source(source_id)
+
+    def index_all(self, entries: Mapping[str, str]) -> None:
+        """For when it is not known what changed."""
+        held = self._cache.column("SELECT id FROM sources JOIN owners ON number = owner")
+        self.index_entries({**dict.fromkeys(held), **entries})
 
     def index_pages(self, files: Mapping[str, str], recheck: Collection[str]) -> None:
         """`files` has the stamp of each note of the vault. The pages at `recheck` have been rendered anew."""
@@ -132,7 +135,9 @@ class Indexer:
             return ""
 
     def _drop_source(self, source_id: str) -> None:
-        owner = self._cache.owner(source_id)
+        owner = self._cache.value("SELECT owner FROM sources JOIN owners ON number = owner WHERE id = ?", source_id)
+        if owner is None:
+            return
         for field in ("summary", *_RAW):
             self._cache.put_text(field, owner, [])
         for table in ("sources", "names", "vectors"):

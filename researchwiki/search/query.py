@@ -20,13 +20,20 @@ from researchwiki.search.question import MOST_TERMS, read_question
 from researchwiki.search.ranking import rank
 from researchwiki.search.refresh import Searchable, with_cache
 from researchwiki.search.request import Request
-from researchwiki.search.results import AnswerEvidence, AnswerSentence, Depth, QueryResult, SearchPassage, SearchResult
+from researchwiki.search.results import (
+    FLAGGED,
+    AnswerEvidence,
+    AnswerSentence,
+    Depth,
+    QueryResult,
+    SearchPassage,
+    SearchResult,
+)
 from researchwiki.text.plain import count, one_line
 
 if TYPE_CHECKING:
     from researchwiki.embed.embedder import Embedder
 
-FLAGGED = ("retracted", "withdrawn")
 
 _ANSWER_LENGTH = 500
 _EMPTY = "The wiki is empty. Run `researchwiki ingest` for today's papers, or `researchwiki ingest 2210.03629` for one."

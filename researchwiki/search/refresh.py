@@ -23,9 +23,10 @@ Outcome = TypeVar("Outcome")
 class Compiled(NamedTuple):
     """What a writing command knows already, and a query would have to find out."""
 
-    index_stamp: str
-    entries: Mapping[str, str]  # as JSON, by id
-    sources: Collection[str]  # those that changed
+    index_before: str | None  # the stamps of index.yaml as the last compile left it, and as this one did
+    index_after: str | None
+    changed: Mapping[str, str | None]  # entries as JSON, by id; None for one that is gone
+    entries: Callable[[], Mapping[str, str]]  # all of them
     pages: Collection[str]  # the paths that were written
 
 
@@ -104,18 +105,16 @@ def _refresh(wiki: Searchable, progress: Progress, compiled: Compiled | None) ->
 
     layout, cache, seen = wiki.layout, wiki.cache, _Seen.now(wiki)
     indexer = Indexer(layout, cache, wiki.settings.time_zone, progress)
-    last = cache.fact("index") or ""
-    is_same_place = last.partition(" ")[2] == seen.index_stamp.partition(" ")[2]
-    cache.rows("DELETE FROM facts WHERE name = 'state'")
-    if seen.index_stamp and (compiled or seen.index_stamp != last):
-        is_known = compiled and seen.index_stamp.startswith(f"{compiled.index_stamp} ")
-        entries = compiled.entries if compiled and is_known else entries_from_index(layout)
-        cache.rows("DELETE FROM facts WHERE name = 'index'")
-        indexer.index_entries(entries, compiled.sources if compiled and is_same_place else entries)
-        cache.put("facts", name="index", value=seen.index_stamp)
+    last, place = cache.fact("index"), seen.index_stamp.partition(" ")[2]
+    is_ours = compiled and seen.index_stamp == f"{compiled.index_after} {place}"
+    cache.rows("DELETE FROM facts WHERE name IN ('state', 'index')")
+    if compiled and is_ours and last in (f"{compiled.index_before} {place}", seen.index_stamp):
+        indexer.index_entries(compiled.changed)
+    elif seen.index_stamp and seen.index_stamp != last:
+        indexer.index_all(compiled.entries() if compiled and is_ours else entries_from_index(layout))
+    cache.put("facts", name="index", value=seen.index_stamp)
     indexer.index_pages(seen.files, compiled.pages if compiled else ())
     if not seen.index_stamp:
-        cache.rows("DELETE FROM facts WHERE name = 'index'")
         paths = dict(cache.rows("SELECT id, path FROM pages JOIN owners ON number = owner"))
-        indexer.index_entries(entries_from_pages(layout, paths), ())
+        indexer.index_all(entries_from_pages(layout, paths))
     cache.put("facts", name="state", value=seen.state)

@@ -6,6 +6,7 @@ from typing import Literal
 from researchwiki.reports import FoundPassage
 
 Depth = Literal["auto", "summary", "wiki", "highlights", "full"]
+FLAGGED = ("retracted", "withdrawn")  # the states that a result is flagged for
 
 
 @dataclass(frozen=True)

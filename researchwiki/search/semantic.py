@@ -1,13 +1,12 @@
 """Ranks sources by meaning. Each has a vector of its title and its opening, made when it is ingested."""
 
 import json
-import logging
 from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from researchwiki.embed.embedder import MAX_CHARACTERS, Embedder
-from researchwiki.reports import Progress, no_progress
+from researchwiki.reports import Progress
 from researchwiki.search.cache import Passage, SearchCache
 from researchwiki.store.database import transaction
 
@@ -19,15 +18,9 @@ _SHORTEST_PARAGRAPH = 200  # characters; what is shorter at the top of a paper i
 
 def fill_vectors(cache: SearchCache, embedder: Embedder, progress: Progress, most: int | None = None) -> int:
     """Embeds the sources that have no vector of this model, and returns how many still have none."""
-    if cache.value("SELECT count(*) FROM sources") == _held(cache, embedder):
-        return 0
-    missing = cache.column(
-        "SELECT owner FROM sources WHERE owner NOT IN (SELECT owner FROM vectors WHERE model = ?)", embedder.name
-    )
+    missing = cache.unembedded(embedder.name)
     due = missing[:most]
-    step = f"Embedding {len(due):,} sources for search, once"
-    if len(due) > QUIET and progress is no_progress:
-        logging.getLogger("researchwiki").warning("%s. A lexical query does not wait for this.", step)
+    step = f"Embedding {len(due):,} sources for search"
     for start in range(0, len(due), _BATCH):
         if len(due) > QUIET:
             progress(step, start, len(due))
@@ -62,10 +55,6 @@ class Meaning:
 
         texts = [f"{passage.section}. {passage.text}" if passage.section else passage.text for passage in passages]
         return list((self._embedder.embed(texts, announce) @ self._vector).tolist())
-
-
-def _held(cache: SearchCache, embedder: Embedder) -> int:
-    return int(cache.value("SELECT count(*) FROM vectors WHERE model = ?", embedder.name))
 
 
 def _gist(cache: SearchCache, owner: int) -> str:

@@ -1,31 +1,143 @@
 """`query`."""
 
-from typing import get_args
+from __future__ import annotations
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from researchwiki.cli.common import finish, json_option, open_workspace, say, warn
-from researchwiki.search.results import Depth, QueryResult
+from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, warn
+from researchwiki.cli.filters import filter_options, lexical_option
+from researchwiki.cli.options import max_cost_option, writer_option
+from researchwiki.search.results import FLAGGED, Depth, QueryResult, SearchResult
+from researchwiki.text.plain import count
+
+if TYPE_CHECKING:
+    from researchwiki.reports import FoundPassage, Progress
+
+_PASSAGE_LENGTH = 320
+_SHOWN_IN_FULL = 3  # the results after these show only their best passage
+_WIDEST = 110
+_LABELS = {"note": "Your note: ", "highlight": "You marked: "}
 
 
-@click.command()
-@click.argument("text")
-@click.option("--depth", type=click.Choice(get_args(Depth)), default="auto", help="Fix the layer that is searched.")
+class _AnyText(click.Command):
+    """`-x` and `-0.5` are text to search for. A misspelt `--option` is still a mistake."""
+
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        end = args.index("--") if "--" in args else len(args)
+        options, texts = [], []
+        valued = {name for p in self.params if isinstance(p, click.Option) and not p.is_flag for name in p.opts}
+        for before, word in zip(["", *args], args[:end], strict=False):
+            is_option = word == "-h" or (
+                word.startswith("--") and word[2:3].isalpha() and " " not in word.split("=")[0]
+            )
+            (options if is_option or before in valued else texts).append(word)
+        if options and options[-1] in valued:  # let click say that its value is missing
+            return super().parse_args(context, options)
+        return super().parse_args(context, [*options, "--", *texts, *args[end + 1 :]])
+
+
+@click.command(cls=_AnyText)
+@click.argument("words", metavar="[TEXT]", nargs=-1)
+@click.option(
+    "--depth", type=click.Choice(get_args(Depth), case_sensitive=False), default="auto", help="Search only this layer."
+)
 @click.option("--limit", type=click.IntRange(min=1), default=10, metavar="N", help="The most sources to return.")
+@lexical_option
+@click.option("--save", is_flag=True, help="Keep the answer as a page under wiki/questions/.")
+@writer_option
+@max_cost_option
+@filter_options
 @json_option
-def query(text: str, depth: Depth, limit: int) -> None:
-    """Search the summaries, then the pages, then the full text."""
-    finish(open_workspace().query(text, limit, depth), _show)
+def query(words: tuple[str, ...], **options: Any) -> None:
+    """Answer from the summaries, then the pages, then the full text. With no text, list the sources.
+
+    \b
+    researchwiki query "what do I have on agent memory"
+    researchwiki query "which learning rate?" --source 2302.04761
+    researchwiki query --author Yao --unread
+    """
+    workspace = open_workspace()
+    with _progress_when_needed() as progress:
+        found = workspace.query(" ".join(words), progress=progress, **options)
+    for note in found.notes if not click.get_current_context().meta.get("json") else ():
+        warn(f"note: {note}")
+    finish(found, _show)
+
+
+@contextmanager
+def _progress_when_needed() -> Iterator[Progress]:
+    """Loading the progress bar takes longer than most queries."""
+    with ExitStack() as stack:
+        display = cache(lambda: stack.enter_context(progress_display()))
+        yield lambda step, finished, total: display()(step, finished, total)
 
 
 def _show(found: QueryResult) -> None:
-    for note in found.notes:
-        warn(note)
+    if found.ranking == "newest":
+        _show_list(found)
+    elif found.layers_read:
+        _show_answer(found)
+        for number, result in enumerate(found.results, 1):
+            _show_result(number, result, found.query)
+        say()
+        for page in found.concept_pages:
+            say(f"Concept page: {page}")
+        layers = ", ".join(found.layers_read)
+        cost = f" Cost: {found.cost_usd:.4f} USD." if found.cost_usd else ""
+        say(f"Read {found.chars_read:,} characters in: {layers}.{cost}", dim=True)
+    if found.saved:
+        say(f"Saved as {found.saved}")
+
+
+def _show_list(found: QueryResult) -> None:
+    for result in found.results:
+        say(f"{result.published_date or '':10}  {_title(result)}")
+        say(f"{'':10}  {result.id}", dim=True)
+    more = " Raise --limit for more." if found.total > len(found.results) else ""
+    say(f"{len(found.results):,} of {count(found.total, 'source')}, last added first.{more}", dim=True)
+
+
+def _show_answer(found: QueryResult) -> None:
     if found.answer is None:
-        say("The wiki has no answer to this.")
-    for number, result in enumerate(found.results, 1):
-        say(f"{number}. {result.title}", bold=True)
-        for passage in result.passages:
-            say(f"   {passage.text}")
-            say(f"   {f'p{passage.page} · ' if passage.page else ''}{passage.link}", dim=True)
-    say(f"Read {found.chars_read:,} characters in: {', '.join(found.layers_read) or 'no layer'}.", dim=True)
+        say("The wiki has no answer to this." + (" The nearest sources:" if found.results else ""), bold=True)
+    numbers = {result.id: (number, result) for number, result in enumerate(found.results, 1)}
+    for sentence in found.sentences:
+        _paragraph(sentence.text, "", bold=True)
+        for source, place in dict.fromkeys((item.source, _place(item)) for item in sentence.evidence):
+            number, result = numbers[source]
+            say(f"  [{number}] {_title(result)} · {place}", dim=True)
+    if found.answered_by not in (None, "quotation"):
+        say(f"Written by {found.answered_by}, and checked against the quotes.", dim=True)
+
+
+def _show_result(number: int, result: SearchResult, text: str) -> None:
+    from researchwiki.search.excerpts import excerpt
+
+    say()
+    say(f"{number}. {_title(result)}", bold=True)
+    for passage in result.passages[: None if number <= _SHOWN_IN_FULL else 1]:
+        _paragraph(_LABELS.get(passage.kind, "") + excerpt(passage.text, text, _PASSAGE_LENGTH), "   ")
+        say(f"   {_place(passage)}", dim=True)
+
+
+def _title(result: SearchResult) -> str:
+    return f"[{result.state.upper()}] {result.title}" if result.state in FLAGGED else result.title
+
+
+def _place(passage: FoundPassage) -> str:
+    return " · ".join(filter(None, [passage.page and f"p{passage.page}", passage.link]))
+
+
+def _paragraph(text: str, indent: str, **style: Any) -> None:
+    width = min(shutil.get_terminal_size().columns, _WIDEST) - len(indent)
+    for line in text.split("\n"):
+        for part in textwrap.wrap(line, max(width, 20)) if sys.stdout.isatty() else [line]:
+            say(indent + part, **style)

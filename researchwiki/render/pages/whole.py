@@ -11,6 +11,7 @@ from researchwiki.link.explanations import SYNTHESIS
 from researchwiki.render.markdown import Markdown
 from researchwiki.render.pages.concepts import ENTITY_KINDS, MENTIONS, concept_link, explanation, introduction
 from researchwiki.render.pages.connections import concepts_of
+from researchwiki.render.pages.questions import unanswered_questions
 from researchwiki.render.site import ALWAYS, Page, Site
 from researchwiki.store.catalog import Catalog
 
@@ -158,6 +159,7 @@ def _open_questions(site: Site) -> dict[str, object]:
             {"concept": concept and concept_link(site, concept), "questions": groups[concept]}
             for concept in sorted(groups, key=lambda concept: (not concept, concept))
         ],
+        "unanswered": unanswered_questions(site),
         "unlisted": site.rows(ALWAYS, "SELECT count(*) FROM questions")[0][0] - len(rows),
     }
 

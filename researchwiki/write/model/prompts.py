@@ -61,11 +61,18 @@ class DiscoverPrompts(Section):
     user: Annotated[str, _placeholders("source", "topic", "asked", "count")]
 
 
+class DraftingPrompts(Section):
+    system: Annotated[str, _placeholders()]
+    user: Annotated[str, _placeholders("source", "name")]
+
+
 class Prompts(Section):
     write: WritePrompts
     explain: ExplainPrompts
     discover: DiscoverPrompts
     dispute: DisputePrompts
+    answer: DraftingPrompts
+    compose: DraftingPrompts
 
 
 def load_prompts(root: Path) -> Prompts:

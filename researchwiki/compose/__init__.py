@@ -1,0 +1,1 @@
+"""Drafts a survey or a comparison from published statements, with every sentence cited."""

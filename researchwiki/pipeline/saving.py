@@ -1,0 +1,27 @@
+"""Pages that are written once, and are the reader's from then on."""
+
+from itertools import count
+from pathlib import Path
+
+from researchwiki.pipeline.stores import Stores
+from researchwiki.store.files import swap_file
+from researchwiki.vault.names import slug
+from researchwiki.vault.writer import with_id
+
+
+def dated_name(stores: Stores, title: str) -> str:
+    return f"{stores.clock.today()}-{slug(title)}"
+
+
+def free_path(folder: Path, name: str) -> Path:
+    """A note's path, with no file of any kind under its name."""
+    names = (name if number == 1 else f"{name}-{number}" for number in count(1))
+    return next(folder / f"{name}.md" for name in names if not any(folder.glob(f"{name}.*")))
+
+
+def save_page(folder: Path, name: str, kind: str, text: str) -> Path:
+    """The id lets a search find what the reader later writes under My notes."""
+    while True:
+        path = free_path(folder, name)
+        if swap_file(path, with_id(f"{kind}:{path.stem}", text).encode(), expected=None):
+            return path
