@@ -3,23 +3,14 @@
 Run: RESEARCHWIKI_CORPUS=... python -m benchmarks.notes_folder [SIZE...]
 """
 
-import gzip
-import json
 import os
 import sys
 import tempfile
 import time
-from itertools import islice
 from pathlib import Path
 
+from benchmarks.public_data import write_scifact
 from researchwiki import Workspace
-
-
-def write_notes(folder: Path, size: int) -> None:
-    folder.mkdir()
-    with gzip.open(Path(os.environ["RESEARCHWIKI_CORPUS"], "scifact", "corpus.jsonl.gz"), "rt") as lines:
-        for abstract in map(json.loads, islice(lines, size)):
-            (folder / f"{abstract['_id']}.md").write_text(f"# {abstract['title']}\n\n{abstract['text']}\n")
 
 
 def main() -> None:
@@ -27,7 +18,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as name:
             top = Path(name)
             os.environ["RESEARCHWIKI_CACHE"] = str(top / "cache")
-            write_notes(top / "notes", size)
+            write_scifact(top / "notes", size)
             workspace = Workspace.init(top / "workspace")
             for run in ("first", "again"):
                 started = time.process_time()

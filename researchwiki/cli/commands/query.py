@@ -32,7 +32,8 @@ class _AnyText(click.Command):
 
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
         end = args.index("--") if "--" in args else len(args)
-        options, texts = [], []
+        options: list[str] = []
+        texts: list[str] = []
         valued = {name for p in self.params if isinstance(p, click.Option) and not p.is_flag for name in p.opts}
         for before, word in zip(["", *args], args[:end], strict=False):
             is_option = word == "-h" or (
@@ -133,7 +134,7 @@ def _title(result: SearchResult) -> str:
 
 
 def _place(passage: FoundPassage) -> str:
-    return " · ".join(filter(None, [passage.page and f"p{passage.page}", passage.link]))
+    return " · ".join(filter(None, [f"p{passage.page}" if passage.page else None, passage.link]))
 
 
 def _paragraph(text: str, indent: str, **style: Any) -> None:
