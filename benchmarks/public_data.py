@@ -59,7 +59,7 @@ _FILES = {"scifact": write_scifact, "qasper": write_qasper, "pdfs": lambda _fold
 def ingested(top, name):
     """The workspace of one collection. One that an earlier run left in `top` is used again."""
     workspace = Workspace.init(top / name)
-    if not workspace.status().sources:
+    if not workspace.status().total_sources:
         workspace.ingest(_FILES[name](top / f"{name}-notes"), writer="extractive")
     return workspace
 

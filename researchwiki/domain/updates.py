@@ -6,7 +6,7 @@ from typing import Literal
 
 from researchwiki.domain.base import Value
 
-UpdateKind = Literal["version", "journal", "withdrawal", "retraction", "correction", "concern"]
+UpdateKind = Literal["version", "journal", "withdrawal", "retraction", "correction", "concern", "reinstatement"]
 
 _WORK = r"(?:paper|article|submission|manuscript|preprint|work|version|draft|report|note)"
 # A withdrawal "from" a conference leaves the preprint standing.
@@ -19,7 +19,10 @@ _WITHDRAWAL = re.compile(
     rf"|\bwithdrawn by (?:the )?(?:arxiv|authors?)\b{_NOT_FROM_A_VENUE}",
     re.IGNORECASE,
 )
-_OF_AN_EARLIER_VERSION = re.compile(r"\b(?:v\d+|(?:earlier|previous|first|prior) version|previously)\b[^.;]*$", re.I)
+_IN_PLACE_OF_ABSTRACT = re.compile(
+    rf"(?:this |the )?{_WORK} (?:has been |is |was )?withdrawn\b{_NOT_FROM_A_VENUE}|withdrawn(?: by\b|\.|$)", re.I
+)
+_OF_AN_EARLIER_VERSION = re.compile(r"\b(?:v\d+ (?:of|was)|(?:earlier|previous|first|prior) version)\b[^.;]*$", re.I)
 
 
 class Place(Value):
@@ -30,11 +33,17 @@ class Place(Value):
     page: int | None = None
 
 
+class ChangedValue(Value):
+    column: str = ""  # of a table
+    before: str
+    after: str
+
+
 class ChangedResult(Value):
     """A sentence or table row whose numbers differ between two versions. All of its words are the paper's."""
 
-    text: str  # as the new version has it, or the old one if it is gone
-    values: tuple[tuple[str, str], ...] = ()  # each number before and after; none if it is gone
+    text: str  # the new sentence or the row's name; if it is gone, the old text
+    values: tuple[ChangedValue, ...] = ()
     before: Place
     after: Place | None = None
 
@@ -49,8 +58,7 @@ class Update(Value):
 
 def says_withdrawn(comment: str | None, abstract: str) -> bool:
     """arXiv has no flag for it. The authors say so in the comment, or in place of the abstract."""
-    for text, reach in ((comment or "", 1000), (abstract, 0)):
-        found = _WITHDRAWAL.search(text[: reach + 100])
-        if found and found.start() <= reach and not _OF_AN_EARLIER_VERSION.search(text[: found.start()]):
-            return bool(reach) or not text.lower().startswith(("withdrawn ", "retracted ")) or " by " in text[:14]
-    return False
+    comment = (comment or "")[:1000]
+    if _IN_PLACE_OF_ABSTRACT.match(abstract):
+        return True
+    return any(not _OF_AN_EARLIER_VERSION.search(comment, 0, found.start()) for found in _WITHDRAWAL.finditer(comment))

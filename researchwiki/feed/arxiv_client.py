@@ -8,20 +8,25 @@ from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
 import arxiv
+import requests
 
 from researchwiki.domain.identifiers import ArxivId
 from researchwiki.domain.source import Metadata
 from researchwiki.errors import ConfigError, PaperNotFound, SourceUnavailable
 from researchwiki.feed.atom import Page, QueryRejected, fetch_page
+from researchwiki.feed.daily_listing import DailyListing, read_listing
 from researchwiki.feed.papers import id_of, is_newest_first, submitted
 from researchwiki.feed.queries import submitted_between
-from researchwiki.net.session import TRY_LATER, GuardedSession
+from researchwiki.hashing import digest
+from researchwiki.net.session import TRY_LATER, BadReply, GuardedSession
 from researchwiki.settings.schema import Settings
+from researchwiki.store.layout import cache_home
 
 ARXIV_URL = "https://export.arxiv.org"
+LISTING_URL = "https://rss.arxiv.org"
 ARXIV_DELAY = 3.0
 PAGE_SIZE = 1000
-IDS_PER_REQUEST = 100
+IDS_PER_REQUEST = 200  # keeps the URL under 3 kB
 RESULT_CAP = 10_000  # the server pages no further into one query
 
 
@@ -30,7 +35,10 @@ class ArxivClient:
         mirror = _mirror_url()
         self._url = mirror or ARXIV_URL
         self.delay = _delay(self._url)
-        self._session = GuardedSession("arXiv", settings, delay=self.delay, own_url=mirror)
+        self._listing_url = mirror or LISTING_URL
+        pace_file = cache_home() / "pace" / digest(self._url)
+        self._session = GuardedSession("arXiv", settings, delay=self.delay, own_url=mirror, pace_file=pace_file)
+        self._api_fault: SourceUnavailable | None = None
 
     def lookup(self, ids: Sequence[ArxivId]) -> dict[ArxivId, Metadata]:
         """Metadata under each id as it was given. An id that arXiv does not know is left out."""
@@ -50,6 +58,15 @@ class ArxivClient:
         if b"%PDF-" not in response.content[:1024]:
             raise SourceUnavailable(f"arXiv sent a web page or other text in place of the PDF of {id}.", TRY_LATER)
         return response.content
+
+    def daily_listing(self, categories: Sequence[str], api_fault: SourceUnavailable) -> DailyListing:
+        """In place of the query API, which is then left alone. If the listing answers, PDFs are still asked for."""
+        self._api_fault = api_fault
+        names = "+".join(category.removesuffix(".*") for category in categories)
+        reply = self._session.fetch_despite_outage(
+            f"{self._listing_url}/rss/{names}", accept="application/rss+xml, */*", check=_check_listing
+        )
+        return read_listing(reply.content)
 
     def most_relevant(self, query: str, count: int) -> list[Metadata]:
         return self._first(arxiv.Search(query), count)
@@ -86,6 +103,8 @@ class ArxivClient:
         start = 0
         arrived: set[tuple[str, int | None]] = set()
         while True:
+            if self._api_fault:
+                raise SourceUnavailable(self._api_fault.message, self._api_fault.hint)
             page = fetch_page(self._session, self._url, search, start, size)
             versions = {(id_of(paper), paper.arxiv_version) for paper in page.papers}
             if versions and versions <= arrived:
@@ -106,6 +125,12 @@ class ArxivClient:
             # One malformed id fails the whole request, so halve it until that id is alone.
             half = len(ids) // 2
             return self._fetch_ids(ids[:half]) + self._fetch_ids(ids[half:]) if half else []
+
+
+def _check_listing(reply: requests.Response) -> None:
+    if reply.status_code != 200:
+        raise BadReply(f"answered HTTP {reply.status_code} for its daily listing")
+    read_listing(reply.content)
 
 
 def _newest_first(query: str) -> arxiv.Search:

@@ -9,6 +9,7 @@ from researchwiki.domain.source import Metadata
 from researchwiki.errors import ResearchWikiError, SourceUnavailable, UnreadableFile
 from researchwiki.feed.announcements import DAY, last_evening, latest_announcement, scheduled_day
 from researchwiki.feed.arxiv_client import ArxivClient
+from researchwiki.feed.daily_listing import DailyListing
 from researchwiki.feed.papers import id_of, is_newest_first, submitted
 from researchwiki.feed.queries import category_names, category_query
 from researchwiki.feed.stored import Announcement, Coverage, FeedState
@@ -26,6 +27,7 @@ class Window:
     now: datetime
     papers: dict[str, Metadata] = field(default_factory=dict)
     problem: ResearchWikiError | None = None
+    listing: DailyListing | None = None  # what stood in for the query API
     unchanged: bool = False  # the first page showed that nothing is new, so the others were not fetched
     quiet: bool = False  # a first run found the window empty, and took the latest papers there are
 
@@ -51,12 +53,17 @@ class Window:
                 self.quiet = True
         except (SourceUnavailable, UnreadableFile) as error:
             self.problem = error
+            if isinstance(error, SourceUnavailable) and not self._whole_days():
+                self._fall_back(client, error)
 
     def by_day(self) -> dict[date, list[Metadata]]:
         """The papers of each announcement that arrived whole, newest announcement first."""
         days = defaultdict(list)
         for paper in self._whole_days():
             days[self.seen.get(id_of(paper)) or self._day_of(paper)].append(paper)
+        if self.listing:
+            for paper in self.listing.papers:
+                days[self.seen.get(id_of(paper)) or self._day_listed(self.listing)].append(paper)
         return dict(sorted(days.items(), reverse=True))
 
     def first_day_to_take(self, newest: date) -> date:
@@ -79,9 +86,34 @@ class Window:
             if day >= look_from.date() - DAY or listed.intersection(stored.seen)
         }
         mark = Coverage(
-            through=through, checked=self.now, categories=self._categories, look_from=look_from, listed=len(listed)
+            since=self._mark.since if self._mark else self.first_day_to_take(through),
+            through=through,
+            checked=self.now,
+            categories=self._categories,
+            look_from=look_from,
+            listed=len(listed),
         )
         return self.state.replace(coverage=mark, announcements=kept)
+
+    def _fall_back(self, client: ArxivClient, fault: SourceUnavailable) -> None:
+        """The listing holds one day and no late papers of the days before, so it never moves the mark."""
+        if self._mark and not self.state.not_covered(self.now):
+            return
+        try:
+            self.listing = client.daily_listing(self._categories, fault)
+        except (SourceUnavailable, UnreadableFile):
+            return  # the API's fault is the one to report
+        if self.listing.papers:
+            self.problem = SourceUnavailable(
+                fault.message,
+                f"The announcement of {self._day_listed(self.listing)} was read from arXiv's daily listing. "
+                "A later run makes up whatever that lacks.",
+            )
+
+    def _day_listed(self, listing: DailyListing) -> date:
+        """A stale listing's unseen papers are late ones."""
+        is_stale = self._mark and listing.day <= self._mark.through
+        return self._open_day if is_stale else min(listing.day, self._open_day)
 
     def _first_start(self) -> datetime:
         # A first run that arrived only in part has begun the coverage all the same.

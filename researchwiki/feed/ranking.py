@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from slugify import slugify
@@ -25,8 +26,9 @@ _NOT_PLURAL = ("news", "bias", "alias", "atlas", "canvas", "lens", "gas")
 
 @dataclass(frozen=True)
 class Match:
-    points: int
+    points: float
     reasons: tuple[str, ...]
+    is_watched: bool = False  # by an author or a lab
 
     def pick(self, announced: date, age_days: float, half_life_days: float) -> Pick:
         score = self.points * 0.5 ** (age_days / half_life_days)
@@ -41,6 +43,23 @@ class Ranker:
         self._authors = [words for name in watchlist.authors if (words := _name_words(name))]
         self._labs = _phrases(watchlist.labs)
         self._keywords = _phrases([*watchlist.keywords, *watchlist.labs, *terms])
+        self._excluded_categories = [entry.lower() for entry in watchlist.exclude]
+        # What the reader searches for is not excluded from that search.
+        searched = _normalise(" ".join(terms))
+        excluded = _phrases(entry for entry in watchlist.exclude if not entry.endswith(".*"))
+        self._excluded = [pattern for pattern in excluded.values() if not pattern.search(searched)]
+        self._excluded_authors = [words for entry in watchlist.exclude if len(words := _name_words(entry)) > 1]
+
+    def excludes(self, paper: Metadata) -> bool:
+        """An entry may be a word or phrase, an author's full name, or a category."""
+        if not self._excluded_categories:
+            return False
+        text, authors = _normalise(f"{paper.title}; {paper.abstract}"), map(_name_words, paper.authors)
+        return (
+            any(fnmatchcase(held.lower(), entry) for held in paper.categories for entry in self._excluded_categories)
+            or any(pattern.search(text) for pattern in self._excluded)
+            or any(_same_person(excluded, author) for author in authors for excluded in self._excluded_authors)
+        )
 
     def match(self, paper: Metadata) -> Match:
         reasons = self._watched(paper)
@@ -54,7 +73,7 @@ class Ranker:
                 keywords.append((weight, f'"{keyword}" in the {"title" if in_title else "abstract"}'))
         keywords.sort(key=lambda keyword: -keyword[0])
         points += KEYWORD_POINTS * sum(weight for weight, _ in keywords)
-        return Match(points, (*reasons, *(reason for _, reason in keywords)))
+        return Match(points, (*reasons, *(reason for _, reason in keywords)), is_watched=bool(reasons))
 
     def _watched(self, paper: Metadata) -> list[str]:
         reasons = [

@@ -12,8 +12,9 @@ from researchwiki.feed.announcements import days_visible, latest_announcement, s
 from researchwiki.feed.arxiv_client import ArxivClient
 from researchwiki.feed.coverage import Window
 from researchwiki.feed.papers import id_of, submitted
-from researchwiki.feed.queries import category_query, query_terms, submitted_between, text_query
-from researchwiki.feed.ranking import KEYWORD_POINTS, Match, Ranker
+from researchwiki.feed.queries import category_query, submitted_between, text_query
+from researchwiki.feed.ranking import Match
+from researchwiki.feed.scoring import Scorer
 from researchwiki.feed.stored import (
     Announcement,
     Candidate,
@@ -25,6 +26,7 @@ from researchwiki.feed.stored import (
     write_day,
     write_state,
 )
+from researchwiki.feed.taste import Taste
 from researchwiki.hashing import digest
 from researchwiki.settings.schema import FeedSettings, Watchlist
 
@@ -40,6 +42,7 @@ class Selection:
     picks: tuple[Candidate, ...]  # the newest announcement first, and its best paper first
     runners_up: tuple[Candidate, ...]
     considered: int  # papers ranked for the first time, or a search's hits
+    excluded: int
     covered_through: date | None
     problem: ResearchWikiError | None
     state: FeedState = field(repr=False)  # what `commit` stores
@@ -47,8 +50,19 @@ class Selection:
 
 class Feed:
     def __init__(
-        self, client: ArxivClient, folder: Path, settings: FeedSettings, watchlist: Watchlist, clock: Clock
+        self,
+        client: ArxivClient,
+        folder: Path,
+        settings: FeedSettings,
+        watchlist: Watchlist,
+        clock: Clock,
+        taste: Callable[[], Taste | None] = lambda: None,
+        *,
+        private: bool = False,
     ) -> None:
+        """`taste` is asked for only when there is something to rank."""
+        self._taste = taste
+        self._private = private
         self._client = client
         self._folder = folder
         self._settings = settings
@@ -65,21 +79,22 @@ class Feed:
 
         days = {} if window.unchanged else window.by_day()
         newest = max([*days, *announcements], default=date.min)
-        ranker = Ranker(self._watchlist)
         picks: list[Candidate] = []
         passed_over: list[Candidate] = []
-        considered = 0
+        considered = excluded = 0
         for day, papers in days.items():
             stored = announcements.get(day, Announcement())
             fresh = {id_of(paper) for paper in papers} - window.seen.keys()
             if day >= window.first_day_to_take(newest) and (fresh or day == newest):
                 age = days_visible(day, window.now)
+                scorer = Scorer(self._watchlist, self._taste())
+                earlier = [paper for other, others in days.items() if other != day for paper in others]
                 ranked = _best_first(
                     Candidate(metadata=paper, pick=match.pick(day, age, self._settings.half_life_days))
-                    for paper in papers
-                    if (match := ranker.match(paper)).points
+                    for paper, match in scorer.matches(papers, earlier)
                 )
-                taken, left = _take(ranked, top, stored.picks, fresh, _known_or_pending(known, state))
+                taken, left = self._take(scorer, ranked, top, stored.picks, fresh, _known_or_pending(known, state))
+                excluded += len(scorer.excluded & fresh)
                 picks += taken
                 passed_over += left
                 considered += len(fresh)
@@ -88,7 +103,7 @@ class Feed:
 
         pending = (*picks, *state.pending)
         state = window.advanced(announcements).replace(pending=pending)
-        return self._selection(pending, passed_over, considered, window.problem, state)
+        return self._selection(pending, passed_over, state, considered, excluded, window.problem)
 
     def search(self, query: str | None, start: date | None, end: date | None, top: int, known: Known) -> Selection:
         """The `top` best in all, of a query's hits or of the followed categories, submitted in a range of days."""
@@ -98,42 +113,52 @@ class Feed:
         past = state.searches.get(key, PastSearch())
         unfinished = [candidate for candidate in state.pending if id_of(candidate.metadata) in past.picks]
         try:
-            hits = self._hits(wanted, start, end, top, by_relevance=query is not None)
-            ranked, considered = self._rank_hits(hits, query)
+            found = self._hits(wanted, start, end, top, by_relevance=query is not None)
+            hits = list({id_of(paper): paper for paper in found}.values())
         except (SourceUnavailable, UnreadableFile) as problem:
-            return self._selection(unfinished, [], 0, problem, state)
+            return self._selection(unfinished, [], state, 0, 0, problem)
 
+        scorer = Scorer(self._watchlist, self._taste() if hits else None, query)
+        ranked = self._rank_hits(scorer.matches(hits))
         papers = [candidate.metadata for candidate in ranked]
         fresh = {id_of(paper) for paper in papers if past.newest and submitted(paper) > past.newest}
-        taken, left = _take(ranked, top, past.picks, fresh, known)
+        taken, left = self._take(scorer, ranked, top, past.picks, fresh, known)
         searches = [(other, search) for other, search in state.searches.items() if other != key]
         newest = max(map(submitted, papers), default=past.newest)
         searches.append((key, PastSearch(picks=(*past.picks, *_ids(taken)), newest=newest)))
         state = state.replace(searches=dict(searches[-SEARCHES_KEPT:]), pending=_unique([*taken, *state.pending]))
-        return self._selection([*taken, *unfinished], left, considered, None, state)
+        return self._selection([*taken, *unfinished], left, state, len(hits), len(scorer.excluded), None)
 
     def commit(self, selection: Selection) -> None:
         """Stores a selection. Call it before ingesting the picks, so that the next run can finish a crashed one."""
         before = read_state(self._folder)
-        write_state(self._folder, selection.state)
-        if selection.state.replace(coverage=None, pending=()) != before.replace(coverage=None, pending=()):
-            self._report(selection)
-
-    def _report(self, selection: Selection) -> None:
-        today = self._clock.today()
+        if before.last_report:  # a crash may have come before its copy
+            write_day(self._folder, *before.last_report)
+        state, today = selection.state, self._clock.today()
         earlier = read_day(self._folder, today)
+        report = self._report(selection, earlier)
+        is_news = (state.announcements, state.searches) != (before.announcements, before.searches)
+        # The digest must also tell of an outage, and stop telling of it.
+        if is_news or report.not_covered != earlier.not_covered:
+            state = state.replace(last_report=(today, report))
+        write_state(self._folder, state)
+        if state.last_report:
+            write_day(self._folder, *state.last_report)
+
+    def _report(self, selection: Selection, earlier: DayReport) -> DayReport:
         picked = _ids(selection.picks)
         runners_up = [
             candidate.replace(metadata=candidate.metadata.replace(abstract=""))
             for candidate in _unique([*selection.runners_up, *earlier.runners_up])
             if id_of(candidate.metadata) not in picked
         ]
-        report = DayReport(
+        return DayReport(
             considered=earlier.considered + selection.considered,
+            excluded=earlier.excluded + selection.excluded,
             covered_through=selection.covered_through,
+            not_covered=selection.state.not_covered(self._clock.now()) if selection.problem else (),
             runners_up=tuple(runners_up[: self._settings.runners_up]),
         )
-        write_day(self._folder, today, report)
 
     def _state(self, known: Known) -> FeedState:
         state = read_state(self._folder)
@@ -161,56 +186,57 @@ class Feed:
             papers = (paper for page in self._client.listing(query, first, last) for paper in page.papers)
         return (paper for paper in papers if first <= submitted(paper) <= last)
 
-    def _rank_hits(self, hits: Iterable[Metadata], query: str | None) -> tuple[list[Candidate], int]:
-        ranker = Ranker(self._watchlist, query_terms(query or ""))
+    def _rank_hits(self, scored: Iterable[tuple[Metadata, Match]]) -> list[Candidate]:
         latest = latest_announcement(self._clock.now())
-        considered = set()
-        matches = []
-        for paper in hits:
-            considered.add(id_of(paper))
-            match = ranker.match(paper)
-            if query is not None:
-                match = Match(match.points + KEYWORD_POINTS, (f"your search for {query.strip()}", *match.reasons))
-            if match.points:
-                matches.append((paper, match, min(scheduled_day(submitted(paper)), latest)))
+        matches = [(paper, match, min(scheduled_day(submitted(paper)), latest)) for paper, match in scored]
         days = [day for _, _, day in matches] or [latest]
         newest = max(days)
         # With the daily half-life, the best of a month would all come from its last week.
         half_life = max(self._settings.half_life_days, (newest - min(days)).days / 2)
-        ranked = _best_first(
+        return _best_first(
             Candidate(metadata=paper, pick=match.pick(day, (newest - day).days, half_life))
             for paper, match, day in matches
         )
-        return ranked, len(considered)
+
+    def _take(
+        self,
+        scorer: Scorer,
+        ranked: list[Candidate],
+        top: int,
+        earlier: Collection[str],
+        fresh: Collection[str],
+        known: Known,
+    ) -> tuple[list[Candidate], list[Candidate]]:
+        """Fills what `earlier` picks left of the quota. A `fresh` paper needs only a score among the `top`."""
+        contest = [entry for entry in ranked if id_of(entry.metadata) in earlier or not known(id_of(entry.metadata))]
+        contest = scorer.distinct_first(contest, top + self._settings.runners_up)
+        lowest = min((entry.pick.score for entry in contest[:top]), default=0.0)
+        taken: list[Candidate] = []
+        left: list[Candidate] = []
+        for position, entry in enumerate(contest):
+            if id_of(entry.metadata) in earlier:
+                continue
+            has_room = len(earlier) + len(taken) < top
+            is_among_top = position < top or (entry.pick.score == lowest and not entry.near_copy)
+            if has_room or (id_of(entry.metadata) in fresh and is_among_top and len(taken) < top):
+                taken.append(entry.replace(private=self._private))
+            else:
+                left.append(entry)
+        return taken, left
 
     def _selection(
         self,
         picks: Sequence[Candidate],
         passed_over: list[Candidate],
-        considered: int,
-        problem: ResearchWikiError | None,
         state: FeedState,
+        considered: int,
+        excluded: int,
+        problem: ResearchWikiError | None,
     ) -> Selection:
         runners_up = tuple(_best_first(passed_over)[: self._settings.runners_up])
         covered = state.coverage.through if state.coverage else None
-        return Selection(tuple(picks), runners_up, considered, covered, problem, state)
-
-
-def _take(
-    ranked: list[Candidate], top: int, earlier: Collection[str], fresh: Collection[str], known: Known
-) -> tuple[list[Candidate], list[Candidate]]:
-    """Fills what `earlier` picks left of the quota. A `fresh` paper needs no room, only a score among the `top`."""
-    contest = [entry for entry in ranked if id_of(entry.metadata) in earlier or not known(id_of(entry.metadata))]
-    lowest = min((entry.pick.score for entry in contest[:top]), default=0.0)
-    taken: list[Candidate] = []
-    left: list[Candidate] = []
-    for entry in contest:
-        if id_of(entry.metadata) in earlier:
-            continue
-        has_room = len(earlier) + len(taken) < top
-        earns_place = id_of(entry.metadata) in fresh and entry.pick.score >= lowest and len(taken) < top
-        (taken if has_room or earns_place else left).append(entry)
-    return taken, left
+        picks = tuple(pick for pick in picks if self._private or not pick.private)
+        return Selection(picks, runners_up, considered, excluded, covered, problem, state)
 
 
 def _known_or_pending(known: Known, state: FeedState) -> Known:
@@ -220,11 +246,12 @@ def _known_or_pending(known: Known, state: FeedState) -> Known:
 
 def _best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
     """Among equal scores, more reasons win, and then the newer paper."""
-    return sorted(
-        _unique(candidates),
-        key=lambda entry: (entry.pick.score, len(entry.pick.reasons), submitted(entry.metadata), id_of(entry.metadata)),
-        reverse=True,
-    )
+
+    def standing(entry: Candidate) -> tuple[bool, float, int, str, str]:
+        paper, pick = entry.metadata, entry.pick
+        return not entry.near_copy, pick.score, len(pick.reasons), str(paper.submitted or ""), id_of(paper)
+
+    return sorted(_unique(candidates), key=standing, reverse=True)
 
 
 def _unique(candidates: Iterable[Candidate]) -> tuple[Candidate, ...]:

@@ -7,17 +7,21 @@ from pydantic import Field
 
 from researchwiki.domain.base import Value
 from researchwiki.domain.source import Metadata, Pick
+from researchwiki.feed.announcements import API_LAG, DAY, announcement_days, last_evening
 from researchwiki.store.files import read_value, write_value
 
 
 class Candidate(Value):
     metadata: Metadata
     pick: Pick
+    near_copy: bool = False  # of a better paper, so it stands behind all the others
+    private: bool = False  # picked by a private run, so that only such a run may finish it
 
 
 class Coverage(Value):
     """The mark. It moves only when every page of a listing has arrived."""
 
+    since: date | None = None  # the first announcement that papers were taken from
     through: date  # the newest announcement that was seen whole
     checked: datetime
     categories: tuple[str, ...]
@@ -36,6 +40,16 @@ class PastSearch(Value):
     newest: datetime | None = None  # a hit submitted after this has newly appeared
 
 
+class DayReport(Value):
+    """What the feed did on one of the workspace's days, for that day's digest."""
+
+    considered: int = 0
+    excluded: int = 0
+    covered_through: date | None = None
+    not_covered: tuple[date, ...] = ()
+    runners_up: tuple[Candidate, ...] = ()  # with no abstracts
+
+
 class FeedState(Value):
     """One file, so that a crash cannot leave a paper seen and its pick forgotten."""
 
@@ -43,18 +57,42 @@ class FeedState(Value):
     pending: tuple[Candidate, ...] = ()  # picked, and not yet in the vault at the last look
     searches: dict[str, PastSearch] = Field(default_factory=dict)  # the most recent last
     announcements: dict[date, Announcement] = Field(default_factory=dict)  # those that the next listing can still hold
+    last_report: tuple[date, DayReport] | None = None  # copied to that day's file
+
+    def not_covered(self, now: datetime) -> tuple[date, ...]:
+        """The announcements that went out after the last listing which arrived whole."""
+        if self.coverage:
+            # A day that was looked for and had no papers, such as a holiday, is covered.
+            first = max(self.coverage.through, last_evening(self.coverage.checked - API_LAG)) + DAY
+        else:
+            first = min(self.announcements, default=date.max)
+        return announcement_days(first, now)
 
 
-class DayReport(Value):
-    """What the feed did on one of the workspace's days, for that day's digest."""
+class Turn(Value):
+    """Where a rota stands."""
 
-    considered: int = 0
-    covered_through: date | None = None
-    runners_up: tuple[Candidate, ...] = ()  # with no abstracts
+    day: date | None = None  # of its last whole turn
+    after: str = ""  # the next turn starts after this identifier
+
+
+class Rota(Value):
+    versions: Turn = Turn()
+    notices: Turn = Turn()
+    journals: Turn = Turn()
 
 
 def read_coverage(folder: Path) -> Coverage | None:
     return read_state(folder).coverage
+
+
+def read_rota(folder: Path) -> Rota:
+    path = folder / "rota.json"
+    return read_value(path, Rota) if path.exists() else Rota()
+
+
+def write_rota(folder: Path, rota: Rota) -> None:
+    write_value(folder / "rota.json", rota)
 
 
 def read_day(folder: Path, day: date) -> DayReport:

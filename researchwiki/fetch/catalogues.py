@@ -21,20 +21,20 @@ _PAPER_FIELDS = "title,authors,abstract,year,publicationDate,venue,externalIds,o
 
 def crossref_work(doi: str, tools: Tools) -> Metadata:
     reply = tools.web.ask(CROSSREF, f"/works/{_quoted(doi)}", mailto=tools.contact)
-    with _understood(CROSSREF):
+    with understood(CROSSREF):
         return csl_metadata(reply["message"]).replace(doi=doi)
 
 
 def crossref_search(title: str, tools: Tools) -> list[Metadata]:
     """The nearest works, of which the first is often another paper."""
     reply = tools.web.ask(CROSSREF, "/works", **{"query.bibliographic": title[:300]}, rows="5", mailto=tools.contact)
-    with _understood(CROSSREF):
+    with understood(CROSSREF):
         return [csl_metadata(item) for item in reply["message"]["items"]]
 
 
 def openalex(work: Metadata, tools: Tools) -> Listing:
     reply = tools.web.ask(OPENALEX, f"/works/doi:{_quoted(work.doi)}")
-    with _understood(OPENALEX):
+    with understood(OPENALEX):
         places = [place for place in (reply.get("best_oa_location"), *(reply.get("locations") or ())) if place]
         links = [place.get("pdf_url") for place in places if place.get("is_oa") is not False]
         links += [url for place in places if "arxiv.org/" in (url := place.get("landing_page_url") or "")]
@@ -52,7 +52,7 @@ def unpaywall(work: Metadata, tools: Tools) -> Listing:
     if not (tools.contact or UNPAYWALL.own_url):
         raise PaperNotFound("Unpaywall was not asked, because it needs `network.contact` in config/settings.yaml.")
     reply = tools.web.ask(UNPAYWALL, f"/v2/{_quoted(work.doi)}", email=tools.contact)
-    with _understood(UNPAYWALL):
+    with understood(UNPAYWALL):
         places = filter(None, (reply.get("best_oa_location"), *(reply.get("oa_locations") or ())))
         return Metadata(), distinct(place.get("url_for_pdf") or "" for place in places)
 
@@ -61,10 +61,10 @@ def semantic_scholar(work: Metadata, tools: Tools) -> Listing:
     """By DOI, or else by title and author."""
     if work.doi:
         reply = tools.web.ask(SEMANTIC_SCHOLAR, f"/graph/v1/paper/DOI:{_quoted(work.doi)}", fields=_PAPER_FIELDS)
-        with _understood(SEMANTIC_SCHOLAR):
+        with understood(SEMANTIC_SCHOLAR):
             return _listed_paper(reply)
     reply = tools.web.ask(SEMANTIC_SCHOLAR, "/graph/v1/paper/search/match", query=work.title, fields=_PAPER_FIELDS)
-    with _understood(SEMANTIC_SCHOLAR):
+    with understood(SEMANTIC_SCHOLAR):
         for listing in map(_listed_paper, reply["data"]):
             if is_same_work(work, listing[0]):
                 return listing
@@ -95,7 +95,7 @@ def _quoted(doi: str | None) -> str:
 
 
 @contextmanager
-def _understood(service: Service) -> Iterator[None]:
+def understood(service: Service) -> Iterator[None]:
     try:
         yield
     except (AttributeError, LookupError, TypeError, ValueError) as error:

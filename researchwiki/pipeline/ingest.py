@@ -1,19 +1,19 @@
 """`ingest`: decide what is wanted, bring it in, and compile."""
 
-import time
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 
 from researchwiki.domain.run import Run, Trouble
-from researchwiki.errors import InvalidRequest
+from researchwiki.errors import InvalidRequest, PaperNotFound, SourceUnavailable, UnreadableFile
 from researchwiki.fetch.arrival import Wanted
-from researchwiki.fetch.arxiv import want_paper
 from researchwiki.fetch.inbox import Inbox
 from researchwiki.fetch.resolve import resolve, want_again
 from researchwiki.fetch.tools import Tools, WorkspaceTools
+from researchwiki.net.services import CROSSREF
 from researchwiki.pipeline.authoring import Author
 from researchwiki.pipeline.compile import compile_wiki
 from researchwiki.pipeline.conveyor import Conveyor
@@ -21,15 +21,13 @@ from researchwiki.pipeline.journal import begin_run, end_run, next_run
 from researchwiki.pipeline.plan import plan_ingest
 from researchwiki.pipeline.register import Registrar
 from researchwiki.pipeline.search_vectors import embed_sources
-from researchwiki.pipeline.stores import Stores, read_marks, reading, writing
-from researchwiki.pipeline.ticks import ticked_papers
-from researchwiki.render.pages.digests import digest_id
+from researchwiki.pipeline.stores import Stores, reading, writing
+from researchwiki.pipeline.versions import VersionCheck
+from researchwiki.render.pages.digests import digest_days, digest_id
 from researchwiki.reports import IngestReport, Problem, Progress, SourceSummary
-from researchwiki.settings.load import load_watchlist
 from researchwiki.settings.schema import WriterName
-from researchwiki.store.audit import AuditLog, AuditRow
+from researchwiki.store.audit import AuditLog
 from researchwiki.store.library import is_unwritten
-from researchwiki.store.tombstones import Tombstones
 
 
 @dataclass(frozen=True)
@@ -75,7 +73,7 @@ def ingest(root: Path, request: IngestRequest, progress: Progress) -> IngestRepo
         report = IngestReport(run=run.id, writer=author.name)
 
         progress("Finding sources" if request.sources else "Asking arXiv", 0, 0)
-        wanted = resolve(request.sources, tools) if request.sources else _select(stores, tools, request, audit, report)
+        wanted, versions = _find(stores, tools, request, audit, report, progress)
         refetch, to_write = _unfinished(stores, tools, author, is_daily=request.is_daily)
         inbox = Inbox(tools) if request.is_daily else None
         wanted += (inbox.wanted() if inbox else []) + refetch
@@ -88,6 +86,8 @@ def ingest(root: Path, request: IngestRequest, progress: Progress) -> IngestRepo
         conveyor.run(wanted, to_write)
         if inbox:
             inbox.note_taken()
+        versions.finish(stores)
+        _check_standing(stores, tools, conveyor, is_daily=request.is_daily)
         finish_run(stores, conveyor, author, audit, run, report, progress)
         return report
 
@@ -120,48 +120,47 @@ def finish_run(
     report.added = [_summary(stores, source_id) for source_id in conveyor.added]
     report.updated = [_summary(stores, source_id) for source_id in conveyor.updated]
     report.unchanged = list(conveyor.unchanged)
-    newest_day = stores.catalog.value("SELECT max(added) FROM sources")
+    newest_day = max(digest_days(stores.catalog), default="")
     if path := stores.catalog.value("SELECT path FROM pages WHERE id = ?", digest_id(newest_day)):
         report.digest_link = f"obsidian://open?path={quote(str(stores.layout.vault / path), safe='')}"
 
 
-def _select(
-    stores: Stores, tools: Tools, request: IngestRequest, audit: AuditLog, report: IngestReport
-) -> list[Wanted]:
-    from researchwiki.feed.selection import Feed
+def _find(
+    stores: Stores,
+    tools: WorkspaceTools,
+    request: IngestRequest,
+    audit: AuditLog,
+    report: IngestReport,
+    progress: Progress,
+) -> tuple[list[Wanted], VersionCheck]:
+    if request.sources:
+        return resolve(request.sources, tools), VersionCheck()
+    from researchwiki.pipeline.picking import Picker
 
-    removed = Tombstones(stores.layout).keys
-
-    def is_known(key: str) -> bool:
-        return key in removed or stores.library.find([key]) is not None
-
-    def known(arxiv_id: str) -> bool:
-        return is_known(f"arxiv:{arxiv_id}")
-
-    read_marks(stores)
-    ticked = ticked_papers(stores.catalog, tools, is_known) if request.is_daily else []
-    settings, started = stores.settings.feed, time.monotonic()
-    feed = Feed(tools.arxiv, stores.layout.feed, settings, load_watchlist(stores.layout.root), stores.clock)
-    top = settings.top if request.top is None else request.top
+    picker = Picker(stores, tools, None if request.dry_run else audit, report, progress)
+    top = stores.settings.feed.top if request.top is None else request.top
     if request.is_search:
-        selection = feed.search(request.query, request.start, request.end, top, known)
-    else:
-        selection = feed.daily(top, known)
-    report.considered = selection.considered
-    if problem := selection.problem:
-        report.problems.append(Problem("arXiv", problem.message, problem.hint))
-    if not request.dry_run:
-        feed.commit(selection)
-        audit.add(
-            AuditRow(
-                step="rank",
-                source="arxiv",
-                latency_ms=round(1000 * (time.monotonic() - started)),
-                status="failed" if problem else "ok",
-                error=problem and problem.message,
-            )
-        )
-    return ticked + [want_paper(paper.metadata, tools, pick=paper.pick, chosen=False) for paper in selection.picks]
+        return picker.search(request.query, request.start, request.end, top), VersionCheck()
+    return picker.daily(top)
+
+
+def _check_standing(stores: Stores, tools: Tools, conveyor: Conveyor, *, is_daily: bool) -> None:
+    if not CROSSREF.may_be_asked:
+        return
+    from researchwiki.pipeline.notices import check_rota, check_sources
+
+    try:
+        changed = check_sources(stores, tools, conveyor.added)
+        for source_id in chain(changed, check_rota(stores, tools) if is_daily else ()):
+            conveyor.unchanged.pop(source_id, None)
+            if source_id not in conveyor.added:
+                conveyor.updated[source_id] = None
+    except (PaperNotFound, SourceUnavailable, UnreadableFile) as error:
+        hint = "The next daily run checks for retractions again."
+        if is_daily:
+            conveyor.problems.append(Problem("Retractions", error.message, hint))
+        else:
+            conveyor.notes.append(f"{error.message} {hint}")
 
 
 def _unfinished(stores: Stores, tools: Tools, author: Author, *, is_daily: bool) -> tuple[list[Wanted], list[str]]:

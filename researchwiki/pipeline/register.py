@@ -5,21 +5,24 @@ from datetime import timedelta
 from functools import cached_property
 
 from researchwiki.domain.source import HIGHLIGHTS, Metadata, Retry, Snapshot, Source, StateChange
+from researchwiki.domain.updates import says_withdrawn
 from researchwiki.export.citation_keys import KeyGiver
 from researchwiki.fetch.arrival import Arrival, Text, Wanted
 from researchwiki.hashing import digest
 from researchwiki.pipeline.identity import find_source, joined_keys
 from researchwiki.pipeline.stores import Stores
+from researchwiki.pipeline.updating import with_journal, with_new_version, with_withdrawal
 from researchwiki.render.site import short_title
 from researchwiki.render.snapshot import snapshot_text
 from researchwiki.store.files import write_file
 from researchwiki.store.layout import figure_uri, snapshot_uri
-from researchwiki.text.plain import one_line
+from researchwiki.text.plain import one_line, shortened
 from researchwiki.vault.names import slug
 
 _DAILY_RETRIES = 7
 _LATER_RETRY = timedelta(days=30)
 _ATTEMPTS_KEPT = 40
+_LONGEST_TITLE = 1000
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Registrar:
 
     def register(self, wanted: Wanted, arrival: Arrival) -> tuple[Source, Source | None]:
         """The source as stored, and as it was before if we had it."""
-        library = self.stores.library
+        library, clock = self.stores.library, self.stores.clock
         before = find_source(library, arrival)
         source = self.claim(before, wanted) if before else self._new(wanted, arrival)
         document = arrival.text and arrival.text.document
@@ -43,19 +46,37 @@ class Registrar:
             ),
             attempts=(*source.attempts, *arrival.attempts)[-_ATTEMPTS_KEPT:],
         )
-        source = self._citation_keys.keyed(source.replace(keys=joined_keys(source, arrival)))
+        keys = tuple(key for key in joined_keys(source, arrival) if self._is_free(key, source))
+        source = self._citation_keys.keyed(source.replace(keys=keys))
         if arrival.text and _adds_text(source, arrival.text):
             source = self._with_text(source, arrival.text, arrival.metadata.arxiv_version)
         for uri, page in arrival.imported_pages:
             if not (self.stores.layout.vault / uri).exists():  # the reader may have edited it
                 write_file(self.stores.layout.vault / uri, page)
         source = self._with_outcome(source, arrival)
+        source = with_withdrawal(source, arrival, clock)
+        moved = None
+        if before:
+            source, moved = with_new_version(library, clock, before, source)
+            if arrival.metadata.submitted and _has_new_journal(before.metadata, source.metadata):
+                source = with_journal(source, source.metadata, clock)
         library.save(source)
+        if before and moved:  # only now, since a record must not name a text that its source lacks
+            source = source.replace(retry=before.retry)
+            source = source.entering("written", clock.now()) if source.state == "fetched" else source
+            library.save(source, moved)
         return source, before
 
     def claim(self, source: Source, wanted: Wanted) -> Source:
         """A source that we hold, now also asked for in this run."""
-        return source.replace(chosen=source.chosen or wanted.chosen, private=source.private or self.private)
+        is_upkeep = not (wanted.chosen or wanted.pick)  # a retry or a new version, which --private does not mean
+        private = source.private or (self.private and not is_upkeep)
+        return source.replace(chosen=source.chosen or wanted.chosen, private=private)
+
+    def _is_free(self, key: str, source: Source) -> bool:
+        """A preprint's journal version may be a source of its own, and then keeps its DOI."""
+        is_doi = key.startswith(("doi:", "doi-text:")) and key not in source.keys
+        return not is_doi or self.stores.library.find([f"doi:{key.partition(':')[2]}"]) in (None, source.id)
 
     @cached_property
     def _citation_keys(self) -> KeyGiver:
@@ -111,12 +132,12 @@ class Registrar:
         if source.current == snapshot:
             return source
         source = source.replace(snapshots=(*(held for held in source.snapshots if held != snapshot), snapshot))
-        if source.current != snapshot or source.state in ("withdrawn", "retracted"):
+        if source.current != snapshot or source.state == "retracted" or _stays_withdrawn(source, snapshot):
             return source
         return source.replace(retry=None).entering("fetched", self.stores.clock.now())
 
     def _with_outcome(self, source: Source, arrival: Arrival) -> Source:
-        if arrival.problem is None or source.has_full_text:
+        if arrival.problem is None or source.has_full_text or source.state in ("withdrawn", "retracted"):
             return source
         remedy, retry = arrival.problem.hint, None
         if arrival.retry:
@@ -130,6 +151,17 @@ class Registrar:
         return source.replace(retry=retry).entering(
             "needs_attention", self.stores.clock.now(), arrival.problem.message, remedy
         )
+
+
+def _stays_withdrawn(source: Source, snapshot: Snapshot) -> bool:
+    """Only the text of the latest version brings a paper back."""
+    work = source.metadata
+    is_back = not snapshot.abstract_only and snapshot.version == work.arxiv_version
+    return source.state == "withdrawn" and (not is_back or says_withdrawn(work.comment, work.abstract))
+
+
+def _has_new_journal(before: Metadata, after: Metadata) -> bool:
+    return bool((after.doi and not before.doi) or (after.publication and not before.publication))
 
 
 def _adds_text(source: Source, text: Text) -> bool:
@@ -154,8 +186,9 @@ def _joined_metadata(source: Source, arrival: Arrival) -> Metadata:
         else held.filled_from(new)
     )
     return joined.replace(
-        title=one_line(joined.title) or "Untitled",
+        title=shortened(one_line(joined.title), _LONGEST_TITLE) or "Untitled",
         arxiv_version=max(new.arxiv_version or 0, held.arxiv_version or 0) or None,
+        comment=new.comment if is_newer and new.submitted else joined.comment,  # it is about one version
         tags=tuple(dict.fromkeys((*held.tags, *new.tags))),
     )
 

@@ -3,7 +3,7 @@
 from datetime import date
 from pathlib import Path
 
-from researchwiki.feed.stored import read_coverage
+from researchwiki.feed.stored import read_rota, read_state
 from researchwiki.pipeline.stores import reading
 from researchwiki.reports import Problem, StatusReport
 from researchwiki.settings.writer import writer_name
@@ -14,7 +14,7 @@ from researchwiki.store.stamps import stamps_under
 def status(root: Path) -> StatusReport:
     with reading(root) as stores:
         catalog, layout = stores.catalog, stores.layout
-        last, coverage = stores.runs.last_ingest(), read_coverage(layout.feed)
+        last, feed, rota = stores.runs.last_ingest(), read_state(layout.feed), read_rota(layout.feed)
         waiting = catalog.column("SELECT id FROM sources WHERE state = 'needs_attention' ORDER BY added DESC, id")
         changes = {source_id: stores.library.source(source_id).history[-1] for source_id in waiting}
         return StatusReport(
@@ -34,11 +34,15 @@ def status(root: Path) -> StatusReport:
             ],
             last_run=last.started.isoformat() if last else None,
             last_run_problems=[Problem(t.subject, t.message, t.hint) for t in last.troubles] if last else [],
-            covered_from=None,
-            not_covered=[],
-            versions_checked=None,
-            retractions_checked=None,
-            covered_through=str(coverage.through) if coverage and coverage.through else None,
+            covered_from=_text(feed.coverage and feed.coverage.since),
+            covered_through=_text(feed.coverage and feed.coverage.through),
+            not_covered=[str(day) for day in feed.not_covered(stores.clock.now())],
+            versions_checked=_text(rota.versions.day),
+            retractions_checked=_text(rota.notices.day),
             spent_this_month_usd=round(AuditLog(layout.audit, stores.clock).spent_this_month(), 4),
             month_cap_usd=stores.settings.budget.month_usd,
         )
+
+
+def _text(day: date | None) -> str | None:
+    return day.isoformat() if day else None

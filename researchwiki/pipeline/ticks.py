@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
-from researchwiki.domain.identifiers import parse_arxiv_id, parse_doi
+from researchwiki.domain.identifiers import ArxivId, parse_arxiv_id, parse_doi
 from researchwiki.fetch.arrival import Wanted
 from researchwiki.fetch.arxiv import want_ids
 from researchwiki.fetch.resolve import want_link
@@ -14,13 +15,21 @@ from researchwiki.store.catalog import Catalog
 _OFFER = re.compile(r"^\[(?:\\.|[^\]\\\n])*\]\(<?(https://(?:arxiv|doi)\.org/[^\s<>)]+)", re.MULTILINE)
 
 
-def ticked_papers(catalog: Catalog, tools: Tools, is_known: Callable[[str], bool]) -> list[Wanted]:
+class Ticks(NamedTuple):
+    papers: list[ArxivId]
+    dois: list[str]
+
+    def wanted(self, tools: Tools) -> list[Wanted]:
+        return want_ids(self.papers, tools) + [want_link(doi, tools) for doi in self.dois]
+
+
+def ticked_papers(catalog: Catalog, is_known: Callable[[str], bool]) -> Ticks:
     """`is_known` takes a source's key."""
     ticked = catalog.column("SELECT ticked FROM pages WHERE id = 'page:wanted' OR id GLOB 'digest:*' ORDER BY id")
-    papers, works = [], []
+    papers, dois = [], []
     for link in dict.fromkeys(_OFFER.findall("\n".join(ticked))):
         if paper := parse_arxiv_id(link):
             papers += [] if is_known(f"arxiv:{paper[0]}") else [paper]
         elif (doi := parse_doi(link)) and not is_known(f"doi:{doi}"):
-            works.append(want_link(doi, tools))
-    return want_ids(papers, tools) + works
+            dois.append(doi)
+    return Ticks(papers, dois)

@@ -30,11 +30,27 @@ def _show(report: StatusReport) -> None:
         f"Writer: {report.writer}. Spent this month: {report.spent_this_month_usd:.2f} of {report.month_cap_usd:g} USD."
     )
     say(f"Last run: {report.last_run}" if report.last_run else "No run yet. Start with `researchwiki ingest`.")
-    if report.covered_through:
-        say(f"arXiv is covered through {report.covered_through}.")
+    _show_coverage(report)
     if report.pending:
         say(f"Waiting for a PDF or a model in a later run: {count(report.pending, 'source')}.")
     if report.held_back:
         say(f"Held back by the verifier: {count(report.held_back, 'statement')}.")
     waiting = {problem.message for problem in report.needs_attention}
     show_problems([*report.needs_attention, *(p for p in report.last_run_problems if p.message not in waiting)])
+
+
+def _show_coverage(report: StatusReport) -> None:
+    from researchwiki.feed.announcements import day_range
+
+    if report.covered_through:
+        since = f", starting with the announcement of {report.covered_from}" if report.covered_from else ""
+        say(f"arXiv is covered through {report.covered_through}{since}.")
+    if report.not_covered:
+        say(f"Not covered yet: {day_range(report.not_covered)}. `researchwiki ingest` catches up.")
+    checks = {"new versions": report.versions_checked, "retractions": report.retractions_checked}
+    if made := [f"for {what} on {day}" for what, day in checks.items() if day]:
+        say(f"Last checked {', and '.join(made)}.")
+    if flagged := [
+        f"{report.states[state]:,} {state}" for state in ("withdrawn", "retracted") if state in report.states
+    ]:
+        say(f"Sources that no longer stand: {', '.join(flagged)}.")

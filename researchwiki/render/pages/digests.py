@@ -1,24 +1,32 @@
-"""The digest of each day on which something was added. A run that finds nothing new leaves it as it is."""
+"""The digest of each day on which something was added or had news. A run that finds nothing new leaves it as it is."""
 
 from collections.abc import Iterator
 from datetime import date
 from functools import partial
 
+from researchwiki.feed.announcements import day_range
 from researchwiki.feed.stored import read_day
 from researchwiki.render.pages.concepts import concept_link
+from researchwiki.render.pages.updates import shown_updates
 from researchwiki.render.site import Page, Site
 from researchwiki.store.catalog import Catalog
 
 _SUMMARISED = 60  # past this many, as after an import, sources are only named
 _NAMED = 300
+_WITH_NEWS = """SELECT id FROM updates CROSS JOIN sources ON id = source WHERE day = ?
+    ORDER BY state NOT IN ('retracted', 'withdrawn'), chosen DESC, id"""
 
 
 def digest_id(day: str) -> str:
     return f"digest:{day}"
 
 
+def digest_days(catalog: Catalog) -> list[str]:
+    return catalog.column("SELECT added FROM sources UNION SELECT day FROM updates ORDER BY 1")
+
+
 def pages(catalog: Catalog) -> Iterator[Page]:
-    days = catalog.column("SELECT DISTINCT added FROM sources ORDER BY added")
+    days = digest_days(catalog)
     for previous, day in zip([None, *days], days, strict=False):
         catalog.observe(f"previous-day:{day}", previous or "")
         yield Page(digest_id(day), "wiki/daily", f"Papers {day}.md", "digest.md.j2", partial(_context, day, previous))
@@ -47,7 +55,9 @@ def _context(day: str, previous: str | None, site: Site) -> dict[str, object]:
     runs = site.runs.on(day)
     ingests = [run for run in runs if run.command == "ingest"]
     feed = read_day(site.layout.feed, date.fromisoformat(day))
-    updated = dict.fromkeys(source_id for run in runs for source_id in run.updated if source_id not in ids)
+    with_news = [row[0] for row in site.rows(f"day:{day}", _WITH_NEWS, day)]
+    told = {*ids, *with_news}
+    updated = dict.fromkeys(source_id for run in runs for source_id in run.updated if source_id not in told)
     new_concepts = site.rows(
         f"new-concepts:{day}", "SELECT id FROM concepts WHERE scope = 'all' AND since = ? ORDER BY id", day
     )
@@ -61,10 +71,18 @@ def _context(day: str, previous: str | None, site: Site) -> dict[str, object]:
         "more": [site.source_link(source_id) for source_id in ids[_SUMMARISED:_NAMED]],
         "unlisted": max(len(ids) - _NAMED, 0),
         "updated": [site.source_link(source_id) for source_id in list(updated)[:_SUMMARISED] if site.title(source_id)],
+        "news": [
+            {"link": site.source_link(source_id), **update}
+            for source_id in with_news[:_SUMMARISED]
+            for update in shown_updates(site, source_id, date.fromisoformat(day))
+        ],
+        "more_news": len(with_news[_SUMMARISED:]),
         "new_concepts": [concept_link(site, concept) for (concept,) in new_concepts[:_SUMMARISED]],
         "more_concepts": len(new_concepts[_SUMMARISED:]),
         "runners_up": feed.runners_up,
         "covered_through": feed.covered_through,
+        "not_covered": feed.not_covered and day_range(feed.not_covered),
+        "excluded": feed.excluded,
         "ran_at": ingests[-1].started.astimezone(site.clock.zone).strftime("%H:%M") if ingests else None,
         "troubles": ingests[-1].troubles[:_SUMMARISED] if ingests else (),
         "cost": sum(run.cost_usd for run in runs),

@@ -38,7 +38,9 @@ def _result(site: Site, source: Source, result: ChangedResult) -> Markdown:
     quote, before = escape(f"“{result.text}”"), _cite(site, source, result.before)
     if result.after is None:
         return Markdown(f"No longer reported: {quote} {before}")
-    values = ", ".join(f"{escape(old)} → **{escape(new)}**" for old, new in result.values)
+    values = ", ".join(
+        f"{escape(f'{value.column} {value.before}'.strip())} → **{escape(value.after)}**" for value in result.values
+    )
     return Markdown(f"{values} in {quote} {_cite(site, source, result.after)} (before: {before})")
 
 
