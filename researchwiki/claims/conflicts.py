@@ -190,17 +190,17 @@ def _prose_conflict(view: View, first: str, second: str) -> Conflict | None:
     conflict_id = _id(first, second)
     path = verdict_file(view.layout, conflict_id)
     verdict = read_value(path, Verdict) if path.exists() else None
-    verdict = verdict if verdict and all(map(view.sees, verdict.sources)) else None
-    is_real = verdict is not None and verdict.finding == "contradict"
+    verdict = verdict if verdict and verdict.finding and all(map(view.sees, verdict.sources)) else None
+    is_real = view.decisions.real.get(conflict_id, verdict and verdict.finding == "contradict")
     places = [(sides.index(a), sides.index(b)) for a, b in pairs]
     return Conflict(
         id=conflict_id,
         kind="prose",
         title=" ".join(sides[0].text.rstrip(".").split()[:9])[:80],
-        status="open" if is_real or conflict_id in view.decisions.confirmed else "cleared" if verdict else "proposed",
+        status="proposed" if is_real is None else "open" if is_real else "cleared",
         sides=tuple(sides),
         pairs=tuple(sorted((min(pair), max(pair)) for pair in places)),
-        judge=verdict.model if verdict and is_real else "",
+        judge=verdict.model if verdict and verdict.finding == "contradict" else "",
     )
 
 
@@ -211,7 +211,7 @@ def _id(first: str, second: str) -> str:
 def _ruled(view: View, conflict: Conflict) -> Conflict:
     ruling = view.decisions.rulings.get(conflict.id, CaseRuling())
     if conflict.status in UNPUBLISHED:
-        return conflict.replace(status="cleared") if ruling.tick else conflict
+        return conflict
     status = ruling.tick or ("ruled" if ruling.text else "open")
     return conflict.replace(status=status, ruling=ruling.text if view.scope == "all" else "")
 
@@ -228,7 +228,7 @@ def _store(view: View, first: str, second: str, conflict: Conflict | None) -> No
         parties = Conflict.model_validate_json(old).sources
         leaving = ((scope, source_id, conflict_id) for source_id in parties)
         catalog.database.executemany("DELETE FROM parties WHERE scope = ? AND source = ? AND conflict = ?", leaving)
-        _announce(view, conflict_id, first, parties, since)
+        _announce(view, (first, second), parties, since)
     if conflict:
         added = {source: catalog.value("SELECT added FROM sources WHERE id = ?", source) for source in conflict.sources}
         since = min(max(added[conflict.sides[side].source] for side in pair) for pair in conflict.pairs)
@@ -236,9 +236,10 @@ def _store(view: View, first: str, second: str, conflict: Conflict | None) -> No
         catalog.put("conflicts", scope=scope, id=conflict_id, first=first, second=second, body=body, **shown)
         for source_id in conflict.sources:
             catalog.put("parties", scope=scope, source=source_id, conflict=conflict_id)
-        _announce(view, conflict_id, first, conflict.sources, since)
+        _announce(view, (first, second), conflict.sources, since)
 
 
-def _announce(view: View, conflict_id: str, dataset: str, parties: list[str], since: str) -> None:
+def _announce(view: View, keys: tuple[str, str], parties: list[str], since: str) -> None:
     view.reassess(parties)
-    view.announce(conflict_id, f"new-conflicts:{since}", f"results-on:{dataset}", *(f"disputes:{p}" for p in parties))
+    view.announce(_id(*keys), f"new-conflicts:{since}")
+    view.announce(*(f"tensions:{key}" for key in keys), *(f"disputes:{source_id}" for source_id in parties))

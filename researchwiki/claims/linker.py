@@ -4,11 +4,14 @@ What must be worked out again is itself kept as touched facts (`wording:`, `test
 may run any number of times before a compile ends, and `link_public` still sees all of it.
 """
 
+from collections.abc import Mapping
+
 from researchwiki.claims.assess import update_assessment
 from researchwiki.claims.canonical import regroup
 from researchwiki.claims.comparisons import update_comparison
 from researchwiki.claims.conflicts import update_numeric, update_prose
 from researchwiki.claims.notes import note_source, touch_around
+from researchwiki.claims.rulings import ruling_on
 from researchwiki.claims.stored import Decisions, Neighbours, folder, neighbours_file
 from researchwiki.claims.view import View
 from researchwiki.link.concepts import Scope
@@ -28,17 +31,44 @@ class ClaimLinker:
         self._catalog = library.catalog
         self._settings = settings
 
-    def link(self) -> None:
+    def note(self) -> None:
+        """Copies the claims and results of changed sources into the catalogue, each once in a run."""
         catalog, decisions = self._catalog, Decisions.load(self._library.layout)
-        changed = catalog.touched("source") | self._notice_decisions(decisions)
+        changed = self._notice_decisions(decisions)
         if catalog.observe(SETTINGS, self._settings.model_dump_json()):
             changed |= set(self._library.ids())
-        for source_id in sorted(changed):
-            note_source(self._library, source_id, self._settings.weights, decisions)
+        for source_id in sorted(changed | catalog.touched("source")):
+            noted = f"noted:{source_id} {catalog.value('SELECT stamp FROM sources WHERE id = ?', source_id)}"
+            if source_id in changed or not catalog.is_touched(noted):
+                note_source(self._library, source_id, self._settings.weights, decisions)
+                catalog.touch([noted])
+
+    def link(self) -> None:
+        """Changes no file."""
+        self.note()
+        self._notice_files()
+        self._derive("all", Decisions.load(self._library.layout))
+
+    def propose_conflicts(self) -> None:
+        """The part of `link` that a judge waits for."""
+        self._notice_files()
+        view = View(self._catalog, self._library.layout, "all", self._settings, Decisions.load(self._library.layout))
+        for wording in self._catalog.touched("wording"):
+            update_prose(view, wording)
+
+    def take_rulings(self, case_files: Mapping[str, str]) -> None:
+        """Stores what the reader ticked and wrote in these pages, which are given by their conflict's id."""
+        decisions = Decisions.load(self._library.layout)
+        rulings = decisions.rulings | {conflict: ruling_on(page) for conflict, page in case_files.items()}
+        rulings = {conflict: ruling for conflict, ruling in sorted(rulings.items()) if ruling.tick or ruling.text}
+        if rulings != decisions.rulings:
+            decisions.replace(rulings=rulings).save(self._library.layout)
+            self.link()
+
+    def forget_removed(self) -> None:
+        for source_id in self._catalog.touched("source"):
             if source_id not in self._library:
                 neighbours_file(self._library.layout, source_id).unlink(missing_ok=True)
-        self._notice_files()
-        self._derive("all", decisions)
 
     def link_public(self) -> None:
         """Runs once the index is written, since a hand edit there can make a source private."""
@@ -66,7 +96,7 @@ class ClaimLinker:
         if not self._catalog.observe(_DECISIONS, now.model_dump_json()):
             return set()
         ruled = {conflict for conflict, _ in before.rulings.items() ^ now.rulings.items()}
-        for conflict in ruled | (set(before.confirmed) ^ set(now.confirmed)):
+        for conflict in ruled | {conflict for conflict, _ in before.real.items() ^ now.real.items()}:
             self._reopen(conflict)
         pairs = before.pairs.items() ^ now.pairs.items()
         self._catalog.touch(f"wording:{wording}" for pair, _ in pairs for wording in pair.split("/"))

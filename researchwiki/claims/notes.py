@@ -42,8 +42,8 @@ def note_source(library: Library, source_id: str, weights: ScoreWeights, decisio
     catalog.execute("DELETE FROM results WHERE source = ?", source_id)
     for wording, text in before:
         if not catalog.value("SELECT 1 FROM claims WHERE wording = ?", wording) and (said := assertion(text)):
-            unfiled = ((term, wording) for term in said.subject)
-            catalog.database.executemany("DELETE FROM claim_words WHERE word = ? AND wording = ?", unfiled)
+            unfiled = ((key, wording) for key in said.filing_keys)
+            catalog.database.executemany("DELETE FROM claim_keys WHERE key = ? AND wording = ?", unfiled)
     if source_id in library and (record := library.record(source_id)):
         source = library.source(source_id)
         _note_claims(catalog, source, record, weights, decisions)
@@ -81,8 +81,8 @@ def _note_claims(catalog: Catalog, source: Source, record: Record, weights: Scor
         if said and claim_key(source.id, claim.id) in decisions.split:
             wording = digest(said.wording, source.id, length=12)
         elif said:
-            filed = ((term, wording) for term in said.subject)
-            catalog.database.executemany("INSERT OR IGNORE INTO claim_words VALUES (?, ?)", filed)
+            filed = ((key, wording) for key in said.filing_keys)
+            catalog.database.executemany("INSERT OR IGNORE INTO claim_keys VALUES (?, ?)", filed)
         noted = Noted(
             claim=claim,
             quality=evidence_quality(claim, source, record.study, weights),

@@ -6,11 +6,12 @@ from typing import Literal
 from pydantic import Field
 
 from researchwiki.domain.base import Value
+from researchwiki.domain.record import Judgement
+from researchwiki.hashing import digest
 from researchwiki.store.files import read_value, write_value
 from researchwiki.store.layout import Layout
 
 Tick = Literal["agree", "not_comparable", "dismissed", "deferred"]
-Finding = Literal["contradict", "agree", "not_comparable"]
 
 
 class Likeness(Value):
@@ -29,19 +30,18 @@ class Neighbours(Value):
 
 class Verdict(Value):
     model: str
-    finding: Finding
+    finding: Judgement | None  # None if the model gave no usable answer, which leaves it to the reader
     sources: tuple[str, ...]  # whose quotes the model saw
 
 
 class CaseRuling(Value):
     tick: Tick | None = None
     text: str = ""
-    on_page: bool = False  # the text stands in the case file, so deleting it there withdraws it
 
 
 class Decisions(Value):
     rulings: dict[str, CaseRuling] = Field(default_factory=dict)  # by conflict
-    confirmed: tuple[str, ...] = ()  # proposed conflicts that the reader found real
+    real: dict[str, bool] = Field(default_factory=dict)  # whether a proposed conflict is one
     pairs: dict[str, bool] = Field(default_factory=dict)  # whether two wordings say the same, by `pair_key`
     split: tuple[str, ...] = ()  # claims that merge with no other, by `claim_key`
     reviewed: tuple[str, ...] = ()  # claims whose low score the reader has seen
@@ -65,6 +65,15 @@ def neighbours_file(layout: Layout, source_id: str) -> Path:
 
 def verdict_file(layout: Layout, conflict_id: str) -> Path:
     return folder(layout) / "verdicts" / f"{conflict_id.partition(':')[2]}.json"
+
+
+def item_id(owner: str, key: str) -> str:
+    """What `review` knows an item by. Its first part finds the source or the page."""
+    return f"{digest(owner, length=6)}-{digest(key, length=4)}"
+
+
+def owns(owner: str, item: str) -> bool:
+    return item.startswith(f"{digest(owner, length=6)}-")
 
 
 def claim_key(source_id: str, claim_id: str) -> str:

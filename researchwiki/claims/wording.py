@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import combinations
 
 from researchwiki.hashing import digest
 from researchwiki.text.hedges import negations
@@ -30,7 +31,7 @@ _UP = frozenset(
 )
 _DOWN = frozenset(
     content_words(
-        "degrade decrease reduce reduction lower hurt harm worsen worse impair underperform slower less fewer"
+        "degrade drop decrease reduce reduction lower hurt harm worsen worse impair underperform slower less fewer"
     )
 )
 _LIGHT = frozenset(
@@ -38,7 +39,10 @@ _LIGHT = frozenset(
         "give gave yield bring lead provide show significant statistically measurable fail effect never doesn t"
     )
 )
+_NO_SUBJECT = _UP | _DOWN | _LIGHT | _KEPT
 _FEWEST_WORDS = 3
+_OPENING_WORDS = 3
+_MOST_WORDS = 30
 _SHARED_SUBJECT = 0.5
 
 
@@ -55,14 +59,23 @@ class Assertion:
     def wording(self) -> str:
         return digest(*self.terms, *sorted(self.numbers), str(self.negated), length=12)
 
-    @property
+    @cached_property
     def subject(self) -> tuple[str, ...]:
         """What it speaks of, whichever way it comes out."""
-        return tuple(term for term in self.terms if term not in _UP | _DOWN | _LIGHT | _KEPT and not term.isdigit())
+        return tuple(term for term in self.terms if term not in _NO_SUBJECT and not term.isdigit())
 
     @property
     def topic(self) -> str:
         return digest(*self.subject, *self.names, length=12)
+
+    @property
+    def filing_keys(self) -> list[str]:
+        """Two claims are compared only if each has two of the other's opening words."""
+        return _pairs(self.subject[:_OPENING_WORDS])
+
+    @property
+    def search_keys(self) -> list[str]:
+        return _pairs(self.subject[:_MOST_WORDS])
 
     @property
     def stance(self) -> int:
@@ -86,11 +99,16 @@ class Assertion:
         ours, theirs = self.subject, other.subject
         if not ours or not theirs or not (self._names_occur_in(other) and other._names_occur_in(self)):
             return False
+        if self.overlap(other) < _SHARED_SUBJECT:
+            return False
         is_reversed = self.names != other.names and sorted(self.names) == sorted(other.names) and len(self.names) > 1
         agents = [self._agent(), other._agent()]
         is_same_agent = not all(agents) or not agents[0].isdisjoint(agents[1])
-        opens_alike = ours[0] in theirs and theirs[0] in ours
-        return opens_alike and is_same_agent and not is_reversed and self.overlap(other) >= _SHARED_SUBJECT
+        opens_alike = all(
+            a.subject[0] in b.subject and not set(a.filing_keys).isdisjoint(b.search_keys)
+            for a, b in ((self, other), (other, self))
+        )
+        return opens_alike and is_same_agent and not is_reversed
 
     def _names_occur_in(self, other: "Assertion") -> bool:
         spelled = {name.replace("-", "").lower().removesuffix("s") for name in _NAME.findall(other.text)}
@@ -105,6 +123,10 @@ class Assertion:
         """Embeddings find "accuracy" and "latency" alike in one frame. A true paraphrase changes the frame too."""
         ours, theirs = self.subject, other.subject
         return len(ours) == len(theirs) and 0 < sum(a != b for a, b in zip(ours, theirs, strict=True)) <= 2
+
+
+def _pairs(terms: tuple[str, ...]) -> list[str]:
+    return [" ".join(pair) for pair in combinations(sorted(set(terms)), 2)]
 
 
 def are_opposed(stance: int, other: int) -> bool:

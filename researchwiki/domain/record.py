@@ -8,6 +8,7 @@ from researchwiki.domain.document import Box
 from researchwiki.domain.draft import Authorship, Heading, Measurement, Name, Passage, Statement
 
 Study = Literal["controlled", "experiment", "theory", "survey", "essay"]
+Judgement = Literal["contradict", "agree", "not_comparable"]  # of two papers' statements
 
 
 class Evidence(Value):

@@ -76,7 +76,7 @@ class ConceptLinker:
         after = dict(catalog.rows(f"SELECT key, concept FROM meanings WHERE {among}", self.scope, keys))
         for key in {key for key, _ in before.items() ^ after.items()} if self.scope == "all" else ():
             users = catalog.column("SELECT source FROM mentions WHERE head = ?", key)
-            catalog.touch(f"concepts-of:{source_id}" for source_id in users)
+            catalog.touch([f"meaning:{key}", *(f"concepts-of:{source_id}" for source_id in users)])
 
     def _store(self, group: Group) -> None:
         members = self.catalog.rows(

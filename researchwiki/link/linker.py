@@ -10,6 +10,7 @@ from researchwiki.link.decisions import Decisions
 from researchwiki.link.explanations import refresh_explanations
 from researchwiki.link.mentions import Saying, keys_of, note_mentions
 from researchwiki.link.names import name_key
+from researchwiki.store.catalog import Catalog
 from researchwiki.store.library import Library
 
 _DECISIONS = "concept-decisions"
@@ -36,7 +37,7 @@ class Linker:
             note_mentions(catalog, source_id, record, self._decisions)
             self._changed_keys.update(keys_of(catalog, source_id))
             citations.note(source_id, source, record)
-            self._note_gist(source_id, source, record)
+            note_gist(catalog, source_id, source, record)
         citations.resolve()
         ConceptLinker(catalog, self._decisions, "all", has_page).relink(self._changed_keys)
         refresh_explanations(library, changed)
@@ -54,25 +55,25 @@ class Linker:
                 self._changed_keys.update([*decision.keys, name_key(decision.to)])
                 self._catalog.touch(f"source:{source_id}" for source_id in decision.sources)
 
-    def _note_gist(self, source_id: str, source: Source | None, record: Record | None) -> None:
-        """What other pages quote of a source, and enough of the source to link to its evidence."""
-        catalog = self._catalog
-        catalog.execute("DELETE FROM gists WHERE source = ?", source_id)
-        catalog.execute("DELETE FROM questions WHERE source = ?", source_id)
-        if source is None or record is None:
-            return
-        shown = source.snapshot_of(record.provenance.text_sha256)
-        outline = source.replace(
-            metadata=Metadata(arxiv_id=source.metadata.arxiv_id, arxiv_version=source.metadata.arxiv_version),
-            snapshots=(shown,) if shown else (),
-            history=source.history[-1:],
-            highlights=(),
-            attempts=(),
-            keys=(),
-            pick=None,
-        )
-        tldr = next((Saying.of(claim.text, claim.evidence).stored() for claim in record.under("tldr")), None)
-        catalog.put("gists", source=source_id, outline=outline.model_dump_json(exclude_defaults=True), tldr=tldr)
-        for position, question in enumerate(record.questions):
-            saying = Saying.of(question.text, question.evidence).stored()
-            catalog.put("questions", source=source_id, position=position, saying=saying)
+
+def note_gist(catalog: Catalog, source_id: str, source: Source | None, record: Record | None) -> None:
+    """What other pages quote of a source, and enough of the source to link to its evidence."""
+    catalog.execute("DELETE FROM gists WHERE source = ?", source_id)
+    catalog.execute("DELETE FROM questions WHERE source = ?", source_id)
+    if source is None or record is None:
+        return
+    shown = source.snapshot_of(record.provenance.text_sha256)
+    outline = source.replace(
+        metadata=Metadata(arxiv_id=source.metadata.arxiv_id, arxiv_version=source.metadata.arxiv_version),
+        snapshots=(shown,) if shown else (),
+        history=source.history[-1:],
+        highlights=(),
+        attempts=(),
+        keys=(),
+        pick=None,
+    )
+    tldr = next((Saying.of(claim.text, claim.evidence).stored() for claim in record.under("tldr")), None)
+    catalog.put("gists", source=source_id, outline=outline.model_dump_json(exclude_defaults=True), tldr=tldr)
+    for position, question in enumerate(record.questions):
+        saying = Saying.of(question.text, question.evidence).stored()
+        catalog.put("questions", source=source_id, position=position, saying=saying)

@@ -7,6 +7,7 @@ from researchwiki.domain.record import Evidence, Record, Term
 from researchwiki.link.decisions import Decisions
 from researchwiki.link.names import is_general, mention_pattern, name_key, spelled_out
 from researchwiki.store.catalog import Catalog
+from researchwiki.text.plain import shortened
 
 _LONGEST_QUOTE = 500
 _OPENING = ("tldr", "architecture")
@@ -20,8 +21,8 @@ class Saying(Value):
 
     @classmethod
     def of(cls, text: str, evidence: tuple[Evidence, ...]) -> "Saying":
-        shortened = text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE].rsplit(" ", 1)[0] + " …"
-        return cls(text=shortened, evidence=tuple(item.replace(box=None, section=()) for item in evidence))
+        placed = tuple(item.replace(box=None, section=()) for item in evidence)
+        return cls(text=shortened(text, _LONGEST_QUOTE), evidence=placed)
 
     @classmethod
     def quoting(cls, evidence: Evidence) -> "Saying":

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from researchwiki.claims.linker import ClaimLinker
+from researchwiki.claims.stored import Decisions
 from researchwiki.errors import WorkspaceError
 from researchwiki.export.json_files import write_export
 from researchwiki.hashing import digest
@@ -11,20 +12,22 @@ from researchwiki.pipeline.entries import index_entry
 from researchwiki.pipeline.raw_files import complete_raw_files, sources_lacking_files
 from researchwiki.pipeline.search_cache import update_search
 from researchwiki.pipeline.stores import Stores
-from researchwiki.render.pages import concepts, digests, home, sources, whole
+from researchwiki.render.pages import agreed, concepts, conflicts, digests, home, results, sources, whole
 from researchwiki.render.site import ALWAYS, Page, Site
 from researchwiki.render.templates import Templates
 from researchwiki.reports import BuildReport, Problem, Progress
 from researchwiki.store.catalog import EVERYTHING
+from researchwiki.store.files import read_if_present
 from researchwiki.store.index_reader import Entry
 from researchwiki.store.layout import FORMAT_VERSION
 from researchwiki.store.stamps import stamps_under
 from researchwiki.vault.bases import Base, Bases
+from researchwiki.vault.notes import decode
 from researchwiki.vault.obsidian import write_obsidian_settings
 from researchwiki.vault.shelf import Shelf
 from researchwiki.vault.writer import PageWriter, with_id
 
-_PAGE_KINDS = (sources, digests, home, whole, concepts)
+_PAGE_KINDS = (sources, digests, home, whole, concepts, results)
 
 
 def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
@@ -43,11 +46,16 @@ def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
         linker = Linker(stores.library)
         linker.link(has_page=lambda page_id: bases.get(page_id) is not None)
         claims = ClaimLinker(stores.library, stores.settings.claims)
+        claims.forget_removed()
         claims.link()
-        pages = {page.id: page for kind in _PAGE_KINDS for page in kind.pages(catalog)}
+        kinds = _PAGE_KINDS if stores.settings.claims.synthesis == "manual" else (*_PAGE_KINDS, agreed, conflicts)
+        pages = {page.id: page for kind in kinds for page in kind.pages(catalog)}
         writer = PageWriter(stores.layout, catalog, bases)
         shelf = _arrange(stores, bases, pages)
+        claims.take_rulings(_edited_case_files(stores, shelf))
         if shelf.retired:
+            for page_id in shelf.retired.keys() & Decisions.load(stores.layout).rulings.keys():
+                bases.delete(page_id)  # it holds the ruling as if we had written it, and such a page is not archived
             # Retired pages go first, so that a page which succeeds one can take its name.
             report.archived = [path for page_id, at in shelf.retired.items() if (path := writer.retire(page_id, at))]
             shelf = _arrange(stores, bases, pages)
@@ -103,6 +111,12 @@ def _arrange(stores: Stores, bases: Bases, pages: dict[str, Page]) -> Shelf:
     shelf = Shelf(stores.layout, stores.catalog, bases)
     shelf.arrange({page.id: (page.folder, page.title) for page in pages.values()})
     return shelf
+
+
+def _edited_case_files(stores: Stores, shelf: Shelf) -> dict[str, str]:
+    edited = (page_id for page_id in shelf.changed if page_id.startswith("conflict:"))
+    found = {page_id: read_if_present(stores.layout.vault / shelf.paths[page_id]) for page_id in edited}
+    return {page_id: decode(data) for page_id, data in found.items() if data}
 
 
 def _write_index(stores: Stores, shelf: Shelf) -> Entry:

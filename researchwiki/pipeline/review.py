@@ -1,14 +1,15 @@
-"""`review`: statements that the verifier held back, and our versions of lines that the reader had changed."""
+"""`review`: held-back statements, our versions of lines that the reader had changed, and questions on claims."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Literal
 
+from researchwiki.claims.stored import item_id, owns
 from researchwiki.domain.record import Claim, HeldBack, Ruling
 from researchwiki.errors import InvalidRequest, PaperNotFound, WorkspaceError
-from researchwiki.hashing import digest
 from researchwiki.merge.body import Offer
+from researchwiki.pipeline.claim_review import ClaimReview
 from researchwiki.pipeline.compile import compile_wiki
 from researchwiki.pipeline.lookup import find_source
 from researchwiki.pipeline.stores import Stores, reading, writing
@@ -23,11 +24,9 @@ from researchwiki.verify.rulings import with_rulings
 
 Decision = Literal["accept", "edit", "dismiss"]
 
-_OWNER_LENGTH = 6
-
 
 def list_items(root: Path, source: str | None, limit: int) -> ReviewReport:
-    """Merge offers first, then statements from the newest source down."""
+    """Merge offers, possible conflicts, held-back statements, possible twins and low scores, each newest first."""
     with reading(root) as stores:
         only = find_source(stores.library, source) if source else None
         bases = Bases(stores.layout)
@@ -35,7 +34,7 @@ def list_items(root: Path, source: str | None, limit: int) -> ReviewReport:
         if stores.catalog.value("SELECT 1 FROM pages") is None:  # a new cache has not seen the pages yet
             pages = sorted(bases.ids())
         offers = [
-            ReviewItem(_item_id(page_id, offer.ours), "offer", page_id, offer.ours, yours=offer.theirs)
+            ReviewItem(item_id(page_id, offer.ours), "offer", page_id, offer.ours, yours=offer.theirs)
             for page_id in pages
             if only in (None, page_id) and (base := bases.get(page_id))
             for offer in base.offers
@@ -45,8 +44,10 @@ def list_items(root: Path, source: str | None, limit: int) -> ReviewReport:
             only,
         )
         statements = (item for source_id, _ in held for item in _statements(stores, source_id))
-        items = [*offers[:limit], *islice(statements, max(limit - len(offers), 0))]
-        return ReviewReport(items, total=len(offers) + sum(number for _, number in held))
+        claims = ClaimReview(stores, only)
+        claims.catch_up()
+        items = islice(chain(offers, claims.conflicts(), statements, claims.pairs(), claims.weak()), limit)
+        return ReviewReport(list(items), total=len(offers) + sum(number for _, number in held) + claims.count())
 
 
 def decide(root: Path, item_ids: Sequence[str], decision: Decision, text: str | None = None) -> None:
@@ -56,14 +57,18 @@ def decide(root: Path, item_ids: Sequence[str], decision: Decision, text: str | 
     with writing(root) as stores:
         compile_wiki(stores, no_progress)
         try:
-            for item_id in item_ids:
-                _decide(stores, item_id, decision, text)
+            for item in item_ids:
+                _decide(stores, item, decision, text)
         finally:
             compile_wiki(stores, no_progress)
 
 
-def _item_id(owner: str, text: str) -> str:
-    return f"{digest(owner, length=_OWNER_LENGTH)}-{digest(text, length=4)}"
+def split(root: Path, item_ids: Sequence[str], *, undo: bool) -> None:
+    """Takes claims out of the canonical claims that they were merged into, or lets them merge again."""
+    with writing(root) as stores:
+        compile_wiki(stores, no_progress)
+        ClaimReview(stores).split(item_ids, undo=undo)
+        compile_wiki(stores, no_progress)
 
 
 def _statements(stores: Stores, source_id: str) -> Iterator[ReviewItem]:
@@ -74,16 +79,18 @@ def _statements(stores: Stores, source_id: str) -> Iterator[ReviewItem]:
     for held in record.held_back:
         note = snapshot_uri(source, snapshot)
         evidence = [FoundPassage(item.quote, item.page, f"{note}#^{item.block}") for item in held.evidence]
-        yield ReviewItem(_item_id(source_id, held.id), held.part, source_id, held.text, list(held.reasons), evidence)
+        yield ReviewItem(item_id(source_id, held.id), held.part, source_id, held.text, list(held.reasons), evidence)
 
 
-def _decide(stores: Stores, item_id: str, decision: Decision, text: str) -> None:
+def _decide(stores: Stores, item: str, decision: Decision, text: str) -> None:
+    if ClaimReview(stores).decide(item, decision):
+        return
     for owner in stores.catalog.column("SELECT id FROM pages"):
-        if digest(owner, length=_OWNER_LENGTH) != item_id[:_OWNER_LENGTH]:
+        if not owns(owner, item):
             continue
         record = stores.library.record(owner) if owner in stores.library else None
         for held in record.held_back if record else ():
-            if record and _item_id(owner, held.id) == item_id:
+            if record and item_id(owner, held.id) == item:
                 claim = None if decision == "dismiss" else _as_claim(held, text)
                 ruling = Ruling(held_text=held.text, claim=claim, at=stores.clock.now())
                 stores.library.save(stores.library.source(owner), with_rulings(record, (*record.rulings, ruling)))
@@ -91,13 +98,13 @@ def _decide(stores: Stores, item_id: str, decision: Decision, text: str) -> None
         bases = Bases(stores.layout)
         base = bases.get(owner)
         for offer in base.offers if base else ():
-            if base and _item_id(owner, offer.ours) == item_id:
+            if base and item_id(owner, offer.ours) == item:
                 if decision != "dismiss":
                     _replace_line(stores.layout.vault / base.path, offer, text)
                 bases.save(base.replace(offers=tuple(other for other in base.offers if other != offer)))
                 stores.catalog.execute("UPDATE pages SET stamp = NULL WHERE id = ?", owner)
                 return
-    raise PaperNotFound(f"Nothing in review has the id {item_id}.", "`researchwiki review` lists what is there now.")
+    raise PaperNotFound(f"Nothing in review has the id {item}.", "`researchwiki review` lists what is there now.")
 
 
 def _as_claim(held: HeldBack, text: str) -> Claim:

@@ -11,10 +11,14 @@ from researchwiki.link.mentions import Saying
 from researchwiki.render.citation import Citer, keeps_pdf, shown_snapshot
 from researchwiki.render.markdown import Markdown, escape, wikilink
 from researchwiki.settings.schema import Settings
+from researchwiki.store.catalog import Catalog
 from researchwiki.store.library import Library
 from researchwiki.store.runs import Runs
+from researchwiki.text.plain import shortened
 
 ALWAYS = "always"  # the fact read by pages that sum up the whole wiki
+
+_BRIEF_TITLE = 40
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,11 @@ class Site:
         """Rows of the catalogue that change only when `fact` is touched."""
         self.facts.add(fact)
         return self._library.catalog.rows(sql, *values)
+
+    def catalog(self, *facts: str) -> Catalog:
+        """The whole catalogue, for look-ups whose answers change only when one of these facts is touched."""
+        self.facts.update(facts)
+        return self._library.catalog
 
     def title(self, source_id: str) -> str | None:
         """None for a source that is not in the wiki."""
@@ -79,6 +88,16 @@ class Site:
         title = self.title(source_id) or source_id
         nickname = short_title(title) if short else None
         return self.link(source_id, nickname or title, show_label=bool(nickname))
+
+    def brief_link(self, source_id: str) -> Markdown:
+        """For a table's cell, where a whole title would crowd out the numbers."""
+        title = self.title(source_id) or source_id
+        return self.link(source_id, short_title(title) or shortened(title, _BRIEF_TITLE))
+
+    def named(self, key: str, label: str) -> Markdown:
+        """A link to the concept that a name's key means, or plain text if it has no page."""
+        rows = self.rows(f"meaning:{key}", "SELECT concept FROM meanings WHERE scope = 'all' AND key = ?", key)
+        return self.link(rows[0][0], label) if rows else escape(label)
 
     def citer(self, source_id: str) -> Citer:
         source = self.source(source_id)

@@ -88,7 +88,7 @@ CREATE TABLE IF NOT EXISTS claims (
 CREATE INDEX IF NOT EXISTS claims_by_wording ON claims (wording) WHERE wording IS NOT NULL;
 CREATE INDEX IF NOT EXISTS claims_by_topic ON claims (topic, stance, wording) WHERE topic IS NOT NULL;
 CREATE INDEX IF NOT EXISTS null_results ON claims (text) WHERE null_result;
-CREATE TABLE IF NOT EXISTS claim_words (word TEXT, wording TEXT, PRIMARY KEY (word, wording)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS claim_keys (key TEXT, wording TEXT, PRIMARY KEY (key, wording)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS likenesses (
     wording TEXT, other TEXT, source TEXT, opposed INTEGER, similarity REAL, PRIMARY KEY (wording, other, source))
     WITHOUT ROWID;
@@ -110,6 +110,7 @@ CREATE TABLE IF NOT EXISTS conflicts (
     PRIMARY KEY (scope, id));
 CREATE INDEX IF NOT EXISTS conflicts_by_first ON conflicts (scope, first);
 CREATE INDEX IF NOT EXISTS conflicts_by_second ON conflicts (scope, second);
+CREATE INDEX IF NOT EXISTS conflicts_by_status ON conflicts (scope, status, since);
 CREATE INDEX IF NOT EXISTS conflicts_by_day ON conflicts (scope, since);
 CREATE TABLE IF NOT EXISTS parties (scope TEXT, source TEXT, conflict TEXT, PRIMARY KEY (scope, source, conflict))
     WITHOUT ROWID;

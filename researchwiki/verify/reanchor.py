@@ -26,7 +26,7 @@ class Anchors:
     """Finds the passages of a paper that hold a quote from another parse."""
 
     def __init__(self, paper: Paper) -> None:
-        self._letters = {passage.number: _letters(passage.text) for passage in paper.passages}
+        self._letters = {passage.number: letters(passage.text) for passage in paper.passages}
         self._passages = paper.passages
 
     def find(self, evidence: Sequence[Evidence]) -> list[Passage]:
@@ -37,7 +37,7 @@ class Anchors:
         return tuple(map(Evidence.of, self.find(evidence)))
 
     def _holding(self, evidence: Evidence) -> list[Passage]:
-        quote = _letters(evidence.quote)
+        quote = letters(evidence.quote)
         nearest_first = sorted(self._passages, key=lambda p: abs((p.block.page or 0) - (evidence.page or 0)))
         texts = [(passage, self._letters[passage.number]) for passage in nearest_first]
         same = [passage for passage, text in texts if text == quote]
@@ -83,10 +83,9 @@ def reanchor(record: Record, paper: Paper, now: datetime) -> Record:
     return moved.replace(
         claims=tuple(claim.replace(stands_in=True) if claim.text in quoted else claim for claim in moved.claims),
         held_back=tuple({item.id: item for item in (*held, *moved.held_back)}.values()),
-        superseded=record.superseded,
         notice=record.notice,
     )
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
     return "".join(words(text)).lower()

@@ -20,7 +20,7 @@ _ids = click.argument("ids", metavar="ID...", nargs=-1, required=True)
 @json_option
 @click.pass_context
 def review(context: click.Context, source: str | None, limit: int) -> None:
-    """List held-back statements beside their evidence, and our versions of lines that you changed."""
+    """List what waits for you: held-back statements, changed lines, possible conflicts and low scores."""
     if context.invoked_subcommand is None:
         finish(open_workspace().review(source, limit), _show)
 
@@ -29,7 +29,7 @@ def review(context: click.Context, source: str | None, limit: int) -> None:
 @_ids
 @json_option
 def accept(ids: tuple[str, ...]) -> None:
-    """Publish a statement as your decision, or take our version of a line."""
+    """Publish a statement, take our version of a line, open a conflict, or merge two claims."""
     open_workspace().decide(ids, "accept")
     finish({"accepted": ids}, lambda _: say("Accepted."))
 
@@ -51,6 +51,18 @@ def dismiss(ids: tuple[str, ...]) -> None:
     """Drop items from review, and leave the pages as they are."""
     open_workspace().decide(ids, "dismiss")
     finish({"dismissed": ids}, lambda _: say("Dismissed."))
+
+
+@review.command()
+@_ids
+@click.option("--undo", is_flag=True, help="Let them merge again.")
+@json_option
+def split(ids: tuple[str, ...], undo: bool) -> None:
+    """Undo a merge: take claims out of their groups. The page "Shared claims" has their ids."""
+    from researchwiki.pipeline import review as reviewing
+
+    reviewing.split(open_workspace().root, ids, undo=undo)
+    finish({"rejoined" if undo else "split": ids}, lambda _: say("They may merge again." if undo else "Split off."))
 
 
 def _show(report: ReviewReport) -> None:

@@ -10,7 +10,9 @@ from researchwiki.hashing import digest
 from researchwiki.link.explanations import file_stem, load_explanation
 from researchwiki.render.canvas import Card, concept_map
 from researchwiki.render.markdown import Markdown, escape
+from researchwiki.render.pages.conflicts import tensions
 from researchwiki.render.pages.connections import concepts_of
+from researchwiki.render.pages.results import comparisons_on
 from researchwiki.render.site import Page, Site
 from researchwiki.store.catalog import Catalog
 
@@ -108,6 +110,8 @@ def _context(concept: str, site: Site) -> dict[str, object]:
     name, kind, aliases, papers = _describe(site, concept)
     mentions = newest_mentions(site, concept, _SHOWN)
     file_name = (site.target(concept) or "").rpartition("/")[2]
+    sql = "SELECT key FROM meanings WHERE scope = 'all' AND concept = ? ORDER BY key"
+    keys = [key for (key,) in site.rows(f"members:{concept}", sql, concept)]
     return {
         "name": name,
         "kind": kind,
@@ -122,6 +126,12 @@ def _context(concept: str, site: Site) -> dict[str, object]:
             for source, date, saying in mentions
         ],
         "listings": [site.link(f"listing-{part}:{concept}", f"part {part}") for part in _parts(papers)],
+        "results": [
+            Markdown(f"{site.link(page_id, metric)} ({reporting})")
+            for key in keys
+            for page_id, metric, reporting in comparisons_on(site, key)[:_RELATED]
+        ],
+        "tensions": tensions(site, keys),
         "related": _related(site, concept, mentions),
         "map": site.link(f"map:{concept}", "Map of its papers") if site.target(f"map:{concept}") else None,
     }

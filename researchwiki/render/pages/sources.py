@@ -11,6 +11,7 @@ from researchwiki.domain.source import HIGHLIGHTS, Source
 from researchwiki.render.citation import Citer
 from researchwiki.render.markdown import Markdown, escape, tag, web_link, wikilink
 from researchwiki.render.pages.connections import Connections
+from researchwiki.render.pages.standing import Standings
 from researchwiki.render.pages.updates import shown_updates
 from researchwiki.render.site import Page, Site, short_title
 from researchwiki.store.catalog import Catalog
@@ -35,6 +36,7 @@ def pages(catalog: Catalog) -> Iterator[Page]:
 def _context(source_id: str, site: Site) -> dict[str, object]:
     source, record, citer = site.source(source_id), site.record(source_id), site.citer(source_id)
     metadata, snapshot, connections = source.metadata, citer.snapshot, Connections(site, source_id)
+    standings = Standings(site, source_id, record)
     tags = [
         "paper" if source.origin in ("arxiv", "pdf") else "source",
         *(f"arxiv/{category}" for category in metadata.categories),
@@ -56,7 +58,10 @@ def _context(source_id: str, site: Site) -> dict[str, object]:
         "figure": Markdown(f"![[{snapshot.name}-figure.png|480]]") if snapshot and snapshot.figure else None,
         "statements": {
             heading: [
-                site.cited(source_id, _statement(claim, connections), claim.evidence) for claim in record.under(heading)
+                _warned(
+                    site.cited(source_id, _statement(claim, connections), claim.evidence), standings.warnings(claim)
+                )
+                for claim in record.under(heading)
             ]
             if record
             else []
@@ -64,7 +69,9 @@ def _context(source_id: str, site: Site) -> dict[str, object]:
         },
         "updates": shown_updates(site, source_id),
         "link_properties": connections.properties(),
-        "connections": connections.bullets(),
+        "connections": [*standings.bullets(), *connections.bullets()],
+        "scores": standings.scores(),
+        "retracted": standings.retracted(),
         "extractive": bool(record and record.provenance.writer == "extractive"),
         "writer": record and _WRITERS.get(record.provenance.writer),
         "version": snapshot and snapshot.version,
@@ -80,6 +87,10 @@ def _statement(claim: Claim, connections: Connections) -> Markdown:
     if claim.accepted:
         text += " *(accepted by you)*"
     return Markdown(f"**{escape(claim.label)}:** {text}" if claim.label else text)
+
+
+def _warned(statement: Markdown, warnings: list[Markdown]) -> Markdown:
+    return Markdown(f"{statement} *({'; '.join(warnings)})*") if warnings else statement
 
 
 def _byline(source: Source, record: Record | None, citer: Citer) -> list[str]:

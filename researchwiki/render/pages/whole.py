@@ -6,25 +6,37 @@ from datetime import date, timedelta
 from typing import NamedTuple
 from urllib.parse import quote_plus
 
-from researchwiki.link import entries
+from researchwiki.claims.gaps import Gap, find_gaps
 from researchwiki.link.explanations import SYNTHESIS
 from researchwiki.render.markdown import Markdown
-from researchwiki.render.pages.concepts import ENTITY_KINDS, MENTIONS, concept_link, explanation, introduction
+from researchwiki.render.pages.agreed import SHARED_CLAIMS
+from researchwiki.render.pages.concepts import (
+    ENTITY_KINDS,
+    MENTIONS,
+    concept_link,
+    explanation,
+    introduction,
+    newest_mentions,
+)
+from researchwiki.render.pages.conflicts import CONTRADICTIONS
 from researchwiki.render.pages.connections import concepts_of
 from researchwiki.render.pages.questions import unanswered_questions
+from researchwiki.render.pages.results import ALL_RESULTS, comparisons_on
+from researchwiki.render.pages.wanted import wanted_works
 from researchwiki.render.site import ALWAYS, Page, Site
 from researchwiki.store.catalog import Catalog
 
 _THEMES = 10
 _ALWAYS_A_THEME = 12  # papers; in a small wiki, any shared concept is a theme
 _SYNTHESISED = 6
+_TOPICS = 12
+_A_TOPIC = 8  # claims
 _ENTITIES = 12
 _THIS_WEEK = 8
 _MOST_CITED = 6
 _QUESTIONS = 40
-_WANTED = 50
-_SPELLINGS_READ = 50  # entries of one wanted work that are searched for its title and identifier
 _LISTED_CONCEPTS = 500
+_ARXIV_SEARCH = "https://arxiv.org/search/?searchtype=all&query="
 _IS_ENTITY = f"kind IN {ENTITY_KINDS}"
 _KIND_HEADINGS = {
     "concept": "Concepts",
@@ -37,6 +49,9 @@ _KIND_HEADINGS = {
 NAVIGATION = {
     "page:overview": "Overview",
     SYNTHESIS: "Synthesis",
+    ALL_RESULTS: "Results",
+    SHARED_CLAIMS: "Shared claims",
+    CONTRADICTIONS: "Contradictions",
     "page:open-questions": "Open questions",
     "page:concepts": "All concepts",
     "page:wanted": "Wanted papers",
@@ -57,7 +72,7 @@ def pages(catalog: Catalog) -> Iterator[Page]:
     yield Page(SYNTHESIS, "wiki", "synthesis.md", "synthesis.md.j2", _synthesis)
     yield Page("page:open-questions", "wiki", "open-questions.md", "open-questions.md.j2", _open_questions)
     yield Page("page:concepts", "wiki", "All concepts.md", "concepts.md.j2", _all_concepts)
-    yield Page("page:wanted", "wiki", "Wanted papers.md", "wanted.md.j2", _wanted)
+    yield Page("page:wanted", "wiki", "Wanted papers.md", "wanted.md.j2", wanted_works)
     yield Page("page:views", "wiki", "Research papers.base", "papers.base.j2", lambda _: {})
 
 
@@ -116,19 +131,32 @@ def _central(site: Site, concept: str) -> list[tuple[str, str, str]]:
     )
 
 
+def _by_topic(site: Site) -> dict[str, object]:
+    """The claims alone, for a reader who draws the conclusions."""
+    threads = [
+        {"concept": theme, "steps": [_step(site, *mention) for mention in newest_mentions(site, theme.id, _A_TOPIC)]}
+        for theme in themes(site, _TOPICS)
+    ]
+    return {"manual": True, "explanation": None, "foundations": [], "threads": threads}
+
+
+def _step(site: Site, source_id: str, day: str, saying: str) -> dict[str, object]:
+    return {"date": day[:7], "link": site.source_link(source_id, short=True), "saying": site.said(source_id, saying)}
+
+
 def _synthesis(site: Site) -> dict[str, object]:
+    if site.settings.claims.synthesis == "manual":
+        return _by_topic(site)
     cited = site.rows(ALWAYS, "SELECT source, papers FROM cited ORDER BY papers DESC, source LIMIT ?", _MOST_CITED)
     threads, used = [], set()
     for theme in themes(site, _SYNTHESISED):
         by_source = {row[0]: row for row in _central(site, theme.id)[::-1] if row[1] not in used}
         central = sorted(list(by_source.values())[-3:], key=lambda row: (row[2], row[0]))
         used |= {saying for _, saying, _ in central}
-        steps = [
-            {"date": day[:7], "link": site.source_link(source_id, short=True), "saying": site.said(source_id, saying)}
-            for source_id, saying, day in central
-        ]
+        steps = [_step(site, source_id, day, saying) for source_id, saying, day in central]
         threads += [{"concept": theme, "steps": steps}] if steps else []
     return {
+        "manual": False,
         "explanation": explanation(site, SYNTHESIS),
         "foundations": [{"cited_by": papers, **_paper(site, source_id)} for source_id, papers in cited],
         "threads": threads,
@@ -154,13 +182,27 @@ def _open_questions(site: Site) -> dict[str, object]:
         concept = next((concept for concept in concepts[source_id] if askers[concept] > 1), "")
         question = {"link": site.source_link(source_id, short=True), "saying": site.said(source_id, saying)}
         groups.setdefault(concept, []).append(question)
+    is_manual = site.settings.claims.synthesis == "manual"
     return {
+        "gaps": [] if is_manual else [_gap(site, gap) for gap in find_gaps(site.catalog(ALWAYS))],
         "groups": [
             {"concept": concept and concept_link(site, concept), "questions": groups[concept]}
             for concept in sorted(groups, key=lambda concept: (not concept, concept))
         ],
         "unanswered": unanswered_questions(site),
         "unlisted": site.rows(ALWAYS, "SELECT count(*) FROM questions")[0][0] - len(rows),
+    }
+
+
+def _gap(site: Site, gap: Gap) -> dict[str, object]:
+    tables = [found for key in gap.dataset.keys for found in comparisons_on(site, key)]
+    return {
+        "method": Sized(gap.method.concept, concept_link(site, gap.method.concept), len(gap.method.sources)),
+        "dataset": Sized(gap.dataset.concept, concept_link(site, gap.dataset.concept), len(gap.dataset.sources)),
+        "bridge": concept_link(site, gap.bridge.concept),
+        "together": gap.together,
+        "search_url": f"{_ARXIV_SEARCH}{quote_plus(f'{gap.method.name} {gap.dataset.name}')}",
+        "results": site.link(tables[0][0], "", show_label=False) if tables and site.target(tables[0][0]) else None,
     }
 
 
@@ -178,36 +220,4 @@ def _all_concepts(site: Site) -> dict[str, object]:
         "total": site.rows(ALWAYS, "SELECT count(*) FROM concepts WHERE scope = 'all'")[0][0],
         "listed": len(rows),
         "views": site.link("page:views", "the table of concepts"),
-    }
-
-
-def _wanted(site: Site) -> dict[str, object]:
-    rows = site.rows(ALWAYS, "SELECT work, papers FROM wanted ORDER BY papers DESC, work LIMIT ?", _WANTED)
-    works: dict[object, dict[str, object]] = {}
-    for work, papers in rows:
-        described = _wanted_work(site, work)
-        # Entries may give one identifier under two titles.
-        works.setdefault(described["url"] or work, described | {"papers": papers})
-    return {"works": list(works.values())}
-
-
-def _wanted_work(site: Site, work: str) -> dict[str, object]:
-    rows = site.rows(
-        ALWAYS,
-        "SELECT source, text FROM bibliography WHERE work = ? ORDER BY source, position LIMIT ?",
-        work,
-        _SPELLINGS_READ,
-    )
-    titles = Counter(filter(None, (entries.guess_title(text) for _, text in rows)))
-    ids = Counter(found for _, text in rows for found in entries.identifiers(text))
-    # An arXiv id brings the full text, and a DOI may not.
-    best = min(ids, key=lambda found: (not found.startswith("arxiv:"), -ids[found], found), default="")
-    url = best.replace("arxiv:", "https://arxiv.org/abs/", 1).replace("doi:", "https://doi.org/", 1)
-    title = titles.most_common(1)[0][0] if titles else rows[0][1][:200]
-    citing = list(dict.fromkeys(source_id for source_id, _ in rows))
-    return {
-        "title": title,
-        "url": url,
-        "search_url": f"https://scholar.google.com/scholar?q={quote_plus(title)}",
-        "cited_by": [site.source_link(source_id, short=True) for source_id in citing[:2]],
     }
