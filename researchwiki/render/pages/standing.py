@@ -12,7 +12,8 @@ from researchwiki.render.site import Site
 from researchwiki.text.plain import shortened
 
 _LISTED = 12
-_OPENING = 40  # characters by which a statement is known in the table of scores
+_QUOTED = 120  # characters
+_HEADINGS = {"tldr": "TL;DR", "impact": "Impact", "architecture": "Architecture", "risk": "Risk"}
 _SIGNS = {"times": "×{:g}", "plus": "{:+g}", "at most": "at most {:g}"}
 
 
@@ -42,13 +43,14 @@ class Standings:
     def scores(self) -> list[dict[str, str]]:
         return [
             {
-                "opening": shortened(claim.text, _OPENING),
+                "place": f"{name} {number}",
                 "composite": f"{standing.composite / 1000:.2f}",
                 "quality": _explained(standing.quality),
                 "support": _explained(standing.support),
                 "definiteness": _explained(standing.definiteness),
             }
-            for claim in self._claims
+            for heading, name in _HEADINGS.items()
+            for number, claim in enumerate((claim for claim in self._claims if claim.heading == heading), 1)
             if not self._is_manual and self._assessment.valid and (standing := self._standings.get(claim.id))
         ]
 
@@ -85,7 +87,7 @@ class Standings:
     def _agreement(self, claim: Claim, standing: Standing) -> str:
         papers = " · ".join(self._site.brief_link(member.source) for member in standing.agreeing)
         history = self._site.link(SHARED_CLAIMS, "Agrees")
-        return f"**{history} with** {papers} on “{escape(shortened(claim.text, 3 * _OPENING))}”"
+        return f"**{history} with** {papers} on “{escape(shortened(claim.text, _QUOTED))}”"
 
     def _comparisons(self) -> str:
         """With no count of papers, or each new one would change the pages of all the others."""
