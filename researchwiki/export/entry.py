@@ -15,7 +15,7 @@ def _text(value: Any) -> str:
 
 
 def _texts(value: Any) -> list[str]:
-    return list(filter(None, map(_text, value if isinstance(value, list) else [value])))
+    return list(filter(None, map(_text, value if isinstance(value, list | tuple) else [value])))
 
 
 def _number(value: Any) -> float | None:

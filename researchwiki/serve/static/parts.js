@@ -10,9 +10,10 @@ export const evidenceHref = (id, evidence) => sourceHref(id, { quote: evidence[0
 
 export function obsidianLink(selector, vault, path, label) {
   if (!path) return null;
-  const { pathname } = new URL(`file:///${`${vault}/${path}`.split("/").map(encodeURIComponent).join("/")}`);
-  const whole = decodeURIComponent(pathname).slice(1);
-  return h(selector, { href: `obsidian://open?path=${encodeURIComponent(whole)}` }, label);
+  // A page that the reader moved out of our folder has a path that begins with `../`.
+  const folders = vault.split(/[\\/]/);
+  for (const part of path.split("/")) part === ".." ? folders.pop() : folders.push(part);
+  return h(selector, { href: `obsidian://open?path=${encodeURIComponent(folders.join("/"))}` }, label);
 }
 
 export function webLink(selector, url, label) {
@@ -98,10 +99,17 @@ export function pager(route, total, size, name = "offset") {
 
 /** A control whose value lives in the address, so that Back and bookmarks keep it. */
 export function control(selector, route, name, attributes, ...children) {
-  const onchange = ({ target }) => {
-    location.hash = href(route.path, { ...route.query, offset: null, [name]: target.value });
+  const apply = () => {
+    location.hash = href(route.path, { ...route.query, offset: null, [name]: element.value });
   };
-  const element = h(selector, { id: `control-${name}`, onchange, ...attributes }, children);
+  // A date changes with each digit that is typed, so typing waits for Enter.
+  let isTyping = false;
+  const listeners = {
+    onkeydown: ({ key }) => (key === "Enter" && isTyping ? apply() : (isTyping = selector === "input")),
+    onpointerdown: () => (isTyping = false),
+    onchange: () => isTyping || apply(),
+  };
+  const element = h(selector, { id: `control-${name}`, ...listeners, ...attributes }, children);
   if (route.query[name]) element.value = route.query[name];
   return element;
 }
@@ -135,6 +143,6 @@ export function lastRun(health) {
     health.unfinished_run &&
       h("p.notice", `A run that began on ${format.moment(health.unfinished_run)} has not finished.`),
     problems.slice(0, 3).map(({ subject, message, hint }) => h("p.notice", h("b", `${subject}: `), withCode(`${message} ${hint}`))),
-    h("p.footnote", withCode("Problems with private sources or unread files are only in `researchwiki status`.")),
+    h("p.footnote", withCode("Problems with private sources or unreadable files are only in `researchwiki status`.")),
   );
 }

@@ -6,6 +6,7 @@ import * as format from "../format.js";
 import { facts, href, obsidianLink, quotation, sourceHref, webLink, withCode } from "../parts.js";
 
 const SCORES = { evidence_quality: "Evidence quality", support: "Support", definiteness: "Definiteness" };
+const [LEAST_ZOOM, MOST_ZOOM] = [0.8, 1.25]; // pixels a point, within which the quote is fitted to the viewer
 const MARGIN = 3; // points between a quote and its box
 
 export class EvidencePanel {
@@ -44,7 +45,9 @@ export class EvidencePanel {
     this.#page(number).then(
       ({ image, width, height }) => {
         const boxes = evidence.filter(({ box }) => box).map(({ box }) => marker(box, width, height));
-        fill(viewer, h("div.sheet", { "--shape": width / height }, image.cloneNode(), boxes));
+        const quoted = evidence.find(({ box }) => box)?.box ?? [0, 0, width];
+        const zoom = Math.min(Math.max((0.88 * viewer.clientWidth) / (quoted[2] - quoted[0]), LEAST_ZOOM), MOST_ZOOM);
+        fill(viewer, h("div.sheet", { "--shape": width / height, "--zoomed": `${zoom * width}px` }, image.cloneNode(), boxes));
         const [box] = boxes;
         if (!box) return;
         // A box that is wider than the viewer is shown from its start.
@@ -106,7 +109,7 @@ function scores({ scores: given, agreeing_sources: agreeing }, paper) {
   const share = (thousandths) => (thousandths / 1000).toFixed(2);
   const step = ({ reason, operation, amount }) => {
     const sign = { times: "×", plus: amount < 0 ? "−" : "+", "at most": "≤" }[operation];
-    return `${reason}\u00a0${sign}${Math.abs(amount)}`;
+    return h("small", format.sentence(reason), h("span", `${sign} ${Math.abs(amount).toFixed(2)}`));
   };
   const row = ([key, name]) =>
     h(
@@ -114,7 +117,7 @@ function scores({ scores: given, agreeing_sources: agreeing }, paper) {
       h("span", name),
       h("b", share(given[key].value)),
       h("span.meter", { "--share": given[key].value / 1000 }),
-      h("small", given[key].steps.map(step).join(", ")),
+      given[key].steps.map(step),
     );
   const others = agreeing.map((id) => h("a", { href: sourceHref(id) }, format.shortTitle(paper.titles[id] ?? id)));
   return h(

@@ -75,9 +75,13 @@ function disagreement(conflict) {
   const side = ({ source, result, text, evidence }) =>
     h(
       "li",
-      h("a.clamped", { href: evidenceHref(source, evidence) }, name(source)),
+      h("b.clamped", name(source)),
       result ? [h("p.amount", result.value), h("small", joined([result.metric, result.setting], " · "))] : h("p", text),
-      evidence.filter(({ quote }) => quote !== text).slice(0, 1).map(({ quote }) => h("blockquote", quote)),
+      evidence.slice(0, 1).map(({ quote, page }) => [
+        // A row of a table says little without its column names, which the paper's own view has.
+        quote !== text && !quote.includes(" | ") && h("blockquote", quote),
+        h("a.place", { href: evidenceHref(source, evidence) }, page ? `Evidence on p. ${page}` : "Evidence"),
+      ]),
       conflict.differences.map(({ aspect, values }) => h("p.aspect", h("small", aspect), values[source])),
     );
   return h(

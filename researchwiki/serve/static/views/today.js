@@ -6,6 +6,7 @@ import * as format from "../format.js";
 import { card, control, empty, filters, heading, href, lastRun, pager, sourceRow } from "../parts.js";
 
 const PAGE = 50;
+const DAY = 24 * 60 * 60 * 1000;
 
 export async function today(route, health) {
   const { date, ...asked } = route.query;
@@ -23,15 +24,27 @@ export async function today(route, health) {
       heading(
         health.topic,
         format.day(day, { weekday: "long", day: "numeric", month: "long", year: "numeric" }),
-        h("p.muted", lateness, `${format.count(found.total, "source")} of ${format.number(health.total_sources)} in the wiki.`),
+        h("p.muted", lateness, `${format.count(found.total, "source")} from this day.`),
       ),
-      h("div.filters", control("input", route, "date", { type: "date", value: day, "aria-label": "Day" }), filters(route, stats)),
+      h(
+        "div.filters",
+        step(route, day, -1, "‹", "The day before"),
+        control("input", route, "date", { type: "date", value: day, "aria-label": "Day" }),
+        day < health.today && step(route, day, 1, "›", "The day after"),
+        filters(route, stats),
+      ),
       h("h2.unseen", "Sources"),
       found.total ? h("ol.sources", found.items.map((each) => sourceRow(each, health.vault))) : nothing(health),
       pager(route, found.total, PAGE),
     ),
     h("aside.rail", lastRun(health), disagreements(conflicts), topics(stats)),
   );
+}
+
+function step(route, day, days, sign, label) {
+  const date = new Date(Date.parse(day) + days * DAY).toISOString().slice(0, 10);
+  const target = href("/", { ...route.query, date, offset: null });
+  return h("a.button.step", { id: `step${days}`, href: target, "aria-label": label, title: label }, sign);
 }
 
 function nothing(health) {
