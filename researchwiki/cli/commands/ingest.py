@@ -89,6 +89,9 @@ def _show_plan(plan: Plan, writer: str) -> None:
         say("It would write:", bold=True)
         for path in plan.files:
             say(f"  {path}")
-    seconds = plan.estimated_seconds
-    time = f"{seconds / 60:.0f} minutes" if seconds > 100 else f"{seconds:.0f} seconds"
+    time = duration(plan.estimated_seconds)
     say(f"Likely time: {time}. Likely cost with the {writer} writer: {plan.estimated_cost_usd:.2f} USD.")
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds / 60:.0f} minutes" if seconds > 100 else f"{seconds:.0f} seconds"

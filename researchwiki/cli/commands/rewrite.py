@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import sys
+from contextlib import ExitStack
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -38,8 +40,10 @@ def rewrite(ids: tuple[str, ...], yes: bool, **options: Any) -> None:
         return click.confirm("Go ahead?", err=True)
 
     workspace = open_workspace()
-    with progress_display() as progress:
-        report = workspace.rewrite(ids, confirm=confirm, progress=progress, **options)
+    with ExitStack() as stack:
+        # The bar starts with the first step, so that it is not drawn over the question.
+        display = cache(lambda: stack.enter_context(progress_display()))
+        report = workspace.rewrite(ids, confirm=confirm, progress=lambda *step: display()(*step), **options)
     finish(report, _show_rewrite)
 
 
