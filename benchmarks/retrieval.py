@@ -3,6 +3,7 @@
 Run: RESEARCHWIKI_CORPUS=... python -m benchmarks.retrieval [--keep DIR]
 """
 
+import logging
 import math
 import re
 from pathlib import PurePath
@@ -71,11 +72,12 @@ def rank_passages(workspace):
         for asked in paper["qas"]:
             question = asked["question"]
             evidence = {letters(text) for given in asked["answers"] for text in given["answer"]["evidence"]}
+            is_in_prose = any(is_evidence(text, evidence) for text in paragraphs)  # and not only in a table
             peer = bm25s_ranking(paragraphs, [question], 3)[0]
-            hits["bm25s"].append(any(is_evidence(paragraphs[n], evidence) for n in peer))
+            hits["bm25s"] += [any(is_evidence(paragraphs[n], evidence) for n in peer)] * is_in_prose
             for name in ("lexical", "hybrid"):
                 found = workspace.query(question, source=ids[f"paper-{number}"], lexical=name == "lexical")
-                hits[name].append(any(is_evidence(p.text, evidence) for p in found.results[0].passages[:3]))
+                hits[name] += [any(is_evidence(p.text, evidence) for p in found.results[0].passages[:3])] * is_in_prose
                 nulls[f"{name}, its paper"].append(found.answer is None)
                 nulls[f"{name}, all papers"].append(workspace.query(question, lexical=name == "lexical").answer is None)
     for name, found in hits.items():
@@ -102,6 +104,7 @@ def text_read(workspace):
 
 
 if __name__ == "__main__":
+    logging.getLogger("researchwiki").setLevel(logging.ERROR)
     with scratch_folder() as top:
         rank_passages(ingested(top, "qasper"))
         decline(ingested(top, "qasper"), "QASPER's papers")

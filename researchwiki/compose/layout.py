@@ -1,6 +1,7 @@
 """Turns an outline into what the draft's template shows."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from researchwiki.compose.outline import Point, Section, SharedResult, Work
 from researchwiki.compose.styles import Style
@@ -33,7 +34,10 @@ def draft_context(
             {
                 "heading": style.text(section.heading),
                 "prose": [said(point, named=False) for point in section.prose],
-                "points": [{"source": lead(p.source), "text": said(p, named=True)} for p in listed(section)],
+                "works": [
+                    {"source": lead(source_id), "points": [said(point, named=True) for point in points]}
+                    for source_id, points in groupby(listed(section), key=lambda point: point.source)
+                ],
             }
             for section in sections
         ],

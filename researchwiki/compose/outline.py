@@ -107,7 +107,7 @@ def _themes(catalog: Catalog, topic: str, works: Sequence[Work]) -> dict[str, li
         if not (shared := [name for name, held in weights.items() if len(held) > 1]):
             break
         theme = max(shared, key=lambda name: sum(weights[name]))
-        themes[f"Work on {theme}"] = [work for work in left if theme in concepts[work.id]]
+        themes[theme] = [work for work in left if theme in concepts[work.id]]
         left = [work for work in left if theme not in concepts[work.id]]
     return {**themes, "Other approaches" if themes else "Approaches": left}
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from researchwiki.domain.document import Document
 from researchwiki.domain.draft import Passage
-from researchwiki.domain.record import Record
+from researchwiki.domain.record import Claim, Record, Result
 from researchwiki.domain.updates import ChangedResult, ChangedValue, Place
 from researchwiki.text.numbers import Number, measured_numbers
 from researchwiki.text.passages import passages
@@ -66,7 +66,7 @@ class Version:
 
 def changed_results(old: Version, new: Version, record: Record | None) -> list[ChangedResult]:
     """Those that the old `record` showed come first. A number that changed in several places is listed once."""
-    shown = (*record.under("tldr"), *record.under("impact"), *record.results) if record else ()
+    shown: tuple[Claim | Result, ...] = (*record.under("tldr"), *record.under("impact"), *record.results) if record else ()
     cited = {(evidence.block, evidence.start) for item in shown for evidence in item.evidence}
 
     def is_cited(finding: _Finding) -> bool:
@@ -80,7 +80,8 @@ def changed_results(old: Version, new: Version, record: Record | None) -> list[C
     gone = sorted(gone, key=lambda finding: not is_cited(finding))[:_MOST_COMPARED]
     successors = _successors(gone, new.findings_not_in(old))
     still_there = {number.value for finding in new.findings for number in finding.numbers}
-    changed, dropped, listed = [], [], set()
+    changed, dropped = [], []
+    listed: set[tuple[str, str]] = set()
     for finding in gone:
         successor = successors.get(finding)
         if successor and (values := tuple(_changed_values(finding, successor))):

@@ -45,7 +45,8 @@ class Scorer:
     def distinct_first(self, ranked: Sequence[Candidate], enough: int) -> list[Candidate]:
         """Near-copies of a better paper go behind all the others, unless the reader watches an author or lab."""
         leaders: list[tuple[frozenset[str], Vectors | None]] = []
-        distinct, copies = [], []
+        distinct: list[Candidate] = []
+        copies: list[Candidate] = []
         for position, candidate in enumerate(ranked):
             if len(distinct) >= enough:
                 return [*distinct, *ranked[position:], *copies]

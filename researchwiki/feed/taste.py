@@ -108,7 +108,7 @@ class Taste:
             rows = np.vstack([self._example_vectors, vectors])
             meaning = rows @ rows.T
             kernel, closeness = 2 * space.kernel + 1.3 * meaning, meaning[known:, :known] / _RELATED_MEANING
-        inverse = np.linalg.inv(kernel + 0.02 + np.diag(_RIDGE / self._weights(len(papers))))
+        inverse = np.linalg.inv(kernel + 0.02 + np.diag(_RIDGE / self._weights(len(papers)))).astype(np.float64)
 
         liked = self._strengths > 0
         to_liked, to_disliked = (closeness[:, side].max(axis=1, initial=0) for side in (liked, ~liked))
@@ -134,7 +134,8 @@ class Taste:
     def _points(self, inverse: Matrix, side: Mask, is_related: Mask) -> Matrix:
         """For likeness to the examples on one side."""
         known, papers = len(side), len(is_related)
-        labels = np.concatenate([side, np.zeros(papers)])
+        labels = np.zeros(known + papers)
+        labels[:known] = side
         ranks = np.argsort(np.argsort(-_left_out(inverse, labels)[known:]))
         labels[known:] = is_related * np.exp(-ranks / (_PSEUDO_SHARE * papers))
         scores = _left_out(inverse, labels)[known:]
@@ -148,7 +149,7 @@ class Taste:
         """It names no other paper, which the reader may later remove or make private."""
         kind = self._examples[int(closeness.argmax())].kind
         near = np.flatnonzero(closeness >= max(1.0, _NEARLY_AS_CLOSE * closeness.max()))
-        alike = [int(other) for other in near if self._examples[other].kind == kind]
+        alike = [int(other) for other in near if self._examples[int(other)].kind == kind]
         papers = f"{count(len(alike), 'paper')} you {'rated highly' if kind == 'rated' else 'chose'}"
         phrases = space.shared_phrases(row, f"{paper.title}. {paper.abstract}", alike, _PHRASES_SHOWN)
         shared = f" ({', '.join(phrases)})" if phrases else ""

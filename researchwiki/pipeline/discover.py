@@ -182,7 +182,7 @@ class Discovery:
         )
 
     def _embedder(self, progress: Progress) -> Embedder | None:
-        settings = SearchSettings.of(self._stores.layout.root)
+        settings = self._stores.settings.search
         try:
             return open_embedder(settings.embedding_model, settings.embedding_file, progress)
         except SourceUnavailable as error:

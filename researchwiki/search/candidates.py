@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -23,6 +24,9 @@ _IN_SECTION = 1.5  # a term in a heading counts as this many in the passage
 _PAIR = 0.3
 _SEMANTIC = 0.5
 _FULL_LENGTH = 15  # terms; a shorter block of full text is a fragment, and seldom the evidence
+# These sections retell what a summary has said already, or other people's work.
+_RETELLS = re.compile(r" (?:abstract|conclus|relat work|acknowledg) ")
+_SECOND_HAND = 0.75
 
 
 @dataclass(frozen=True)
@@ -111,7 +115,8 @@ def scaled(scores: dict[int, float]) -> dict[int, float]:
 
 
 def _substance(line: str) -> float:
-    return min(1, 0.5 + 0.5 * line.partition("\t")[2].count(" ") / _FULL_LENGTH)
+    section, _, own = line.partition("\t")
+    return min(1, 0.5 + 0.5 * own.count(" ") / _FULL_LENGTH) * (_SECOND_HAND if _RETELLS.search(section) else 1)
 
 
 def _occurrences(lines: Sequence[str], phrase: str) -> list[float]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from researchwiki.search.cache import Field, SearchCache
 from researchwiki.search.candidates import PER_SOURCE, Candidate, Picker
+from researchwiki.search.filters import is_filtered
 from researchwiki.search.ranking import Ranking
 from researchwiki.search.request import Request
 
@@ -27,6 +28,8 @@ _BEST_FEW = 5
 _FEW_IN_SCOPE = 2  # with no more sources than this, the question is about them, and their passages are embedded
 _COMPLETE = 0.9  # the coverage at which a passage ends the descent
 _ENOUGH = 0.5  # and at which it is an answer, when there is no better
+_ENOUGH_IN_SCOPE = 0.3  # the reader has said which paper holds the answer, in whose words it need not be asked
+_SAME_SUBJECT = 0.35  # a cosine
 
 
 @dataclass(frozen=True)
@@ -128,6 +131,8 @@ class Descent:
         ranked = [candidate for owner in self._owners for candidate in passages.get(owner, ())]
         if self._ranking.named:
             return next(iter(ranked), None)
+        if self._is_narrow and is_filtered(self._request.filters):
+            return next((c for c in ranked if c.coverage >= _ENOUGH_IN_SCOPE or (c.cosine or 0) >= _SAME_SUBJECT), None)
         enough = [candidate for candidate in ranked if candidate.coverage >= _ENOUGH]
         best = max((candidate.coverage for candidate in enough), default=0)
         return next((candidate for candidate in enough if candidate.coverage >= best - 0.15), None)

@@ -65,7 +65,7 @@ def match(postings: Postings, question: Question, fields: Collection[Field]) -> 
         for alias in question.aliases.get(term, ()):
             for owner, strength in _across(postings, fields, alias).items():
                 hits[owner] = max(hits.get(owner, 0), ALIAS * strength)
-        rarity[term] = postings.rarity(len(hits))
+        rarity[term] = postings.rarity(max(len(hits), 1))
         _add(scores, hits, weight * rarity[term])
     for pair in question.pairs:
         hits = _across(postings, fields, pair)

@@ -72,8 +72,11 @@ def highlight_passages(note: str) -> list[Passage]:
 def snapshot_passages(note: str) -> list[Passage]:
     """Every block but the bibliography's entries, whose titles would match topics that the paper is not about."""
     passages: list[Passage] = []
-    for lines, headings, page, block in _blocks(split_page(note)[1]):
-        section = " > ".join(headings)
+    blocks = list(_blocks(split_page(note)[1]))
+    # A heading over the whole text is its title, whose words would otherwise count for every passage.
+    is_titled = len({tuple(headings[:1]) for _, headings, _, _ in blocks}) == 1
+    for lines, headings, page, block in blocks:
+        section = " > ".join(headings[is_titled:] or headings)
         if lines[0].startswith("|"):
             caption = passages[-1].text[:300] if passages and _CAPTION.match(passages[-1].text) else ""
             texts, section = _table_pieces(lines), " > ".join(filter(None, [section, caption]))

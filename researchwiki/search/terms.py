@@ -8,7 +8,7 @@ _TOKEN = re.compile(
     rf"(?P<cjk>[{CJK}]+)"
     r"|(?P<decimal>\d+\.\d+)"
     r"|(?P<signed>\b[A-Za-z](?:\+\+|#)(?!\w))"
-    rf"|(?P<word>{LETTER_OR_DIGIT}+)(?:'s\b|(?<={LETTER})-(?=(?P<version>\d{{1,4}}[a-zA-Z]?)\b))?"
+    rf"|(?P<word>{LETTER_OR_DIGIT}+)(?:'s\b|(?<={LETTER})-(?=(?P<version>\d{{1,4}}[a-zA-Z]?|[b-zB-Z])\b))?"
     r"|(?P<emoji>[\u2600-\u27bf\u2b50\U0001f300-\U0001f3fa\U0001f400-\U0001faff])"
 )
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
@@ -16,7 +16,10 @@ _LONGEST = 48
 
 
 def terms_of(text: str) -> list[str]:
-    """Stems without stop words. `GPT-4` is also `gpt4`, and a run of CJK is its pairs and its last character."""
+    """Stems without stop words. `GPT-4` is also `gpt4`, `Switch-C` also `switchc`.
+
+    A run of CJK is its pairs and its last character.
+    """
     terms = []
     for run, decimal, signed, word, version, emoji in _TOKEN.findall(_THOUSANDS.sub("", fold(text))):
         if run:
