@@ -66,7 +66,9 @@ class Version:
 
 def changed_results(old: Version, new: Version, record: Record | None) -> list[ChangedResult]:
     """Those that the old `record` showed come first. A number that changed in several places is listed once."""
-    shown: tuple[Claim | Result, ...] = (*record.under("tldr"), *record.under("impact"), *record.results) if record else ()
+    shown: tuple[Claim | Result, ...] = (
+        (*record.under("tldr"), *record.under("impact"), *record.results) if record else ()
+    )
     cited = {(evidence.block, evidence.start) for item in shown for evidence in item.evidence}
 
     def is_cited(finding: _Finding) -> bool:

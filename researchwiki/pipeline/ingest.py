@@ -15,6 +15,7 @@ from researchwiki.fetch.resolve import resolve, want_again
 from researchwiki.fetch.tools import Tools, WorkspaceTools
 from researchwiki.net.services import CROSSREF
 from researchwiki.pipeline.authoring import Author
+from researchwiki.pipeline.compare import compare_claims
 from researchwiki.pipeline.compile import compile_wiki
 from researchwiki.pipeline.conveyor import Conveyor
 from researchwiki.pipeline.journal import begin_run, end_run, next_run
@@ -102,6 +103,7 @@ def finish_run(
     progress: Progress,
 ) -> None:
     report.problems += conveyor.problems
+    report.notes += compare_claims(stores, author.model, progress)
     report.model_calls, report.cost_usd = author.calls, round(author.spent_usd, 6)
     end_run(
         stores,

@@ -58,7 +58,14 @@ def test_the_wiki_says_when_it_does_not_know(demo):
 
 @pytest.mark.parametrize(
     ("text", "expected"),
-    [("C++", "Plus"), ("GPT-4", "Four"), ("Switch-C", "Switch"), ("注意", "Chinese"), ("검색", "Korean"), ("🦜", "Bird")],
+    [
+        ("C++", "Plus"),
+        ("GPT-4", "Four"),
+        ("Switch-C", "Switch"),
+        ("注意", "Chinese"),
+        ("검색", "Korean"),
+        ("🦜", "Bird"),
+    ],
 )
 def test_signs_versions_and_scripts_find_their_own_source(wiki, text, expected):
     workspace = notes(
@@ -142,7 +149,9 @@ def test_a_removed_source_is_no_result(demo):
 
 def test_meaning_finds_what_words_miss(wiki, embedding_model):
     wiki.configure(search={"embedding_model": embedding_model})
-    workspace = notes(wiki, Alder="Physicians prescribe drugs to patients with illnesses.", Birch="Compilers parse code.")
+    workspace = notes(
+        wiki, Alder="Physicians prescribe drugs to patients with illnesses.", Birch="Compilers parse code."
+    )
     found, lexical = (workspace.query("doctors giving medicine", lexical=lexical) for lexical in (False, True))
     assert (found.ranking, titles(found)) == ("hybrid", ["Alder"])
     assert (lexical.results, lexical.notes) == ([], ["The search was lexical, as asked."])

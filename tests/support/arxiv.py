@@ -48,6 +48,7 @@ class ArxivServer(Loopback):
         self.result_cap = result_cap
         self.ignores_dates = ignores_dates
         self.ignores_order = ignores_order
+        self.listing = None  # the daily listing's XML
         self._faults = []
 
     def use(self, monkeypatch, delay=0):
@@ -85,6 +86,8 @@ class ArxivServer(Loopback):
                 return fault["response"]
         if request.path == "/api/query":
             return self._query(request.query)
+        if request.path.startswith("/rss/") and self.listing:
+            return Response(self.listing, content_type="application/rss+xml")
         paper = self._find(request.path.removeprefix("/pdf/").removesuffix(".pdf"))
         if paper and paper.pdf:
             return Response(paper.pdf, content_type="application/pdf")
@@ -94,7 +97,7 @@ class ArxivServer(Loopback):
         match = ID.fullmatch(name)
         if not match:
             return None
-        latest = max((version for id, version in self.papers if id == match[1]), default=0)
+        latest = max((version for version in range(20) if (match[1], version) in self.papers), default=0)
         return self.papers.get((match[1], int(match[2] or latest)))
 
     def _query(self, query):

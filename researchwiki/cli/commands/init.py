@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -16,16 +18,30 @@ if TYPE_CHECKING:
 
 @click.command()
 @folder_argument
+@click.option("--yes", "-y", is_flag=True, help="Ask nothing, and take the defaults.")
 @json_option
-@click.pass_obj
-def init(workspace: str | None, folder: str | None) -> None:
-    """Make a workspace in DIR, or here. No existing file is replaced."""
+@click.pass_context
+def init(context: click.Context, folder: str | None, yes: bool) -> None:
+    """Make a workspace in DIR, or here. In a terminal it asks about your interests. No existing file is replaced."""
+    from researchwiki.pipeline.create import create_workspace
     from researchwiki.workspace import Workspace
+
+    root = Path(folder or context.obj or os.environ.get("RESEARCHWIKI_WORKSPACE") or ".").expanduser().resolve()
+    is_new = not any((root / "config" / name).exists() for name in ("settings.yaml", "watchlist.json"))
+    asks = is_new and sys.stdin.isatty() and sys.stdout.isatty() and not (yes or context.meta.get("json"))
+    if asks:
+        from researchwiki.cli.interview import ask_preferences, show_preview
+
+        create_workspace(root, ask_preferences(root))
+        show_preview(Workspace(root))
+    else:
+        create_workspace(root)
 
     def show(report: StatusReport) -> None:
         say(f"The workspace is ready: {report.workspace}")
-        say("  1. Put your interests in config/watchlist.json, and your categories in config/settings.yaml.")
+        verb = "Refine" if asks else "Put"
+        say(f"  1. {verb} your interests in config/watchlist.json, and your categories in config/settings.yaml.")
         say("  2. Run `researchwiki ingest` there. Set ANTHROPIC_API_KEY first if Claude should write the pages.")
         say(f"  3. In Obsidian, open this folder as a vault: {report.vault}")
 
-    finish(Workspace.init(folder or workspace or os.environ.get("RESEARCHWIKI_WORKSPACE") or ".").status(), show)
+    finish(Workspace(root).status(), show)
