@@ -11,6 +11,7 @@ from statistics import mean
 
 import bm25s
 import Stemmer
+import yaml
 
 from benchmarks.public_data import ingested, json_lines, qasper, scifact_queries, scratch_folder
 
@@ -94,11 +95,12 @@ def decline(workspace, name):
 
 
 def text_read(workspace):
-    sizes = {path.stem: len(path.read_text()) for path in workspace.root.glob("vault/raw/*/*.md")}
+    entries = yaml.safe_load((workspace.root / "index.yaml").read_bytes())["sources"]
+    sizes = {entry["id"]: len((workspace.root / "vault" / entry["uri_full"]).read_text()) for entry in entries}
     shares = []
     for topic in TOPICS:
         found = workspace.query(f"what do I have on {topic}")
-        whole = sum(max(size for name, size in sizes.items() if name.startswith(r.id)) for r in found.results)
+        whole = sum(sizes[result.id] for result in found.results)
         shares.append(found.chars_read / whole)
     print(f"Text read for {len(TOPICS)} topics, of the full texts: {mean(shares):.1%}, at most {max(shares):.1%}")
 

@@ -59,7 +59,7 @@ def _is_close(text: str, quote: str) -> bool:
     return matcher.ratio() >= FUZZY_THRESHOLD
 
 
-def _sentences(paper: Paper, random: Random) -> list[Passage]:
+def sentences(paper: Paper, random: Random) -> list[Passage]:
     """Whole sentences of the body, half of them with a measured value."""
     whole = [
         passage
@@ -71,7 +71,7 @@ def _sentences(paper: Paper, random: Random) -> list[Passage]:
     return [*measured, *(passage for passage in whole if not DECIMAL.search(passage.text))][:SENTENCES_PER_PAPER]
 
 
-def _mutants(
+def mutants(
     text: str, cited: Sequence[Passage], paper_text: str, random: Random, tries: int
 ) -> Iterator[tuple[str, str]]:
     numbers, names = NUMBER.findall(paper_text), NAME.findall(paper_text)
@@ -86,11 +86,11 @@ def _mutants(
 def measure(paper: Paper, tally: Tally, random: Random) -> None:
     verifier = Verifier.for_paper(paper)
     paper_text = " ".join(passage.text for passage in paper.passages if not passage.cells)[:30_000]
-    for passage in _sentences(paper, random):
+    for passage in sentences(paper, random):
         tally.judge("true: verbatim", passage.text, [passage], verifier, true=True)
         # With no full stop it is not equal to its quote, so every rule runs.
         tally.judge("true: verbatim, through the rules", passage.text[:-1], [passage], verifier, true=True)
-        for kind, mutant in _mutants(passage.text, [passage], paper_text, random, 1):
+        for kind, mutant in mutants(passage.text, [passage], paper_text, random, 1):
             tally.judge(f"false sentence: {kind}", mutant, [passage], verifier, true=False)
     for path in PARAPHRASES:
         for entry in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
@@ -101,7 +101,7 @@ def measure(paper: Paper, tally: Tally, random: Random) -> None:
             if not all(found) or (entry["table"] and not all(passage.cells for passage in cited)):
                 print(f"Left out, as the parser does not give its evidence: {entry['text']}")
             elif tally.judge(f"true: {path.stem}", entry["text"], cited, verifier, true=True):
-                for kind, mutant in _mutants(entry["text"], cited, paper_text, random, MUTANTS_PER_PARAPHRASE):
+                for kind, mutant in mutants(entry["text"], cited, paper_text, random, MUTANTS_PER_PARAPHRASE):
                     tally.judge(f"false paraphrase: {kind}", mutant, cited, verifier, true=False)
 
 

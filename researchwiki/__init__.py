@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from researchwiki.audit.receipts import AuditEvidence, AuditReport, Receipt
     from researchwiki.compose.report import ComposeReport
     from researchwiki.errors import ConfigError, InvalidRequest, PaperNotFound, ResearchWikiError, WorkspaceError
     from researchwiki.reports import (
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
 __all__ = [
     "AnswerEvidence",
     "AnswerSentence",
+    "AuditEvidence",
+    "AuditReport",
     "BuildReport",
     "ComposeReport",
     "ConfigError",
@@ -44,6 +47,7 @@ __all__ = [
     "Plan",
     "Problem",
     "QueryResult",
+    "Receipt",
     "ReleaseReport",
     "RemoveReport",
     "ResearchWikiError",
@@ -61,7 +65,7 @@ __all__ = [
 ]
 
 # Searched in this order when a name is first used, so that `--help` loads none of them.
-_HOMES = ("errors", "version", "reports", "search.results", "compose.report", "workspace")
+_HOMES = ("errors", "version", "reports", "search.results", "compose.report", "audit.receipts", "workspace")
 
 
 def __getattr__(name: str) -> object:

@@ -26,6 +26,7 @@ from researchwiki.search.results import Depth, QueryResult
 from researchwiki.store.layout import find_workspace
 
 if TYPE_CHECKING:
+    from researchwiki.audit.receipts import AuditReport
     from researchwiki.compose.report import ComposeReport
     from researchwiki.pipeline.review import Decision
     from researchwiki.settings.schema import WriterName
@@ -191,10 +192,30 @@ class Workspace:
             self.root, ComposeRequest(search, _names(compare), pandoc, file, save, writer, max_cost), progress
         )
 
+    def audit(
+        self,
+        drafts: PathLike | Iterable[PathLike],
+        *,
+        bib: PathLike | Iterable[PathLike] = (),
+        strict: bool = False,
+        writer: WriterName | None = None,
+        max_cost: float | None = None,
+        progress: Progress = no_progress,
+    ) -> AuditReport:
+        """Checks each citation of Markdown or LaTeX drafts against its source, and writes receipts beside them."""
+        from researchwiki.pipeline.audit.run import AuditRequest, audit
+
+        return audit(self.root, AuditRequest(_paths(drafts), _paths(bib), strict, writer, max_cost), progress)
+
     def status(self) -> StatusReport:
         from researchwiki.pipeline.status import status
 
         return status(self.root)
+
+
+def _paths(paths: PathLike | Iterable[PathLike]) -> tuple[Path, ...]:
+    named: Iterable[PathLike] = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return tuple(Path(path).expanduser().absolute() for path in named)
 
 
 def _names(names: Iterable[str]) -> tuple[str, ...]:

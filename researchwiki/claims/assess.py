@@ -166,7 +166,8 @@ class _Assessor:
             conflicts=tuple(open_ids),
             rests_on_retracted=tuple(sorted({e.target for e in fallen if e.type == "extends" or e.claim == claim.id})),
         )
-        is_weak = standing.composite < 1000 * settings.review_below or bool(standing.rests_on_retracted)
+        is_low = standing.composite < 1000 * settings.review_below and not noted.informal
+        is_weak = is_low or bool(standing.rests_on_retracted)
         is_decided = claim.accepted or claim_key(self._id, claim.id) in self._view.decisions.reviewed
         return standing.replace(weak=valid and is_weak and not is_decided)
 

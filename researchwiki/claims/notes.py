@@ -26,6 +26,7 @@ class Noted(Value):
     quality: Score
     definiteness: Score
     supersedes: tuple[Earlier, ...] = ()
+    informal: bool = False  # a note or a post scores low as such, which is nothing to review
 
 
 def noted_claim(catalog: Catalog, source_id: str, claim_id: str) -> Noted:
@@ -87,6 +88,7 @@ def _note_claims(catalog: Catalog, source: Source, record: Record, weights: Scor
             claim=claim,
             quality=evidence_quality(claim, source, record.study, weights),
             definiteness=definiteness(claim, weights),
+            informal=record.study == "essay",
             supersedes=tuple(
                 Earlier(id=old.id, text=old.text, version=versions.get(old.text_sha256))
                 for old in record.superseded

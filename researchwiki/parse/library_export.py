@@ -4,29 +4,26 @@ import json
 import logging
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache
 from typing import Any, NamedTuple
 
 import rispy
 from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import split_multiple_persons_names
-from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
 
 from researchwiki.domain.source import Metadata
 from researchwiki.errors import UnreadableFile
 from researchwiki.parse.csl import csl_metadata, identified
 from researchwiki.parse.decoding import decode
 from researchwiki.parse.fields import distinct, person, published_date, without_markup
+from researchwiki.parse.latex import from_latex
 
 _EXPORT_AGAIN = "Correct it, or export the library again."
 _RIS_TAG = re.compile(r"^[ \t]*([A-Za-z][A-Za-z\d])[ \t]+-(?:[ \t]+|$)", re.MULTILINE)
 _WEB_KINDS = ("online", "electronic", "www", "misc", "elec", "web", "blog", "webpage", "post-weblog", "post")
 
-# Each failure that they would print is reported as a problem.
-for _library in ("bibtexparser", "pylatexenc"):
-    logging.getLogger(_library).addHandler(logging.NullHandler())
+# Each failure that it would print is reported as a problem.
+logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 
 class Entry(NamedTuple):
@@ -67,17 +64,17 @@ def _bibtex_entry(entry: model.Entry) -> Entry:
     def verbatim(*names: str) -> str:
         return re.sub(r"\\url|[{}\"]|\\(?=[_%&#])", "", raw(*names))
 
-    names = (_from_latex(name) for name in split_multiple_persons_names(raw("author", "editor").strip('"')))
+    names = (from_latex(name) for name in split_multiple_persons_names(raw("author", "editor").strip('"')))
     year, month = verbatim("year"), verbatim("month")
     dates = (verbatim("date"), f"{year}-{month}" if month.isdecimal() else f"{month} {year}", year)
     work = Metadata(
-        title=_from_latex(raw("title")),
+        title=from_latex(raw("title")),
         authors=distinct(person(name) for name in names if name != "others"),
-        abstract=_from_latex(raw("abstract")),
+        abstract=from_latex(raw("abstract")),
         published_date=next(filter(None, map(published_date, dates)), None),
-        publication=_from_latex(raw("journaltitle", "journal", "booktitle")) or None,
+        publication=from_latex(raw("journaltitle", "journal", "booktitle")) or None,
         citation_key=entry.key.strip() or None,
-        tags=distinct(re.split("[,;]", _from_latex(f"{raw('keywords', 'keyword')},{raw('groups', 'mendeley-tags')}"))),
+        tags=distinct(re.split("[,;]", from_latex(f"{raw('keywords', 'keyword')},{raw('groups', 'mendeley-tags')}"))),
     )
     is_arxiv = verbatim("eprinttype", "archiveprefix").lower() in ("", "arxiv")
     eprint = f"arXiv:{verbatim('eprint', 'arxivid').lower().removeprefix('arxiv:')}" if is_arxiv else ""
@@ -93,24 +90,6 @@ def _attached(field: str) -> tuple[str, ...]:
         parts = re.split(r"(?<!\\):(?!//|\\)", item)
         paths.append(re.sub(r"\\([:;_&%\\])", r"\1", parts[1] if len(parts) > 2 else item).strip())
     return tuple(filter(None, paths))
-
-
-def _from_latex(text: str) -> str:
-    if re.search(r"[\\{}~]|--|``|''", text):
-        # People leave these two unescaped, and mean the signs.
-        escaped = re.sub(r"(?<!\\)([%&])", r"\\\1", text)
-        with suppress(AttributeError, LookupError, RecursionError, TypeError, ValueError):  # a macro lacks its argument
-            text = _latex().latex_to_text(escaped)
-    return without_markup(text)
-
-
-@cache
-def _latex() -> Any:
-    """pylatexenc drops these signs, which reference managers write for the plain characters."""
-    signs = {"textless": "<", "textgreater": ">", "textbraceleft": "{", "textbraceright": "}", "textasciicircum": "^"}
-    context = get_default_latex_context_db()
-    context.add_context_category("signs", [MacroTextSpec(*sign) for sign in signs.items()], prepend=True)
-    return LatexNodes2Text(context)
 
 
 def _ris(text: str) -> Iterator[Entry]:

@@ -24,6 +24,7 @@ from researchwiki.text.passages import passages
 from researchwiki.verify.publish import publish
 from researchwiki.verify.reanchor import reanchor
 from researchwiki.verify.rulings import carry_rulings
+from researchwiki.verify.versions import with_superseded
 from researchwiki.write.extractive.writer import ExtractiveWriter
 
 if TYPE_CHECKING:
@@ -217,7 +218,7 @@ def _completed(authored: Authored, source: Source, paper: Paper, held: Record | 
     record = authored.record.replace(
         code_url=find_code_url(paper, source.metadata.comment), references=find_references(paper)
     )
-    return replace(authored, record=carry_rulings(held, record, paper) if held else record)
+    return replace(authored, record=with_superseded(held, carry_rulings(held, record, paper), paper) if held else record)
 
 
 def _why_extractive(error: ModelError) -> str:

@@ -11,11 +11,11 @@ from researchwiki.compose.styles import PandocKeys, Style, Wikilinks
 from researchwiki.errors import InvalidRequest, ModelError, PaperNotFound, WorkspaceError
 from researchwiki.export import bibliography
 from researchwiki.llm.model import Model
-from researchwiki.pipeline.compile import compile_wiki
+from researchwiki.pipeline.catch_up import catch_up
 from researchwiki.pipeline.drafting import draft, open_capped
 from researchwiki.pipeline.query import announcing
 from researchwiki.pipeline.saving import dated_name, free_path, save_page
-from researchwiki.pipeline.stores import Stores, reading, writing
+from researchwiki.pipeline.stores import Stores, reading
 from researchwiki.render.site import Site, short_title
 from researchwiki.render.templates import Templates
 from researchwiki.reports import Progress
@@ -63,7 +63,7 @@ def compose(root: Path, request: ComposeRequest, progress: Progress) -> ComposeR
     notes: list[str] = []
     topic = one_line(request.search.text)[:_LONGEST_TOPIC]
     chosen = _named(root, request, progress) if request.compare else _relevant(root, request, notes, progress)
-    _catch_up(root, progress)
+    catch_up(root, progress)
     with reading(root) as stores:
         works = _works(stores, chosen, notes)
         if request.compare:
@@ -104,15 +104,6 @@ def _relevant(root: Path, request: ComposeRequest, notes: list[str], progress: P
     relevant = [result for result in found.results if result.score >= least]
     notes += [f"Left out “{r.title}”, which has been {r.state}." for r in relevant if r.state in FLAGGED]
     return [result for result in relevant if result.state not in FLAGGED]
-
-
-def _catch_up(root: Path, progress: Progress) -> None:
-    """Links, concepts and citation keys are in the catalogue, which only a compile fills after it was deleted."""
-    with reading(root) as stores:
-        is_filled = stores.catalog.value("SELECT 1 FROM entries")
-    if not is_filled:
-        with writing(root) as stores:
-            compile_wiki(stores, progress)
 
 
 def _works(stores: Stores, chosen: Sequence[SearchResult], notes: list[str]) -> list[Work]:

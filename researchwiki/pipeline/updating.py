@@ -18,6 +18,7 @@ from researchwiki.text.passages import passages
 from researchwiki.text.plain import count
 from researchwiki.verify.reanchor import reanchor
 from researchwiki.verify.rulings import carry_rulings
+from researchwiki.verify.versions import with_superseded
 
 _RESULTS_SHOWN = 8
 _PDF_OVERDUE = timedelta(days=2)
@@ -89,4 +90,4 @@ def _moved(held: Record, paper: Paper, source: Source, clock: Clock) -> Record |
     if len(record.held_back) > len(held.held_back):
         return None
     record = record.replace(code_url=find_code_url(paper, source.metadata.comment), references=find_references(paper))
-    return carry_rulings(held, record, paper)
+    return with_superseded(held, carry_rulings(held, record, paper), paper)

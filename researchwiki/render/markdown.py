@@ -73,7 +73,7 @@ def cell(text: str) -> Markdown:
 
 def wikilink(target: str, label: str | None = None) -> Markdown:
     # Nothing can be escaped inside a wikilink, so what would break out of one is left out.
-    shown = " ".join(re.sub(r"[\[\]|\\`<>$]|%%|==", " ", inert(label or "")).split())
+    shown = " ".join(re.sub(r"[\[\]|\\`<>$]|%%|==|(?<!\w)#|(?<=:)//", " ", inert(label or "")).split())
     if not shown and "/" in target:
         shown = target.rpartition("/")[2]
     return Markdown(f"[[{target}|{shown}]]" if shown and shown != target else f"[[{target}]]")

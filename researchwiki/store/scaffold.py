@@ -12,6 +12,7 @@ from researchwiki.store.layout import FORMAT_VERSION, MANIFEST, refuse_newer_for
 
 LOCK_FILE = ".researchwiki.lock"
 _COPIED = "records/defaults.json"
+_DEFAULT_FILES = ("config/*.*", "templates/*.j2", "CONVENTIONS.md", ".claude/skills/research/SKILL.md")
 _IGNORED = ("/records/originals/", "/records/documents/", f"/{LOCK_FILE}")
 
 
@@ -38,7 +39,7 @@ def copy_defaults(root: Path, *, add_missing: bool) -> None:
     if root == DEFAULTS:
         return
     copied = json.loads(read_if_present(root / _COPIED) or b"{}")
-    for default in (*DEFAULTS.glob("config/*.*"), *DEFAULTS.glob("templates/*.j2"), DEFAULTS / "CONVENTIONS.md"):
+    for default in (path for pattern in _DEFAULT_FILES for path in DEFAULTS.glob(pattern)):
         name = default.relative_to(DEFAULTS).as_posix()
         present, content = read_if_present(root / name), default.read_bytes()
         if present is None:

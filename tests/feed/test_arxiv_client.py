@@ -42,8 +42,8 @@ def test_one_malformed_id_does_not_fail_the_others(server, client):
 
 
 def test_many_ids_are_asked_for_in_batches(server, client):
-    wanted = [ArxivId(server.add(f"2606.{number:05}").id) for number in range(150)]
-    assert len(client.lookup(wanted)) == 150
+    wanted = [ArxivId(server.add(f"2606.{number:05}").id) for number in range(250)]
+    assert len(client.lookup(wanted)) == 250
     assert len(server.requests) == 2
 
 

@@ -49,9 +49,9 @@ def test_the_inbox_is_taken_once_and_left_as_it_was_even_when_arxiv_is_down(wiki
 
     assert [source.id[:7] for source in wiki.workspace.ingest().added] == ["lantern", "why-ket"]
     assert [source.title for source in wiki.workspace.ingest().added] == ["Compass"]
-    asked = len(services.requests)
+    asked = len(services.asked("site"))
     report = wiki.workspace.ingest()
-    assert not (report.added or report.updated or report.problems) and len(services.requests) == asked
+    assert not (report.added or report.updated or report.problems) and len(services.asked("site")) == asked
     assert wiki.files("vault/inbox") == before
 
 

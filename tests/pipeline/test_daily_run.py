@@ -122,7 +122,7 @@ def test_the_newest_version_is_shown_whichever_came_first(wiki, order):
 
     assert [entry["arxiv_version"] for entry in wiki.index["sources"]] == [2]
     assert "72.5%" in wiki.page("lantern").read_text()
-    assert "71.5%" not in wiki.page("lantern").read_text()
+    assert "solves 71.5%" not in wiki.page("lantern").read_text()
 
 
 def test_one_bad_source_does_not_stop_the_others(wiki, arxiv):

@@ -90,8 +90,10 @@ def outcome(request, tmp_path_factory):
         commands = [
             ("ingest", "--top", 20, "--yes"),
             ("ingest", *imports(wiki), "--yes"),
-            ("query", "WaspNet evil"),
-            ("query", " ".join(CONSTRUCTS)),
+            ("query", "WaspNet evil", "--save"),
+            ("query", " ".join(CONSTRUCTS), "--save"),
+            ("compose", "WaspNet evil", "--save", "--limit", 40),
+            *(("export", "--table", name, "-o", wiki.root / f"{name}.csv") for name in ("sources", "claims", "results")),
             ("review",),
             ("status",),
             ("doctor",),
@@ -99,6 +101,10 @@ def outcome(request, tmp_path_factory):
         results = [wiki.run(*command) for command in commands]
         assert [result.exit_code for result in results] == [3, 3] + [0] * (len(commands) - 2)
         assert len(wiki.index["sources"]) > len(CONSTRUCTS) + 10
+        draft = wiki.vault / "draft.txt"
+        draft.write_text("\n\n".join(f"{claim(text)} [@{e['id']}]" for text, e in zip(CONSTRUCTS, wiki.index["sources"], strict=False)))
+        results.append(wiki.run("audit", draft, "--writer", "extractive"))
+        assert "WaspNet" in (wiki.vault / "draft.txt.audit.md").read_text()
         yield wiki, "".join(result.output for result in results)
 
 
@@ -138,6 +144,14 @@ def test_the_terminal_gets_no_escape(outcome):
     _, printed = outcome
     assert "evil" in printed
     assert not re.search("[\x1b\x07\x9b\u202e]", printed)
+
+
+def test_no_cell_is_a_formula(outcome):
+    wiki, _ = outcome
+    sheets = [path.read_text(encoding="utf-8-sig") for path in wiki.root.glob("*.csv")]
+    cells = [cell for sheet in sheets for row in csv.reader(io.StringIO(sheet)) for cell in row]
+    assert any("=cmd(evil)" in cell for cell in cells)
+    assert not [cell for cell in cells if re.match(r"\s*(?:[=@]|[-+]\D)", cell)]
 
 
 def test_real_maths_still_renders(outcome):

@@ -65,7 +65,7 @@ def test_an_entry_left_stale_by_a_crash_is_no_hand_edit(wiki, monkeypatch, tmp_p
 def test_an_index_that_cannot_be_read_is_not_overwritten(demo, damage):
     edit(demo.root / "index.yaml", "sources:\n", damage)
     before = demo.files()
-    with pytest.raises(WorkspaceError, match=r"index\.yaml is not valid YAML"):
+    with pytest.raises(WorkspaceError, match=r"index\.yaml (is not valid YAML|has git conflict marks)"):
         demo.workspace.build()
     assert demo.files() == before
 

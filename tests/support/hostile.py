@@ -66,6 +66,6 @@ def live_constructs(note):
         if is_code and re.search("evil|script|think", token.content + token.info):
             found.append(token.content)
         address = str(token.attrs.get("href", ""))
-        if token.type == "image" or ("evil" in address and not address.startswith("http")):
+        if token.type == "image" or ("evil" in address and not address.startswith(("http", "raw/"))):
             found.append(address or token.attrs["src"])
     return found

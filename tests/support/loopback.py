@@ -54,6 +54,8 @@ class _Handler(BaseHTTPRequestHandler):
         url = urlsplit(self.path)
         headers = {name.lower(): value for name, value in self.headers.items()}
         body = self.rfile.read(int(headers.get("content-length", 0)))
+        if len(body) < int(headers.get("content-length", 0)):
+            return  # the client was killed
         request = Request(self.command, url.path, dict(parse_qsl(url.query)), headers, body, time.monotonic())
         self.server.owner.requests.append(request)
         response = self.server.owner.respond(request)

@@ -27,7 +27,7 @@ def test_edits_survive_while_the_page_updates(wiki, page, line_end):
 
     text = page.read_bytes().decode()
     assert all(mine in text for mine in (f"6{line_end}project: thesis # mine", "Ask Bo about this.", "(yet!)"))
-    assert ("80.5%" in text, "71.4%" in text, text.count("undo a payment")) == (True, False, 1)
+    assert ("80.5%" in text, "solves 71.4%" in text, text.count("undo a payment")) == (True, False, 1)
     assert wiki.exported("index.json")["sources"][0]["rating"] == 6
     assert broken_links(wiki.vault) == []
 
@@ -111,4 +111,4 @@ def test_a_crash_on_either_side_of_the_write_and_an_edit_after_it_merge_rightly(
     wiki.workspace.build()
 
     text = page.read_text()
-    assert ("After the crash." in text, "80.5%" in text, "71.4%" in text) == (True, True, False)
+    assert ("After the crash." in text, "80.5%" in text, "solves 71.4%" in text) == (True, True, False)

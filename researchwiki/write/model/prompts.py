@@ -73,6 +73,7 @@ class Prompts(Section):
     dispute: DisputePrompts
     answer: DraftingPrompts
     compose: DraftingPrompts
+    audit: DraftingPrompts
 
 
 def load_prompts(root: Path) -> Prompts:

@@ -1,0 +1,1 @@
+"""The wiki for agents: read-only tools over the Model Context Protocol."""

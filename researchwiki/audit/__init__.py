@@ -1,0 +1,1 @@
+"""Checks the citations of a draft against the sources that it cites."""

@@ -1,0 +1,1 @@
+"""`audit`: checks a draft's citations against the sources of a workspace."""

@@ -1,0 +1,59 @@
+"""The skill and the hooks, with the commands as the docs give them."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from researchwiki.cli.main import main
+
+DOCS = (Path(__file__).parents[2] / "docs/agents.md").read_text()
+
+
+@pytest.fixture
+def shell(demo):
+    (demo.root / "drafts").mkdir()
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "CLAUDE_PROJECT_DIR": str(demo.root)}
+
+    def run(command, score=None, given=""):
+        if score:
+            text = f"Waymark reaches a success rate of {score}% on QuayBench [[Waymark]]."
+            (demo.root / "drafts/my draft.md").write_text(text)
+        options = {"cwd": demo.root, "env": environment, "input": given, "capture_output": True, "text": True}
+        return subprocess.run(command, shell=True, check=False, **options)
+
+    return run
+
+
+def test_the_pre_commit_hook_refuses_a_failing_draft(demo, shell):
+    shell("git init -q && git config user.name Ada && git config user.email ada@example.org")
+    hook = demo.root / ".git/hooks/pre-commit"
+    hook.write_text(re.search(r"```sh\n(#!/bin/sh.*?)```", DOCS, re.DOTALL)[1])
+    hook.chmod(0o755)
+    assert shell("git add index.yaml && git commit -m none").returncode == 0
+    refused = shell("git add drafts && git commit -m wrong", score=68.3)
+    assert (refused.returncode, "ADJUST" in refused.stderr) == (1, True)
+    assert shell("git add drafts && git commit -m right", score=58.3).returncode == 0
+
+
+def test_the_agent_hook_sends_the_agent_back_once(shell):
+    command = json.loads(re.search(r"```json\n(.*?)```", DOCS, re.DOTALL)[1])["hooks"]["Stop"][0]["hooks"][0]["command"]
+    first, again = (json.dumps({"stop_hook_active": active}) for active in (False, True))
+    refused = shell(command, 68.3, first)
+    assert (refused.returncode, "58.3" in refused.stderr) == (2, True)
+    assert (shell(command, 68.3, again).returncode, shell(command, 58.3, first).returncode) == (0, 0)
+
+
+def test_init_writes_a_skill_whose_commands_and_flags_exist(wiki):
+    _, front, body = (wiki.root / ".claude/skills/research/SKILL.md").read_text().split("---\n", 2)
+    used = re.findall(r"`researchwiki (\w+)([^`]*)`", body)
+    assert (yaml.safe_load(front)["name"], len(used) > 4) == ("research", True)
+    for name, rest in used:
+        flags = {flag for parameter in main.get_command(None, name).params for flag in parameter.opts}
+        assert set(re.findall(r"--[\w-]+", rest)) <= flags
