@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from researchwiki.claims.assess import Standing, assessment_of
-from researchwiki.claims.canonical import read_members
 from researchwiki.claims.comparisons import tables
 from researchwiki.claims.conflicts import UNPUBLISHED, Conflict, Side
 from researchwiki.claims.differences import differences
@@ -52,20 +51,6 @@ def claims(catalog: Catalog, source_id: str) -> list[Json]:
         | {"valid": assessment.valid}
         for standing in assessment.claims
     ]
-
-
-def canonical_claims(catalog: Catalog) -> list[Json]:
-    """Claims that several sources make, in the words of the first. The history names the earliest twelve."""
-    found = []
-    for group, papers, members in catalog.rows(
-        "SELECT id, papers, members FROM canonical WHERE scope = 'public' ORDER BY papers DESC, id"
-    ):
-        history = [
-            {"date": date, "source": source, "claim": claim, "text": noted_claim(catalog, source, claim).claim.text}
-            for source, claim, date, _ in read_members(members)
-        ]
-        found.append({"id": group, "text": history[0]["text"], "papers": papers, "history": history})
-    return found
 
 
 def comparison_ids(catalog: Catalog) -> list[str]:

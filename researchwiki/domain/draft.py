@@ -1,7 +1,7 @@
 """What a writer is shown and what it hands back. A writer points at passages; it never quotes."""
 
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal
 
 from researchwiki.domain.base import Value
 from researchwiki.domain.document import Block, Document
@@ -106,7 +106,3 @@ class Draft(Value):
     terms: tuple[DraftTerm, ...] = ()
     questions: tuple[DraftQuestion, ...] = ()
     left_out: tuple[str, ...] = ()  # sections that the writer was not shown
-
-
-class Writer(Protocol):
-    def write(self, paper: Paper) -> Draft: ...

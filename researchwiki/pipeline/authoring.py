@@ -218,7 +218,9 @@ def _completed(authored: Authored, source: Source, paper: Paper, held: Record | 
     record = authored.record.replace(
         code_url=find_code_url(paper, source.metadata.comment), references=find_references(paper)
     )
-    return replace(authored, record=with_superseded(held, carry_rulings(held, record, paper), paper) if held else record)
+    return replace(
+        authored, record=with_superseded(held, carry_rulings(held, record, paper), paper) if held else record
+    )
 
 
 def _why_extractive(error: ModelError) -> str:

@@ -123,9 +123,8 @@ def _ranked(
     if embedder:
         from researchwiki.search.semantic import Meaning
 
-        meaning = Meaning(embedder, question.text, progress)
-    cosines = meaning.of_sources(cache, scope) if meaning else {}
-    ranking = rank(cache, postings, question, fields_for(request), scope, cosines)
+        meaning = Meaning(embedder, question.text, cache, scope, progress)
+    ranking = rank(cache, postings, question, fields_for(request), scope, meaning)
     reading = Descent(cache, request, ranking, meaning).read()
     results = {
         owner: _result(cache, owner, ranking.scores[owner], reading.passages.get(owner, []))

@@ -13,6 +13,7 @@ from researchwiki.store.database import transaction
 QUIET = 16  # this many vectors take about a second
 
 _BATCH = 256
+_LEAN = 0.3
 _SHORTEST_PARAGRAPH = 200  # characters; what is shorter at the top of a paper is its authors and small print
 
 
@@ -34,19 +35,25 @@ def fill_vectors(cache: SearchCache, embedder: Embedder, progress: Progress, mos
 
 
 class Meaning:
-    """One query's vector."""
+    """One query's vector, beside those of the sources in its scope."""
 
-    def __init__(self, embedder: Embedder, text: str, progress: Progress) -> None:
+    def __init__(
+        self, embedder: Embedder, text: str, cache: SearchCache, scope: Collection[int], progress: Progress
+    ) -> None:
         self._embedder = embedder
         self._vector = embedder.embed_once(text)
         self._progress = progress
+        rows = cache.rows("SELECT owner, vector FROM vectors WHERE +model = ?", embedder.name)
+        rows = [row for row in rows if row[0] in scope]
+        self._owners = [owner for owner, _ in rows]
+        stored = np.frombuffer(b"".join(vector for _, vector in rows), np.float16)
+        self._matrix = stored.reshape(-1, len(self._vector)).astype(np.float32)
 
-    def of_sources(self, cache: SearchCache, visible: Collection[int]) -> dict[int, float]:
-        rows = cache.rows("SELECT owner, vector FROM vectors WHERE +model = ?", self._embedder.name)
-        rows = [row for row in rows if row[0] in visible]
-        matrix = np.frombuffer(b"".join(vector for _, vector in rows), np.float16).reshape(-1, len(self._vector))
-        cosines = (matrix.astype(np.float32) @ self._vector).tolist()
-        return {owner: cosine for (owner, _), cosine in zip(rows, cosines, strict=True)}
+    def of_sources(self, leaders: Collection[int] = ()) -> dict[int, float]:
+        """Cosines or, with the best sources so far, likeness to a query that leans towards them."""
+        rows = [self._owners.index(owner) for owner in leaders if owner in self._owners]
+        vector = self._vector + _LEAN * self._matrix[rows].mean(axis=0) if rows else self._vector
+        return dict(zip(self._owners, (self._matrix @ vector).tolist(), strict=True))
 
     def of_passages(self, passages: Sequence[Passage]) -> list[float]:
         def announce(_step: str, finished: int, total: int) -> None:

@@ -42,9 +42,6 @@ class AuditLog:
     def spent_this_month(self) -> float:
         return self._spent("%Y-%m")
 
-    def spent_today(self) -> float:
-        return self._spent("%Y-%m-%d")
-
     def spent_by(self, run: str) -> float:
         return sum(row.cost_usd for row in self._rows(lambda line: run.encode() in line) if row.run == run)
 

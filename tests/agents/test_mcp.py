@@ -29,7 +29,13 @@ def asked(agent, tool, **arguments):
 
 
 def test_every_tool_is_read_only_and_described(agent):
-    assert {tool.name for tool in agent.tools} == {"search", "read_source", "read_concept", "read_evidence", "audit_passage"}
+    assert {tool.name for tool in agent.tools} == {
+        "search",
+        "read_source",
+        "read_concept",
+        "read_evidence",
+        "audit_passage",
+    }
     assert all(tool.annotations.read_only_hint and tool.description for tool in agent.tools)
 
 

@@ -65,7 +65,14 @@ def test_every_way_to_name_a_source_finds_it(demo, monkeypatch, tmp_path):
     snapshot = next(f"{name}#{block}" for name, block in WIKILINK.findall(page.read_text()) if block.startswith("^"))
     page.rename(page.with_name("Renamed.md"))
     monkeypatch.setenv("RESEARCHWIKI_CACHE", str(tmp_path / "no cache"))
-    ways = ["[[renamed]]", "[[Waymark]]", f"[[{snapshot}|¶]]", "[it](../Renamed.md)", f"[@{entry['id']}]", f"[@{KEY.upper()}]"]
+    ways = [
+        "[[renamed]]",
+        "[[Waymark]]",
+        f"[[{snapshot}|¶]]",
+        "[it](../Renamed.md)",
+        f"[@{entry['id']}]",
+        f"[@{KEY.upper()}]",
+    ]
     report = audited(demo, "\n\n".join(f"{TRUE} {way}." for way in ways))
     assert [(receipt.source, receipt.verdict) for receipt in report.receipts] == [(entry["id"], "VALID")] * len(ways)
 

@@ -25,7 +25,10 @@ def paired(draft):
     [
         ("It rains. Fog lifts [@a]. Snow falls.", [("Fog lifts.", "a")]),
         ("Fog **lifts**\nslowly [see @a, p. 3; -@{b.}].", [("Fog lifts slowly.", "a", "b.")]),
-        ("Fog lifts. [[s#^1|¶]] [p1](x.pdf) [[Ash]] melts snow.", [("Fog lifts.", "s#^1", "x.pdf"), ("Ash melts snow.", "Ash")]),
+        (
+            "Fog lifts. [[s#^1|¶]] [p1](x.pdf) [[Ash]] melts snow.",
+            [("Fog lifts.", "s#^1", "x.pdf"), ("Ash melts snow.", "Ash")],
+        ),
         ("Fog lifts ([[Ash]], [[Elm|2020]]).", [("Fog lifts.", "Ash", "Elm|2020".partition("|")[0])]),
         ("Fog lifts [[Ash]].", [("Fog lifts.", "Ash")]),
         ("Elm is faster than [[Ash - A Study|Ash]].", [("Elm is faster than Ash.", "Ash - A Study")]),
@@ -73,7 +76,18 @@ def test_lines_are_counted_through_what_is_hidden_and_in_included_files(tmp_path
         read_latex("\\input{gone}", tmp_path / "main.tex")
 
 
-PIECES = [*"[]()@{}|#^!\\%$.;,:\n`*\ue000\ue001\ue002", "[[", "]]", "\\cite", "a", "0", " ", "&#xe000;", "[^a]", ", but "]
+PIECES = [
+    *"[]()@{}|#^!\\%$.;,:\n`*\ue000\ue001\ue002",
+    "[[",
+    "]]",
+    "\\cite",
+    "a",
+    "0",
+    " ",
+    "&#xe000;",
+    "[^a]",
+    ", but ",
+]
 
 
 @settings(max_examples=300)

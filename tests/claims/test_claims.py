@@ -39,7 +39,14 @@ def test_flags_are_read_from_the_quote(quote, field, expected):
 
 
 def test_a_models_flag_with_no_cue_in_the_quote_is_dropped():
-    claim = Claim(id="c", heading="tldr", text="It helps.", evidence=(evidence("It helps."),), null_result=True, repeats_cited_work=True)
+    claim = Claim(
+        id="c",
+        heading="tldr",
+        text="It helps.",
+        evidence=(evidence("It helps."),),
+        null_result=True,
+        repeats_cited_work=True,
+    )
     assert (flagged(claim).null_result, flagged(claim).repeats_cited_work) == (False, False)
 
 
@@ -104,7 +111,11 @@ def test_a_prose_conflict_waits_in_review_while_its_null_result_blocks(wiki):
 
 @pytest.mark.parametrize(
     ("reply", "cases", "waiting"),
-    [({"finding": "contradict", "cites": [1, 2]}, 1, 0), ({"finding": "contradict", "cites": [1]}, 0, 1), ({"finding": "not_comparable", "cites": []}, 0, 0)],
+    [
+        ({"finding": "contradict", "cites": [1, 2]}, 1, 0),
+        ({"finding": "contradict", "cites": [1]}, 0, 1),
+        ({"finding": "not_comparable", "cites": []}, 0, 0),
+    ],
 )
 def test_a_model_judges_it_once_and_must_point_at_both_papers(wiki, monkeypatch, reply, cases, waiting):
     add(wiki, "alder", HELPS)

@@ -24,12 +24,15 @@ def disputed(wiki):
 def test_the_demos_disagreement_is_found_with_its_likely_cause(demo):
     (case,) = case_files(demo)
     assert all(words in case.read_text() for words in ("**41.5**", "**49.2**", "our own implementation", "#page=2"))
-    assert case.stem in (demo.vault / "wiki/contradictions.md").read_text()
+    for listing in ("contradictions", "daily/Papers 2026-06-08"):
+        assert case.stem in (demo.vault / f"wiki/{listing}.md").read_text()
     assert broken_links(demo.vault) == []
 
 
 def test_only_rows_of_one_setting_are_ranked_and_a_copied_baseline_stands_once(wiki):
-    add(wiki, "alder", result("Alder", "61.0", setting="test", own=True), result("Alder", "90", setting="dev", own=True))
+    add(
+        wiki, "alder", result("Alder", "61.0", setting="test", own=True), result("Alder", "90", setting="dev", own=True)
+    )
     add(wiki, "birch", result("Birch", "0.72", setting="Test set", own=True), result("Alder", "0.61", setting="test"))
     assert tables(wiki) == [(True, [("Birch", []), ("Alder", ["birch"])]), (False, [("Alder", [])])]
     assert typed_edges(wiki) == {("birch", "depends_on", "alder")}

@@ -93,7 +93,10 @@ def outcome(request, tmp_path_factory):
             ("query", "WaspNet evil", "--save"),
             ("query", " ".join(CONSTRUCTS), "--save"),
             ("compose", "WaspNet evil", "--save", "--limit", 40),
-            *(("export", "--table", name, "-o", wiki.root / f"{name}.csv") for name in ("sources", "claims", "results")),
+            *(
+                ("export", "--table", name, "-o", wiki.root / f"{name}.csv")
+                for name in ("sources", "claims", "results")
+            ),
             ("review",),
             ("status",),
             ("doctor",),
@@ -102,7 +105,11 @@ def outcome(request, tmp_path_factory):
         assert [result.exit_code for result in results] == [3, 3] + [0] * (len(commands) - 2)
         assert len(wiki.index["sources"]) > len(CONSTRUCTS) + 10
         draft = wiki.vault / "draft.txt"
-        draft.write_text("\n\n".join(f"{claim(text)} [@{e['id']}]" for text, e in zip(CONSTRUCTS, wiki.index["sources"], strict=False)))
+        draft.write_text(
+            "\n\n".join(
+                f"{claim(text)} [@{e['id']}]" for text, e in zip(CONSTRUCTS, wiki.index["sources"], strict=False)
+            )
+        )
         results.append(wiki.run("audit", draft, "--writer", "extractive"))
         assert "WaspNet" in (wiki.vault / "draft.txt.audit.md").read_text()
         yield wiki, "".join(result.output for result in results)

@@ -23,9 +23,7 @@ Waymark reaches a success rate of 58.3% on QuayBench, against 46.8% for PlanFirs
 
 ## Results
 
-Table 1: Success rate on QuayBench.
-
-| Method | Success rate (%) |
+| Method | QuayBench success rate (%) |
 |---|---|
 | Zyxmarker (ours) | 77.7 |
 | Waymark | 12.3 |
@@ -63,7 +61,12 @@ def test_it_is_in_no_reply_of_the_api_or_of_mcp(secret):
     index = secret.exported("index.json")
     paths = ["papers", "health", "runs", "stats", "sources", "concepts", "comparisons", "conflicts"]
     paths += [f"{kind}/{item['id']}" for kind in paths[4:] for item in index[kind]]
-    paths += ["search?q=secret agent", f"search?q={MARKER}", f"sources/{secret.secret}", f"sources/{secret.secret}/pages/1"]
+    paths += [
+        "search?q=secret agent",
+        f"search?q={MARKER}",
+        f"sources/{secret.secret}",
+        f"sources/{secret.secret}/pages/1",
+    ]
     with serving(secret.root) as url, mcp_session(secret.root) as call:
         replies = [requests.get(f"{url}/{path}", timeout=60) for path in paths]
         results = [

@@ -78,7 +78,16 @@ def test_twenty_clients_get_whole_replies_during_an_ingest_and_then_see_it(demo)
     for number in range(8):
         folder = demo.file(f"{number}.pdf", paper_pdf(f"Agent{number}", stamp=f"2606.0000{number}v1")).parent
     waymark = demo.entry("waymark")["id"]
-    paths = ["/papers", "/health", "/sources", f"/sources/{waymark}", "/search?q=agent", "/conflicts", "/runs", "/stats"]
+    paths = [
+        "/papers",
+        "/health",
+        "/sources",
+        f"/sources/{waymark}",
+        "/search?q=agent",
+        "/conflicts",
+        "/runs",
+        "/stats",
+    ]
     command = [sys.executable, "-m", "researchwiki", "-w", demo.root, "ingest", folder]
     with serving(demo.root) as demo.url, subprocess.Popen(command, stdout=subprocess.DEVNULL) as ingest:
 

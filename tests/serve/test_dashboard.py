@@ -53,7 +53,12 @@ def test_by_keyboard_from_a_search_to_the_boxed_evidence(page):
 def test_every_view_fits_the_screen_in_its_colours(page, served, scheme, width):
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 800})
-    views = {"library": "11 sources", "results": "49.2", "activity": "Spend", f"source/{served.entry('waymark')['id']}": "58.3%"}
+    views = {
+        "library": "11 sources",
+        "results": "49.2",
+        "activity": "Spend",
+        f"source/{served.entry('waymark')['id']}": "58.3%",
+    }
     for view, words in views.items():
         page.goto(f"/#/{view}")
         expect(page.locator("main")).to_contain_text(words, ignore_case=True)

@@ -11,7 +11,9 @@ JUNE = 150  # days after the first of `save_paper`, so that the fixtures' run ta
 
 def result(method, value, *, dataset="TrailBench", metric="accuracy", setting="", own=False):
     quote = evidence(f"{method} | {value} on {dataset} {setting}")
-    return Result(method=method, dataset=dataset, metric=metric, value=value, setting=setting, own=own, evidence=(quote,))
+    return Result(
+        method=method, dataset=dataset, metric=metric, value=value, setting=setting, own=own, evidence=(quote,)
+    )
 
 
 def add(wiki, name, *said, terms=(), **details):
@@ -26,7 +28,9 @@ def add(wiki, name, *said, terms=(), **details):
         )
         results = tuple(item for item in said if isinstance(item, Result))
         record = stores.library.record(name)
-        stores.library.save(stores.library.source(name), record.replace(claims=claims or record.claims, results=results))
+        stores.library.save(
+            stores.library.source(name), record.replace(claims=claims or record.claims, results=results)
+        )
     return wiki.workspace.ingest(wiki.file("nothing new.md", "# Note\n\nIt is here to make a run."))
 
 

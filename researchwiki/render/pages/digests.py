@@ -7,6 +7,7 @@ from functools import partial
 from researchwiki.feed.announcements import day_range
 from researchwiki.feed.stored import read_day
 from researchwiki.render.pages.concepts import concept_link
+from researchwiki.render.pages.conflicts import new_conflicts
 from researchwiki.render.pages.updates import shown_updates
 from researchwiki.render.site import Page, Site
 from researchwiki.store.catalog import Catalog
@@ -79,6 +80,7 @@ def _context(day: str, previous: str | None, site: Site) -> dict[str, object]:
         "more_news": len(with_news[_SUMMARISED:]),
         "new_concepts": [concept_link(site, concept) for (concept,) in new_concepts[:_SUMMARISED]],
         "more_concepts": len(new_concepts[_SUMMARISED:]),
+        "new_conflicts": new_conflicts(site, day),
         "runners_up": feed.runners_up,
         "covered_through": feed.covered_through,
         "not_covered": feed.not_covered and day_range(feed.not_covered),
