@@ -139,13 +139,12 @@ def _differing(ours: list[Row], theirs: list[Row]) -> tuple[Row, Row] | None:
     pairs = [(a, b) for a in ours for b in theirs if not a.conditions.clashes(b.conditions)]
     if any(_agree(a, b) for a, b in pairs):
         return None
-    # Of a paper's several variants, only the one with the very same setting can be the one that the other means.
-    pairs = [(a, b) for a, b in pairs if a.conditions == b.conditions or len(ours) == len(theirs) == 1]
+    # Of a paper's several variants, only one whose setting fits can be the one that the other means.
+    pairs = [(a, b) for a, b in pairs if a.conditions.rest == b.conditions.rest]
     for a, b in pairs:
-        same_rest = a.conditions.rest == b.conditions.rest
-        is_pinned = same_rest and _MODEL.search(a.setting)
+        is_meant = a.conditions == b.conditions or len(pairs) == 1
         # Two papers that each call a method their own have two methods of one name.
-        if same_rest and not (a.own and b.own) and (is_pinned or not _RECIPE.fullmatch(a.method)):
+        if is_meant and not (a.own and b.own) and (_MODEL.search(a.setting) or not _RECIPE.fullmatch(a.method)):
             return a, b
     return None
 

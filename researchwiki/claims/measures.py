@@ -37,6 +37,7 @@ _IS_A_SHARE = re.compile(r"accuracy|match|f1|rate|precision|recall|pass|hit|auc|
 _OURS = re.compile(r"\s*\((?:ours?|this work|proposed)\)", re.IGNORECASE)
 _UNNAMED = re.compile(r"\b(?:ours?|this work|proposed|baselines?|sota|previous|prior|best)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\s*\((?![\d.]+ ?[MBT]\))([^()]*)\)")  # a size in brackets is part of the name
+_SIZE = re.compile(r"\b[\d.]+ ?[BT]\b")
 _SPLIT = re.compile(
     r"\b(?:(dev|development|val|valid|validation)|(test)|(train|training)(?= set| split))\b(?: set| split)?", re.I
 )
@@ -134,8 +135,12 @@ def _rows(source: Source, result: Result, names: dict[str, str]) -> Iterator[Row
         if not numbers or not name_key(named) or value.lstrip().startswith("+") or numbers[0].unit == "points":
             continue
         method = _OURS.sub("", named)
-        setting = [*_ASIDE.findall(method), split[0] if split else "", result.setting]
+        setting = [*_ASIDE.findall(method), split[0] if split else "", *result.setting.split(", ")]
         method = _ASIDE.sub("", method) or method
+        # One table has "LLaMA-7B" where another has a column for the size.
+        if (size := next(filter(_SIZE.fullmatch, setting), None)) and not _SIZE.search(method):
+            method = f"{method} {size}"
+            setting.remove(size)
         is_local = _UNNAMED.search(method) or is_general(method)
         yield Row(
             method=method[:_LONGEST],

@@ -21,3 +21,20 @@ _NAMES = """
 BENCHMARKS = {
     spelling: names.strip().partition("|")[0] for names in _NAMES.split(",") for spelling in names.strip().split("|")
 }
+
+# These are scored in one way, so a table of results on them need not name its metric.
+_SCORED_BY_ACCURACY = """
+    AIME 2024, AIME 2025, AMC 2023, ANLI, AQuA, ARC-Challenge, ARC-Easy, ASDiv, BIG-Bench Hard, BoolQ, CommonsenseQA,
+    COPA, GPQA, GPQA-Diamond, GSM8K, HellaSwag, MATH, MATH-500, MAWPS, MedMCQA, MedQA, MGSM, MMLU, MMLU-Pro, MMMU, MNLI,
+    MultiArith, OpenBookQA, PIQA, QNLI, RACE-high, RACE-middle, RTE, SciQ, SIQA, SNLI, SST-2, StrategyQA, SVAMP, SWAG,
+    WinoGrande, XCOPA, XNLI
+"""
+_USUAL_METRICS = {
+    spelling.lower(): "accuracy"
+    for spelling, name in BENCHMARKS.items()
+    if name in map(str.strip, _SCORED_BY_ACCURACY.split(","))
+}
+
+
+def usual_metric(dataset: str) -> str:
+    return _USUAL_METRICS.get(dataset.lower(), "")

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from researchwiki.domain.draft import Measurement, Paper
 from researchwiki.domain.record import Evidence
+from researchwiki.text.benchmarks import usual_metric
 from researchwiki.verify.case import Case
 from researchwiki.verify.directions import check_directions
 from researchwiki.verify.polarity import check_polarity
@@ -69,12 +70,19 @@ class Verifier:
         return Verdict(tuple(finding for finding in verdict.findings if finding.kind in ("number", "subject", "name")))
 
     def check_result(self, result: Measurement, evidence: Sequence[Evidence]) -> Verdict:
+        if result.metric == usual_metric(result.dataset) and all(item.header for item in evidence):
+            result = result.replace(metric="") if _is_named_alone(result.dataset, evidence) else result
         verdict = self.check(as_statement(result), evidence)
         if not verdict.passed:
             return verdict
         if len(result.baseline) > MAX_STATEMENT:
             return Verdict((Finding("name", "the baseline's name is too long to check"),))
         return Verdict(tuple(check_fields(result, evidence, self._vocabulary)))
+
+
+def _is_named_alone(dataset: str, evidence: Sequence[Evidence]) -> bool:
+    """Whether one column has the dataset's name, and so holds its score."""
+    return all(sum(dataset in name for name in item.header) == 1 for item in evidence)
 
 
 def _refusal(text: str, evidence: Sequence[Evidence]) -> str:

@@ -145,8 +145,9 @@ def test_a_newer_version_supersedes(wiki):
 
 
 def test_an_abstract_that_says_more_than_the_results_is_marked(wiki):
-    text = "# Alder\n\n## Abstract\n\nWe propose Alder, a pruning method. Alder improves the accuracy of deep networks on TrailBench by {}.\n\n## Results\n\nAlder improves the accuracy of deep networks on TrailBench by up to 12%.\n"
-    wiki.workspace.ingest(wiki.file("alder.md", text.format("12%")))
+    said = "Alder improves the accuracy of deep networks on TrailBench by"
+    text = f"# Alder\n## Abstract\nWe propose Alder, a pruning method. {said} 12%.\n## Results\n{said} up to 12%.\n"
+    wiki.workspace.ingest(wiki.file("alder.md", text))
     (marked,) = (claim["overstates"] for claim in wiki.exported("sources/alder.json")["claims"] if claim["overstates"])
     assert "up to" in marked["reason"]
     assert "up to" in wiki.page("alder").read_text()

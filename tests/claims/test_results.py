@@ -24,6 +24,7 @@ def disputed(wiki):
 def test_the_demos_disagreement_is_found_with_its_likely_cause(demo):
     (case,) = case_files(demo)
     assert all(words in case.read_text() for words in ("**41.5**", "**49.2**", "our own implementation", "#page=2"))
+    assert (demo.vault / "wiki/comparisons/Results - QuayBench success rate.md").read_text().count("disputed") == 2
     for listing in ("contradictions", "daily/Papers 2026-06-08"):
         assert case.stem in (demo.vault / f"wiki/{listing}.md").read_text()
     assert broken_links(demo.vault) == []

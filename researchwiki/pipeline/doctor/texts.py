@@ -13,6 +13,7 @@ from researchwiki.hashing import sha256
 from researchwiki.pipeline.doctor.fault import Fault, readable_sources
 from researchwiki.pipeline.stores import Stores
 from researchwiki.render.citation import shown_snapshot
+from researchwiki.render.snapshot import snapshot_text
 from researchwiki.store.layout import figure_uri, highlights_uri, pdf_uri, snapshot_uri
 from researchwiki.store.stamps import stamps_under
 from researchwiki.vault.archive import archive
@@ -45,7 +46,7 @@ def _compare(
         yield Fault(_name(stores, path), "Its text does not have the recorded hash.", f"Delete it. {FETCH}")
         return
     note = stores.layout.vault / snapshot_uri(source, snapshot)
-    if note.exists() and not _shows(decode(note.read_bytes()), document):
+    if note.exists() and not _shows(decode(note.read_bytes()), source.title, document):
         message = "The snapshot was changed. A fix moves it to archive/ and writes it again."
         yield Fault(
             snapshot_uri(source, snapshot), message, repair=partial(archive, stores.layout.vault, note, " (edited)")
@@ -58,8 +59,10 @@ def _compare(
             yield Fault(source.id, "A quote in its record is not what the text says.", remedy)
 
 
-def _shows(note: str, document: Document) -> bool:
-    """By letters and digits alone, so that a later release may escape text in another way."""
+def _shows(note: str, title: str, document: Document) -> bool:
+    """As we would write it now or else by letters and digits, since another release may escape text in another way."""
+    if note == snapshot_text(title, document):
+        return True
     wording, position = _NOT_WORDING.sub("", note), 0
     for block in document.blocks:
         expected = _NOT_WORDING.sub("", block.text) + ("" if block.kind == "heading" else block.id.replace("-", ""))

@@ -29,6 +29,7 @@ STATUS_WORDS = {
 
 _LISTED = {"open": 50, "deferred": 15, "settled": 15}
 _WORKS = 5
+_ONLY_SHARED = 2  # papers of one field share many citations that settle nothing
 _TENSIONS = 8
 _LONGEST_QUOTE = 600
 
@@ -173,7 +174,7 @@ def _missing_works(site: Site, conflict: Conflict) -> list[dict[str, object]]:
     entry = "SELECT text FROM bibliography WHERE source = ? AND work = ? ORDER BY position"
     return [
         describe_work([text for s in conflict.sources for (text,) in site.rows(f"source:{s}", entry, s, work)])
-        for _, _, work in ranked[:_WORKS]
+        for _, _, work in ranked[: min(_WORKS, len(on_point) + _ONLY_SHARED)]
     ]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from researchwiki.claims.comparisons import Entry, tables
+from researchwiki.claims.conflicts import Conflict
 from researchwiki.claims.measures import lower_is_better
 from researchwiki.render.markdown import Markdown
 from researchwiki.render.site import ALWAYS, Page, Site
@@ -42,13 +43,13 @@ def _comparison(page_id: str, site: Site) -> dict[str, object]:
     )
     made, left_out = tables(catalog, "all", page_id)
     shown = {entry.source for table in made for entry in table.entries}
-    methods = {entry.row.method_key for table in made for entry in table.entries}
     disputed = site.rows(
         f"tensions:{dataset_key}",
-        "SELECT second, id FROM conflicts WHERE scope = 'all' AND first = ? AND status IN ('open', 'deferred')",
+        "SELECT body FROM conflicts WHERE scope = 'all' AND first = ? AND status IN ('open', 'deferred')",
         dataset_key,
     )
-    disputes = {method: conflict for method, conflict in disputed if method in methods}
+    conflicts = (Conflict.model_validate_json(body) for (body,) in disputed)
+    disputes = {(side.source, side.row): conflict.id for conflict in conflicts for side in conflict.sides}
     return {
         "dataset": dataset,
         "dataset_link": site.named(dataset_key, dataset),
@@ -61,7 +62,7 @@ def _comparison(page_id: str, site: Site) -> dict[str, object]:
                 "setting": table.setting,
                 "ranked": table.ranked,
                 "has_settings": not table.ranked and any(entry.row.setting for entry in table.entries),
-                "rows": [_row(site, entry, disputes.get(entry.row.method_key)) for entry in table.entries],
+                "rows": [_row(site, entry, disputes.get((entry.source, entry.row))) for entry in table.entries],
             }
             for table in made
         ],

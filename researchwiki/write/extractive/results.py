@@ -8,21 +8,23 @@ from itertools import groupby
 
 from researchwiki.domain.document import Table
 from researchwiki.domain.draft import DraftResult, Paper, Passage
+from researchwiki.text.benchmarks import BENCHMARKS, usual_metric
 from researchwiki.text.sections import block_roles
 from researchwiki.write.extractive.cues import any_name
 from researchwiki.write.extractive.vocabulary import METRIC
 
-_LIMIT = 120
+_LIMIT = 200
 _MIN_CONFIDENCE = 0.7
 
 _VALUE = re.compile(r"(\d{1,3}(?:\.\d+)? ?%?)(?: ?± ?[\d.]+%?| ?\([-+−±↑↓] ?[\d.]+%?\))?[*∗†‡]*")
 _METRIC = re.compile(
-    rf"(?<![\w-])(?:{METRIC.pattern}|(?:top-\d+ )?accuracy|accuracies|acc|precision|recall|solve rate|success)"
+    rf"(?<![\w-])(?:{METRIC.pattern}|(?:top-\d+ )?accuracy|accuracies|acc|precision|recall|solve rate|success|sr|correlation)"
     r"(?![\w@-])",
     re.IGNORECASE,
 )
 _METHOD_COLUMN = re.compile(
-    r"(?<!base )\b(?:model|method|system|approach|approache|algorithm|agent|retriever)s?$|^$", re.I
+    r"(?<!base )\b(?:model|method|system|approach|approache|algorithm|agent|retriever|technique|framework|l?lm)s?$|^$",
+    re.I,
 )
 _DATASET_COLUMN = re.compile(r"datasets?|benchmarks?|tasks?|", re.IGNORECASE)
 _SPLIT = re.compile(r"(?:dev|test|val|valid|validation|\d+-shot|zero-shot|few-shot|top-\d+|word|token)?", re.IGNORECASE)
@@ -38,6 +40,11 @@ _NOT_A_METHOD = re.compile(
     re.I,
 )
 _DECORATION = re.compile(r"\s*(?:\[[^\]]*\]|\([^()]*(?:\d{4}[a-z]?|et al\.?)\)|\(%\)|§ ?[\d.]+|[*∗†‡§↑↓]|\^\w+)")
+_ALSO_WORDS = ("APPS", "DROP", "GLUE", "MATH")
+_CONDITIONS = (
+    re.compile(r"\b(?:zero|one|five|few|\d+)-shot\b", re.IGNORECASE),
+    re.compile(r"\b(?:dev|development|validation|test)(?= sets?\b| split| results| scores)", re.IGNORECASE),
+)
 _OURS = re.compile(r"\b(?:ours?|this work|proposed)\b", re.IGNORECASE)
 
 
@@ -52,7 +59,10 @@ class _Test:
 
 class ResultReader:
     def __init__(self, datasets: Iterable[str], own_names: Iterable[str]) -> None:
-        self._dataset = re.compile(any_name(datasets).pattern + _VERSION, re.IGNORECASE)
+        names = [name for name in (*datasets, *BENCHMARKS) if name not in _ALSO_WORDS]
+        self._dataset = re.compile(
+            rf"(?:{any_name(names).pattern}|(?-i:{any_name(_ALSO_WORDS).pattern})){_VERSION}", re.I
+        )
         self._own = any_name(own_names)
 
     def read(self, paper: Paper) -> tuple[DraftResult, ...]:
@@ -86,6 +96,7 @@ class ResultReader:
             # Other columns before the first result, such as a model's size, say which variant a row is.
             others = (_plain(row.cells[column]) for column in labels if column != methods)
             variant = [cell for cell in others if any(map(str.isalpha, cell)) and cell.lower() != "none"]
+            variant = [cell for cell in variant if cell.partition("-")[0] not in row.cells[methods]]
             for column, test in tests.items():
                 yield from self._result(row, column, _plain(row.cells[methods]), test, variant)
 
@@ -93,7 +104,12 @@ class ResultReader:
         tests = {column: test for column, name in enumerate(header) if column and (test := self._test(name, caption))}
         # Unknown words beside a dataset are a group's title if it has one column, and perhaps metrics if it has more.
         columns = Counter(test.dataset for test in tests.values())
-        return {n: test for n, test in tests.items() if _SPLIT.fullmatch(test.setting) or columns[test.dataset] == 1}
+        has_titles = any(title and n > 1 for title, n in Counter(test.setting for test in tests.values()).items())
+        return {
+            column: _conditioned(test, caption, is_titled=has_titles and not header[column].endswith(test.setting))
+            for column, test in tests.items()
+            if _SPLIT.fullmatch(test.setting) or columns[test.dataset] == 1
+        }
 
     def _methods_across(self, header: list[str], caption: str, rows: list[Passage]) -> Iterator[DraftResult]:
         for row in rows:
@@ -108,12 +124,12 @@ class ResultReader:
         dataset, metric = _only(self._dataset, label), _only(_METRIC, label)
         if metric and not dataset and _NAME_AND_METRIC.fullmatch(label) and not _SPLIT.fullmatch(setting):
             return _Test(setting, metric, "") if setting in caption and not _NO_SCORE.search(setting) else None
-        if _NO_SCORE.search(setting) or not (dataset or (metric and _SPLIT.fullmatch(setting))):
+        if _NO_SCORE.search(setting) or not (dataset or ((metric or setting) and _SPLIT.fullmatch(setting))):
             return None
         if not self._dataset.search(label):
             dataset = _only(self._dataset, caption)
         if not _METRIC.search(label):
-            metric = _only(_METRIC, caption)
+            metric = _metric_in(caption, usual_metric(dataset))
         return _Test(dataset, metric, setting) if dataset and metric else None
 
     def _result(self, row: Passage, column: int, method: str, test: _Test, variant: list[str]) -> Iterator[DraftResult]:
@@ -130,6 +146,19 @@ class ResultReader:
             )
 
 
+def _conditioned(test: _Test, caption: str, *, is_titled: bool) -> _Test:
+    """With the split and the number of examples that the caption gives for the whole table."""
+    own = "" if is_titled and not re.search(r"(?i)dev|test|val|shot|\d", test.setting) else test.setting
+    stated = (_only(pattern, caption) for pattern in _CONDITIONS if not pattern.search(f"{own} set"))
+    return _Test(test.dataset, test.metric, ", ".join(filter(None, [own, *map(str.lower, stated)])))
+
+
+def _metric_in(caption: str, usual: str) -> str:
+    """The one that the caption names, else the dataset's usual one. "Exact match accuracy" is one metric."""
+    caption = re.sub(rf"({METRIC.pattern})\)? accuracy", r"\1", caption, flags=re.IGNORECASE)
+    return _only(_METRIC, caption) or (usual if usual in caption.lower() or not _METRIC.search(caption) else "")
+
+
 def _unambiguous(results: list[DraftResult]) -> list[DraftResult]:
     """Two values for the same thing differ by something that was not read, so neither can be trusted."""
     subjects = [(result.method, result.dataset, result.metric, result.setting) for result in results]
@@ -143,4 +172,4 @@ def _only(pattern: re.Pattern[str], text: str) -> str:
 
 
 def _plain(cell: str) -> str:
-    return _DECORATION.sub("", cell).strip()
+    return _DECORATION.sub("", cell).strip(" ,")
