@@ -40,6 +40,12 @@ _NULL = _any(
     r"|not (?:reach )?(?:statistical(?:ly)? )?significan(?:t|ce)|(?:non-?|in)significant|no (?:better|worse"
     r"|more \w+) than|(?:null|negative) (?:results?|findings?)|indistinguishable from|unaffected|uncorrelated"
     r"|(?:remain(?:s|ed)?|was|were) (?:\w+ly )?unchanged|(?:at|near|above) chance(?! of)"
+    r"|no (?:statistically )?(?:significant|measurable|detectable|discernible|appreciable)|not significantly"
+    r"|no (?:[\w,-]+ ){1,12}?(?:was|were|could be) (?:observed|detected|found|seen|noted|demonstrated)"
+    r"|not (?:at )?(?:an? )?(?:higher|increased|greater|lower) risk|not support the|no such relation"
+    r"|did not (?:\w+ly )?(?:cause|result in|lead to|contribute|rise|prevent|induce|inhibit|modify|vary)"
+    r"|(?:was|were) (?:similar|comparable) (?:between|across|(?:in|for|among) (?:both|all|the (?:\w+ )?groups|the two))"
+    r"|(?-i:[pP]) ?> ?0?\.05"
 )
 _HYPOTHESIS = _any(
     r"we (?:\w+ )?(?:hypothesi[sz]e|conjecture|speculate|suspect|posit|expect|anticipate)|(?:our|one) (?:hypothesis"

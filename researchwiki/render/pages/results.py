@@ -15,6 +15,7 @@ ALL_RESULTS = "page:results"
 _LISTED = 400
 _REPEATERS_NAMED = 2
 _LINKED_QUOTES = 2
+_ANY_OWN = "SELECT 1 FROM results WHERE source = ? AND own LIMIT 1"
 
 
 def pages(catalog: Catalog) -> Iterator[Page]:
@@ -77,6 +78,8 @@ def _row(site: Site, entry: Entry, conflict: str | None) -> dict[str, object]:
         "value": entry.row.value,
         "setting": entry.row.setting,
         "own": entry.row.own,
+        # Where no row is known to be the paper's own, the others are not known to be baselines.
+        "is_baseline": bool(site.rows(f"source:{entry.source}", _ANY_OWN, entry.source)),
         "paper": site.brief_link(entry.source),
         "repeated_by": [site.brief_link(source_id) for source_id in entry.repeated_by[:_REPEATERS_NAMED]],
         "more_repeaters": len(entry.repeated_by[_REPEATERS_NAMED:]),

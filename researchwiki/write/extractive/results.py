@@ -18,8 +18,8 @@ _MIN_CONFIDENCE = 0.7
 
 _VALUE = re.compile(r"(\d{1,3}(?:\.\d+)? ?%?)(?: ?± ?[\d.]+%?| ?\([-+−±↑↓] ?[\d.]+%?\))?[*∗†‡]*")
 _METRIC = re.compile(
-    rf"(?<![\w-])(?:{METRIC.pattern}|(?:top-\d+ )?accuracy|accuracies|acc|precision|recall|solve rate|success|sr|correlation)"
-    r"(?![\w@-])",
+    rf"(?<![\w-])(?:{METRIC.pattern}|(?:top-\d+ )?accuracy|accuracies|acc|precision|recall|solve rate|success"
+    r"|sr|correlation)(?![\w@-])",
     re.IGNORECASE,
 )
 _METHOD_COLUMN = re.compile(
@@ -40,6 +40,7 @@ _NOT_A_METHOD = re.compile(
     re.I,
 )
 _DECORATION = re.compile(r"\s*(?:\[[^\]]*\]|\([^()]*(?:\d{4}[a-z]?|et al\.?)\)|\(%\)|§ ?[\d.]+|[*∗†‡§↑↓]|\^\w+)")
+_SIZES = ("", "small", "base", "large", "xl")  # printed as a subscript, which the text runs into the name
 _ALSO_WORDS = ("APPS", "DROP", "GLUE", "MATH")
 _CONDITIONS = (
     re.compile(r"\b(?:zero|one|five|few|\d+)-shot\b", re.IGNORECASE),
@@ -63,7 +64,7 @@ class ResultReader:
         self._dataset = re.compile(
             rf"(?:{any_name(names).pattern}|(?-i:{any_name(_ALSO_WORDS).pattern})){_VERSION}", re.I
         )
-        self._own = any_name(own_names)
+        self._own = any_name(f"{name}{size}" for name in own_names for size in _SIZES)
 
     def read(self, paper: Paper) -> tuple[DraftResult, ...]:
         roles = block_roles(paper.document.blocks)
