@@ -1,7 +1,7 @@
 """Builds a large workspace from arXiv metadata, 25 papers a day, through the writer, verifier and compiler.
 
 Every tenth paper has a text of a real paper's length, made of other abstracts, and cites 30 papers of the listing.
-The rest have their abstract.
+The rest have their abstract. The last day has 100 papers.
 
 Run: RESEARCHWIKI_CORPUS=... python -m benchmarks.vaults SIZE DIR
 """
@@ -85,7 +85,7 @@ def build_vault(root, size):
     (root / "config" / "settings.yaml").write_text("time_zone: UTC\nsearch:\n  embedding_model:\n")
     with writing(workspace.root) as opened:
         for first in range(0, size, A_DAY):
-            now = LAST_DAY - timedelta(days=(size - 1 - first) // A_DAY)
+            now = LAST_DAY - timedelta(days=max(0, (size - 1 - first) // A_DAY - 3))
             stores = replace(opened, clock=Clock(UTC, now))
             run = stores.runs.new_id(now)
             audit = AuditLog(stores.layout.audit, stores.clock, run)

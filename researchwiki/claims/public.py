@@ -4,7 +4,6 @@ Each function reads the catalogue as the last compile left it. Scores are in tho
 `quote`, `page` and `link` (from the vault folder). A claim's id is unique within its source.
 """
 
-import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,11 +52,6 @@ def claims(catalog: Catalog, source_id: str) -> list[Json]:
     ]
 
 
-def comparison_ids(catalog: Catalog) -> list[str]:
-    """Those with the most papers first."""
-    return catalog.column("SELECT id FROM comparisons WHERE scope = 'public' ORDER BY papers DESC, id")
-
-
 def comparison(catalog: Catalog, comparison_id: str) -> Json | None:
     """Rows may be compared only within a table that is `ranked`."""
     found = catalog.rows(
@@ -93,19 +87,6 @@ def comparison(catalog: Catalog, comparison_id: str) -> Json | None:
     }
 
 
-def comparisons(catalog: Catalog) -> list[Json]:
-    return [found for key in comparison_ids(catalog) if (found := comparison(catalog, key))]
-
-
-def conflicts(catalog: Catalog) -> list[Json]:
-    """Newest first. `status` is open, deferred, agree, not_comparable, dismissed or ruled."""
-    rows = catalog.rows(
-        f"SELECT body, since FROM conflicts WHERE scope = 'public' AND status NOT IN {UNPUBLISHED} ORDER BY since "
-        "DESC, id"
-    )
-    return [_conflict(catalog, Conflict.model_validate_json(body)) | {"since": since} for body, since in rows]
-
-
 def conflict(catalog: Catalog, conflict_id: str) -> Json | None:
     rows = catalog.rows(
         f"SELECT body, since FROM conflicts WHERE scope = 'public' AND id = ? AND status NOT IN {UNPUBLISHED}",
@@ -115,21 +96,13 @@ def conflict(catalog: Catalog, conflict_id: str) -> Json | None:
 
 
 def edge_lines(catalog: Catalog, day: str | None = None) -> list[str]:
-    """`edges`, each as a line of JSON. With a day, only those between sources that were added on it."""
+    """The typed edges, each as a line of JSON. With a day, only those between sources that were added on it."""
     among = "IN (SELECT id FROM sources WHERE added = ?1)"
     return catalog.column(
         f"SELECT json FROM claim_edges WHERE scope = 'public' AND (?1 IS NULL OR (origin {among} AND target {among})) "
         "ORDER BY origin, position",
         day,
     )
-
-
-def edges(catalog: Catalog, source_id: str | None = None) -> list[Json]:
-    """`from` and `to` (sources), `type`, `from_claim` and `to_claim` (or None), and the `evidence` in `from`."""
-    if source_id is None:
-        return list(map(json.loads, edge_lines(catalog)))
-    sql = "SELECT json FROM claim_edges WHERE scope = 'public' AND origin = ? ORDER BY position"
-    return list(map(json.loads, catalog.column(sql, source_id)))
 
 
 def _claim(catalog: Catalog, source_id: str, noted: Noted, standing: Standing) -> Json:

@@ -82,10 +82,6 @@ class Rota(Value):
     journals: Turn = Turn()
 
 
-def read_coverage(folder: Path) -> Coverage | None:
-    return read_state(folder).coverage
-
-
 def read_rota(folder: Path) -> Rota:
     path = folder / "rota.json"
     return read_value(path, Rota) if path.exists() else Rota()

@@ -2,11 +2,18 @@
 
 from itertools import count
 from pathlib import Path
+from typing import Literal, get_args
 
 from researchwiki.pipeline.stores import Stores
 from researchwiki.store.files import swap_file
 from researchwiki.vault.names import slug
 from researchwiki.vault.writer import with_id
+
+Kind = Literal["question", "draft"]
+
+
+def is_saved_page(page_id: str) -> bool:
+    return page_id.partition(":")[0] in get_args(Kind)
 
 
 def dated_name(stores: Stores, title: str) -> str:
@@ -19,7 +26,7 @@ def free_path(folder: Path, name: str) -> Path:
     return next(folder / f"{name}.md" for name in names if not any(folder.glob(f"{name}.*")))
 
 
-def save_page(folder: Path, name: str, kind: str, text: str) -> Path:
+def save_page(folder: Path, name: str, kind: Kind, text: str) -> Path:
     """The id lets a search find what the reader later writes under My notes."""
     while True:
         path = free_path(folder, name)

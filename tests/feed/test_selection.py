@@ -6,7 +6,7 @@ import pytest
 
 from researchwiki.errors import InvalidRequest, SourceUnavailable
 from researchwiki.feed import arxiv_client
-from researchwiki.feed.stored import read_coverage, read_day, read_state
+from researchwiki.feed.stored import read_day, read_state
 from tests.support.arxiv import error_feed, feed
 from tests.support.feed import ids
 from tests.support.loopback import Response
@@ -134,11 +134,11 @@ def test_paper_that_appears_after_the_quota_is_spent_needs_a_top_score(server, r
 def test_outage_is_reported_and_made_up_for(server, reader, fault):
     announce(server, 8)
     reader.daily(TUESDAY)
-    mark = read_coverage(reader.folder)
+    mark = read_state(reader.folder).coverage
     announce(server, 9)
     server.fail(fault, times=None)
     assert isinstance(reader.daily(WEDNESDAY).problem, SourceUnavailable)
-    assert read_coverage(reader.folder) == mark
+    assert read_state(reader.folder).coverage == mark
     server.recover()
     assert ids(reader.daily("2026-07-20T12:00Z").picks) == ["2606.09000", "2606.09001"]
 
@@ -231,7 +231,7 @@ def test_query_takes_hits_with_no_watchlist_score_once(server, reader):
     assert [pick.pick.reasons[0] for pick in picks] == ["your search for protein folding"] * 2
     assert reader.search(WEDNESDAY, "Protein  folding").picks == ()
     assert len(reader.search(WEDNESDAY, "protein folding", top=3).picks) == 1
-    assert read_coverage(reader.folder) is None
+    assert read_state(reader.folder).coverage is None
 
 
 def test_crashed_search_is_finished_by_its_repeat(server, reader):

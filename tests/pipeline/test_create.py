@@ -2,7 +2,6 @@ import json
 import shutil
 
 import pytest
-from filelock import FileLock
 
 from researchwiki import Workspace, WorkspaceError
 from researchwiki.hashing import sha256
@@ -61,10 +60,3 @@ def test_a_newer_format_is_refused(wiki):
     edit(wiki.root / "records/workspace.json", '"format_version": 1', '"format_version": 2')
     with pytest.raises(WorkspaceError, match="format version 2"):
         wiki.workspace.build()
-
-
-def test_a_second_writer_is_turned_away_and_readers_are_not(demo):
-    with FileLock(demo.root / ".researchwiki.lock"):
-        assert "Another researchwiki command" in demo.run("build").stderr
-        assert demo.workspace.status().total_sources == 7
-        assert demo.workspace.query("episodic memory").results

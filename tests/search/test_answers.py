@@ -46,7 +46,7 @@ def test_a_saved_answer_links_to_its_evidence_and_never_overwrites(demo):
     saved = [demo.workspace.query("episodic memory", save=True).saved for _ in range(2)]
     assert saved == [f"wiki/questions/2026-06-09-episodic-memory{end}.md" for end in ("", "-2")]
     assert "|¶]]" in (demo.vault / saved[0]).read_text()
-    assert broken_links(demo.vault) == []
+    assert (broken_links(demo.vault), demo.workspace.doctor().findings) == ([], [])
 
 
 def test_an_unanswered_question_is_open_until_the_reader_ticks_it(demo):

@@ -9,6 +9,7 @@ from pathlib import Path
 from researchwiki.errors import WorkspaceError
 from researchwiki.pipeline.doctor.fault import Fault, readable_sources
 from researchwiki.pipeline.doctor.texts import has_full_text
+from researchwiki.pipeline.saving import is_saved_page
 from researchwiki.pipeline.stores import Stores
 from researchwiki.store.files import move_file
 from researchwiki.store.index_reader import load_index
@@ -69,7 +70,7 @@ def pages(stores: Stores) -> Iterator[Fault]:
         if len(paths) > 1:
             remedy = "Move what you want to keep into one of them, and delete the other."
             yield Fault(" and ".join(sorted(paths)), "They are copies of one page.", remedy, "warning")
-        elif page_id not in written and page_id not in stores.library:
+        elif page_id not in written and page_id not in stores.library and not is_saved_page(page_id):
             remedy = "Delete it, or take out its `researchwiki_id` to keep it as your own note."
             yield Fault(paths[0], "It is the page of nothing in this workspace.", remedy, "warning")
 

@@ -1,0 +1,39 @@
+"""What was released keeps working: its public names, and the workspaces that it stored."""
+
+import shutil
+
+import pytest
+
+from researchwiki.store.layout import FORMAT_VERSION
+from tests.release.freeze import HERE, interface
+from tests.support.models import AnthropicServer
+from tests.support.wiki import Wiki, broken_links, paper_pdf
+
+EDITS = ("rating: 5\nproject: thesis", "cannot (yet!) undo", "Written after the last run.")
+
+
+def test_no_public_name_has_gone_and_each_new_one_is_pinned():
+    pinned, present = set((HERE / "interface.txt").read_text().splitlines()), set(interface())
+    assert sorted(pinned - present) == []
+    assert sorted(present - pinned) == [], "Run: python -m tests.release.freeze interface"
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_released_workspace_opens_whole_and_goes_on(tmp_path, monkeypatch, version):
+    monkeypatch.setenv("RESEARCHWIKI_NOW", "2026-06-11T12:00:00Z")
+    shutil.unpack_archive(HERE / f"format-{version}.tar.gz", tmp_path / "old", filter="data")
+    wiki = Wiki(tmp_path / "old")
+    with AnthropicServer() as claude:
+        claude.use(monkeypatch)
+        report = wiki.workspace.ingest(wiki.file("new.pdf", paper_pdf("Quill")))
+
+    assert (report.problems, len(claude.requests), wiki.workspace.doctor().findings) == ([], 1, [])
+    assert sorted(entry["id"][:4] for entry in wiki.index["sources"]) == ["hush", "lant", "marr", "quil"]
+    assert ["mine"] in [entry["tags"] for entry in wiki.index["sources"]]
+    assert all(words in wiki.page("lantern").read_text() for words in (*EDITS, "71.4% → **66.2%**"))
+    assert (wiki.page("marrow").name, broken_links(wiki.vault)) == ("Renamed.md", [])
+    assert wiki.workspace.query("Ask Bo", writer="extractive").results[0].passages[0].kind == "note"
+    assert "Do herons dream?" in (wiki.vault / "wiki/open-questions.md").read_text()
+    assert "otters" not in str(wiki.files("export"))
+    status = wiki.workspace.status()
+    assert (status.covered_through, status.writers) == ("2026-06-08", {"claude": 3, "extractive": 1})
