@@ -22,7 +22,7 @@ _RAISING = stems("""
 """)
 _LOWERING = stems("""
     impede block attenuate abolish abrogate repress downregulate deactivate inactivate restrict alleviate mitigate
-    deplete disrupt hinder hamper delay dampen discourage counteract eliminate ameliorate antagonize
+    deplete disrupt hinder hamper delay dampen damage discourage counteract eliminate ameliorate antagonize
 """)
 _SIGNED_AXES = ("quality", "amount", "size", "speed", "length", "strength", "polarity", "permission")
 _SIGNS = {word: direction.sign for word, direction in DIRECTIONS.items() if direction.axis in _SIGNED_AXES}
@@ -41,6 +41,8 @@ def doubts(case: Case, missing: list[Token]) -> Iterator[Finding]:
     yield from _denials(case)
     if not is_measured(case):
         yield from _effects(case)
+        yield from _objects(case)
+        yield from _both_ways(case)
         yield from _predicates(case, missing)
 
 
@@ -95,6 +97,37 @@ def _effects(case: Case) -> Iterator[Finding]:
         is_alike = any(_SIGNS[token.key] == sign and _axis(token) == _axis(mine) for _, token in theirs)
         if max(fits[sign], default=0) <= max([*fits[-sign], 0 if is_alike else 1]) and not _is_converse(mine, theirs):
             yield _unmatched(mine, "evidence")
+
+
+def _objects(case: Case) -> Iterator[Finding]:
+    """`reduces resistance`, where the evidence reduces something else and raises that."""
+    for place, mine in enumerate(case.statement):
+        if mine.key not in _SIGNS or not (changed := nearest(case.statement, place, 1, 1, _CONTRASTS)):
+            continue
+        theirs = [
+            t
+            for n, t in enumerate(case.prose)
+            if t.key in _SIGNS and nearest(case.prose, n, 1, 1, _CONTRASTS) == changed
+        ]
+        if theirs and all(_SIGNS[token.key] != _SIGNS[mine.key] for token in theirs):
+            yield Finding("direction", _changed(mine, theirs[0]))
+
+
+def _both_ways(case: Case) -> Iterator[Finding]:
+    """A sentence with `higher` and `lower` holds the words of a comparison and of its opposite."""
+    if not any(token.lower == "than" for token in case.statement):
+        return
+    for mine in (token for token in case.statement if token.key in case.evidence_keys):
+        for theirs in (token for token in case.prose if token.key not in case.statement_keys):
+            if are_opposites(mine, theirs):
+                yield Finding("evidence", f'the evidence has both "{mine.text}" and "{theirs.text}"')
+
+
+def turns_against(case: Case) -> bool:
+    """Whether the evidence has only words of more where the statement has only words of less, or the reverse."""
+    mine, theirs = ({_SIGNS[t.key] for t in tokens if t.key in _SIGNS} for tokens in (case.statement, case.prose))
+    denials = [any(map(_is_denial, tokens)) for tokens in (case.statement, case.prose)]
+    return bool(mine and theirs and mine.isdisjoint(theirs)) or (denials == [True, False] and bool(mine & theirs))
 
 
 def _axis(token: Token) -> str:

@@ -1,5 +1,6 @@
 """One statement against a few passages: what the rules find, and what that amounts to."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,6 +9,7 @@ from researchwiki.audit.nearest import states_an_aim
 from researchwiki.audit.rounding import unrounded
 from researchwiki.domain.draft import Passage
 from researchwiki.domain.record import Evidence
+from researchwiki.text.abbreviations import defined_abbreviations
 from researchwiki.text.numbers import find_numbers
 from researchwiki.verify.case import Case
 from researchwiki.verify.lexicon import stems
@@ -68,7 +70,8 @@ def evidence_of(passage: Passage, title: str) -> Evidence:
 def read(statement: str, evidence: tuple[Evidence, ...], vocabulary: Vocabulary) -> Reading:
     if statement.rstrip(". ").split() == evidence[0].quote.rstrip(". ").split():
         return Reading(evidence, (), found=len(statement))
-    statement = unrounded(statement, " ".join(item.quote for item in evidence))
+    quoted = " ".join(item.quote for item in evidence)
+    statement = unrounded(_without_own_abbreviations(statement, quoted), quoted)
     findings = list(Verifier(vocabulary).check(statement, evidence).findings)
     if any(finding.kind == "evidence" for finding in findings):
         return Reading(evidence, tuple(findings), found=0, standing="UNVERIFIABLE")
@@ -87,6 +90,13 @@ def read(statement: str, evidence: tuple[Evidence, ...], vocabulary: Vocabulary)
     standing = "VALID" if not findings else _fault(findings, case) if is_close else "UNVERIFIABLE"
     has_numbers = any(token.number for token in case.statement)
     return Reading(evidence, tuple(findings), len(found), len(missing), standing, has_numbers)
+
+
+def _without_own_abbreviations(statement: str, quoted: str) -> str:
+    """A draft may shorten a name that the paper spells out."""
+    for short in defined_abbreviations(statement):
+        statement = statement if short in quoted else re.sub(rf" ?\({re.escape(short)}s?\)", "", statement)
+    return statement
 
 
 def _fault(findings: list[Finding], case: Case) -> Standing:

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from researchwiki.audit.doubts import turns_against
 from researchwiki.audit.nearest import PassageIndex
 from researchwiki.audit.reading import Reading, Standing, evidence_of, read
 from researchwiki.domain.draft import Paper, Passage
 from researchwiki.domain.record import Evidence
 from researchwiki.text.hedges import negations
+from researchwiki.verify.case import Case
 from researchwiki.verify.verifier import MAX_STATEMENT, Verifier
 from researchwiki.verify.vocabulary import Vocabulary
 
@@ -75,6 +77,10 @@ class SupportFinder:
     def _read(self, statement: str, places: Sequence[int]) -> Reading:
         return read(statement, self._evidence(places), self.vocabulary)
 
+    def _turns_against(self, statement: str, place: int) -> bool:
+        is_prose = not self.paper.passages[place].cells
+        return is_prose and turns_against(Case.read(statement, self._evidence([place]), self.vocabulary))
+
     def _decide(self, statement: str, scores: dict[int, float], pointed: list[int]) -> Reading:
         best = list(scores)[:_CANDIDATES]
         best = [place for place in best if scores[place] >= _NEAR_THE_BEST * scores[best[0]]]
@@ -109,7 +115,7 @@ class SupportFinder:
                 other for other in far if not passages[other].cells and scores[other] >= _FAR_COMPLEMENT * scores[first]
             ]
             for second in dict.fromkeys(self._index.complement(statement, first, group) for group in (near, far)):
-                if second is not None:
+                if second is not None and not self._turns_against(statement, second):
                     yield first, self._read(statement, [first, second])
 
 

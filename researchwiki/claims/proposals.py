@@ -25,9 +25,9 @@ def candidates(catalog: Catalog, source_id: str) -> list[Candidate]:
         ours = assertion(text)
         for other in _filed_near(catalog, ours, source_id) if ours else ():
             theirs = assertion(other)
-            if not ours or not theirs or ours.wording == theirs.wording:
+            if not ours or not theirs:
                 continue
-            if (opposed := ours.opposes(theirs)) or ours.may_merge(theirs):
+            if ((opposed := ours.opposes(theirs)) or ours.may_merge(theirs)) and ours.wording != theirs.wording:
                 found[ours.wording, theirs.wording] = Candidate(ours, theirs, opposed)
     return [found[pair] for pair in sorted(found)]
 

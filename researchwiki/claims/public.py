@@ -25,10 +25,9 @@ class Changes:
     sources: set[str]  # whose `claims` or outgoing `edges` may differ, or are gone
     comparisons: set[str]  # ids, of those that are gone too
     conflicts: set[str]
-    canonical: bool
 
     def __bool__(self) -> bool:
-        return bool(self.sources or self.comparisons or self.conflicts or self.canonical)
+        return bool(self.sources or self.comparisons or self.conflicts)
 
 
 def changes(catalog: Catalog) -> Changes:
@@ -38,7 +37,6 @@ def changes(catalog: Catalog) -> Changes:
         sources=sources,
         comparisons={f"comparison:{key}" for key in catalog.touched("public-comparison")},
         conflicts={f"conflict:{key}" for key in catalog.touched("public-conflict")},
-        canonical=bool(sources) or catalog.is_touched("public-canonical"),
     )
 
 

@@ -51,9 +51,16 @@ class Assertion:
     text: str  # without "we find that"
     terms: tuple[str, ...]
     names: tuple[str, ...]  # in order, since "A beats B" is not "B beats A"
-    numbers: frozenset[str]
-    negated: bool
     direction: int  # 1 for more or better, -1 for less or worse, 0 for neither or both
+
+    # These two are slow to find, and most pairs of claims differ in their subjects already.
+    @cached_property
+    def numbers(self) -> frozenset[str]:
+        return frozenset(f"{number.value.normalize():f}{number.unit}" for number in measured_numbers(self.text))
+
+    @cached_property
+    def negated(self) -> bool:
+        return len(negations(self.text)) % 2 == 1 or is_null_result(self.text)
 
     @property
     def wording(self) -> str:
@@ -83,12 +90,12 @@ class Assertion:
 
     def may_merge(self, other: "Assertion") -> bool:
         """Different numbers, subjects or polarity never merge, however alike two sentences read."""
-        return (self.numbers, self.stance, self.direction) == (other.numbers, other.stance, other.direction) and (
-            self._has_subject_of(other) and not self._swaps_a_word_of(other)
-        )
+        if not self._has_subject_of(other) or self._swaps_a_word_of(other):
+            return False
+        return (self.numbers, self.stance, self.direction) == (other.numbers, other.stance, other.direction)
 
     def opposes(self, other: "Assertion") -> bool:
-        return are_opposed(self.stance, other.stance) and self._has_subject_of(other)
+        return self._has_subject_of(other) and are_opposed(self.stance, other.stance)
 
     def overlap(self, other: "Assertion") -> float:
         """Likeness by shared words, for when there is no embedding model."""
@@ -97,9 +104,9 @@ class Assertion:
 
     def _has_subject_of(self, other: "Assertion") -> bool:
         ours, theirs = self.subject, other.subject
-        if not ours or not theirs or not (self._names_occur_in(other) and other._names_occur_in(self)):
+        if not ours or not theirs or self.overlap(other) < _SHARED_SUBJECT:
             return False
-        if self.overlap(other) < _SHARED_SUBJECT:
+        if not (self._names_occur_in(other) and other._names_occur_in(self)):
             return False
         is_reversed = self.names != other.names and sorted(self.names) == sorted(other.names) and len(self.names) > 1
         agents = [self._agent(), other._agent()]
@@ -152,7 +159,5 @@ def assertion(claim: str) -> Assertion | None:
         text=text,
         terms=terms,
         names=tuple(dict.fromkeys(names)),
-        numbers=frozenset(f"{number.value.normalize():f}{number.unit}" for number in measured_numbers(text)),
-        negated=len(negations(text)) % 2 == 1 or is_null_result(text),
         direction=(not _UP.isdisjoint(terms)) - (not _DOWN.isdisjoint(terms)),
     )

@@ -1,5 +1,6 @@
 """The `researchwiki` command, and the one place where errors become words and exit codes."""
 
+import gc
 import json
 import pkgutil
 import sqlite3
@@ -58,4 +59,5 @@ def main(context: click.Context, workspace: str | None) -> None:
 
     Exit status: 0 done, 1 failed, 2 wrong usage, 3 done in part, 130 interrupted.
     """
+    gc.set_threshold(50_000)  # a large wiki's long lists hold no cycles, and the collector would walk them all the time
     context.obj = workspace

@@ -86,14 +86,14 @@ def _write_lists(catalog: Catalog, top: Path, header: Entry, *, changed: bool) -
     newest_day = catalog.value("SELECT max(added) FROM exported")
     for name, day in (("index.json", None), ("latest.json", newest_day)):
         if changed or stamp(top / name) != catalog.fingerprint(f"export:{name}"):
-            write_file(top / name, _assemble(head, _lists(catalog, day)))
+            write_file(top / name, _assemble(head, _lists(catalog, day)), durable=False)
             catalog.observe(f"export:{name}", stamp(top / name))
 
 
 def _lists(catalog: Catalog, day: str | None) -> dict[str, list[str]]:
     """Each item as JSON. With a day, only that day's sources are named, so that the file stands by itself."""
     return {
-        "sources": catalog.column("SELECT json FROM exported WHERE ?1 IS NULL OR added = ?1 ORDER BY added, id", day),
+        "sources": catalog.column(f"SELECT json FROM exported WHERE {_of_day(day)} ORDER BY added, id", day),
         "concepts": _concepts(catalog, day),
         "edges": _citations(catalog, day) + public.edge_lines(catalog, day),
         "comparisons": catalog.column(
@@ -108,6 +108,11 @@ def _lists(catalog: Catalog, day: str | None) -> dict[str, list[str]]:
             day,
         ),
     }
+
+
+def _of_day(day: str | None) -> str:
+    """Joined by OR, the two conditions could use no index."""
+    return "added = ?1" if day else "?1 IS NULL"
 
 
 def _concepts(catalog: Catalog, day: str | None) -> list[str]:
@@ -126,7 +131,7 @@ def _concepts(catalog: Catalog, day: str | None) -> list[str]:
 
 
 def _citations(catalog: Catalog, day: str | None) -> list[str]:
-    among = "IN (SELECT id FROM exported WHERE ?1 IS NULL OR added = ?1)"
+    among = f"IN (SELECT id FROM exported WHERE {_of_day(day)})"
     return catalog.column(
         "SELECT json_object('from', origin, 'to', target, 'type', type) FROM edges "
         # The plus keeps SQLite from trying every pair of sources against the index.
@@ -135,10 +140,14 @@ def _citations(catalog: Catalog, day: str | None) -> list[str]:
     )
 
 
-def _assemble(head: Entry, lists: dict[str, list[str]]) -> str:
+def _assemble(head: Entry, lists: dict[str, list[str]]) -> bytes:
     """Joins items that are JSON already, one a line, so that 10,000 of them need not be parsed and dumped again."""
-    members = [f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in head.items()]
-    members += [
-        f'"{key}": [\n' + ",\n".join(items) + "\n]" if items else f'"{key}": []' for key, items in lists.items()
-    ]
-    return "{\n" + ",\n".join(members) + "\n}\n"
+    parts = [json.dumps(head, ensure_ascii=False, indent=0).removesuffix("\n}").encode()]
+    for key, items in lists.items():
+        # As bytes: one emoji would make a joined string four bytes wide throughout.
+        parts += [
+            f',\n"{key}": ['.encode(),
+            *((b"\n", b",\n".join(map(str.encode, items)), b"\n") if items else ()),
+            b"]",
+        ]
+    return b"".join([*parts, b"\n}\n"])

@@ -5,7 +5,7 @@ nothing in it, not a name and not a count, can betray one.
 """
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
 from typing import Literal
 
@@ -30,13 +30,13 @@ class ConceptLinker:
     scope: Scope
     has_page: Callable[[str], bool]
 
-    def relink(self, changed_keys: Iterable[str]) -> None:
+    def relink(self, changed_keys: Set[str]) -> None:
         done: set[str] = set()
         for key in changed_keys:
             if key not in done:
                 keys = self._connected(key)
                 done |= keys
-                self._regroup(json.dumps(sorted(keys)))
+                self._regroup(json.dumps(sorted(keys)), changed_keys)
 
     def _connected(self, start: str) -> set[str]:
         """Every name that an alias or a merge ties to this one, or tied to it until now."""
@@ -56,13 +56,13 @@ class ConceptLinker:
             waiting += new
         return found
 
-    def _regroup(self, keys: str) -> None:
+    def _regroup(self, keys: str, changed_keys: Set[str]) -> None:
         catalog = self.catalog
         among = "scope = ? AND key IN (SELECT value FROM json_each(?))"
         before = dict(catalog.rows(f"SELECT key, concept FROM meanings WHERE {among}", self.scope, keys))
         catalog.execute(f"DELETE FROM meanings WHERE {among}", self.scope, keys)
+        old = self._rows(before.values())
         for concept in set(before.values()):
-            self._touch(concept)
             catalog.execute("DELETE FROM concepts WHERE scope = ? AND id = ?", self.scope, concept)
 
         usages = catalog.rows(
@@ -74,7 +74,11 @@ class ConceptLinker:
             self._store(group)
 
         after = dict(catalog.rows(f"SELECT key, concept FROM meanings WHERE {among}", self.scope, keys))
-        for key in {key for key, _ in before.items() ^ after.items()} if self.scope == "all" else ():
+        new, moved = self._rows(after.values()), before.items() ^ after.items()
+        mentioned = {concept for key, concept in (*before.items(), *after.items()) if key in changed_keys}
+        changed = mentioned | {concept for _, concept in moved} | {row[0] for row in old ^ new}
+        self._announce(changed, {row[:2] for row in old} ^ {row[:2] for row in new})
+        for key in {key for key, _ in moved} if self.scope == "all" else ():
             users = catalog.column("SELECT source FROM mentions WHERE head = ?", key)
             catalog.touch([f"meaning:{key}", *(f"concepts-of:{source_id}" for source_id in users)])
 
@@ -103,8 +107,17 @@ class ConceptLinker:
         )
         for key in group.keys:
             self.catalog.put("meanings", scope=self.scope, key=key, concept=concept)
-        self._touch(concept)
 
-    def _touch(self, concept: str) -> None:
-        since = self.catalog.value("SELECT since FROM concepts WHERE scope = ? AND id = ?", self.scope, concept)
-        self.catalog.touch([f"members:{concept}", f"new-concepts:{since}"] if self.scope == "all" else ["exported"])
+    def _rows(self, concepts: Iterable[str]) -> set[tuple[str, ...]]:
+        """Each begins with the concept's id and the day since which it has a page."""
+        sql = "SELECT id, since, name, kind, aliases, sources FROM concepts WHERE scope = ? AND id = ?"
+        return {row for concept in set(concepts) for row in self.catalog.rows(sql, self.scope, concept)}
+
+    def _announce(self, concepts: set[str], dated: set[tuple[str, ...]]) -> None:
+        """One abbreviation can tie a hundred concepts together, and few of them change with it."""
+        if self.scope == "public":
+            self.catalog.touch(["exported"] if concepts else [])
+        else:
+            self.catalog.touch(
+                [*(f"members:{each}" for each in concepts), *(f"new-concepts:{day}" for _, day in dated)]
+            )

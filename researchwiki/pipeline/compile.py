@@ -157,6 +157,12 @@ def _stale_pages(stores: Stores, shelf: Shelf) -> list[str]:
 def _render(stores: Stores, templates: Templates, page: Page, path: str) -> Base:
     site = Site(stores.library, stores.runs, stores.settings, stores.clock)
     text = templates.render(page.template, page.context(site))
-    stores.catalog.execute("DELETE FROM page_facts WHERE page = ?", page.id)
-    stores.catalog.database.executemany("INSERT INTO page_facts VALUES (?, ?)", ((f, page.id) for f in site.facts))
+    before, database = (
+        set(stores.catalog.column("SELECT fact FROM page_facts WHERE page = ?", page.id)),
+        stores.catalog.database,
+    )
+    database.executemany(
+        "DELETE FROM page_facts WHERE fact = ? AND page = ?", ((f, page.id) for f in before - site.facts)
+    )
+    database.executemany("INSERT INTO page_facts VALUES (?, ?)", ((f, page.id) for f in site.facts - before))
     return Base(id=page.id, path=path, text=with_id(page.id, text) if path.endswith(".md") else text, links=site.links)

@@ -38,7 +38,12 @@ class Searchable:
 
 
 def with_cache(
-    root: Path, work: Callable[[Searchable], Outcome], progress: Progress, compiled: Compiled | None = None
+    root: Path,
+    work: Callable[[Searchable], Outcome],
+    progress: Progress,
+    compiled: Compiled | None = None,
+    *,
+    is_fresh: bool = False,
 ) -> Outcome:
     """Does some work on the refreshed cache. A damaged cache is made again first."""
 
@@ -46,7 +51,8 @@ def with_cache(
         with closing(SearchCache(root)) as cache:
             settings = search_settings(root, cache)
             wiki = Searchable(Layout.of(root, settings.vault), settings, cache)
-            if compiled or cache.fact("state") != _Seen.now(wiki).state:
+            state = cache.fact("state")
+            if compiled or not state or not (is_fresh or state == _Seen.now(wiki).state):
                 with _turn(root, progress):
                     _refresh(wiki, progress, compiled)
             return work(wiki)

@@ -29,9 +29,12 @@ CREATE TABLE IF NOT EXISTS updates (source TEXT, day TEXT, PRIMARY KEY (source, 
 
 CREATE TABLE IF NOT EXISTS entries (
     id TEXT PRIMARY KEY, ingested TEXT, added TEXT, private INTEGER, yaml TEXT, json TEXT);
+CREATE INDEX IF NOT EXISTS entries_in_order ON entries (ingested, id);
+CREATE INDEX IF NOT EXISTS entries_by_privacy ON entries (private, id);
 CREATE TABLE IF NOT EXISTS raw_files (uri TEXT PRIMARY KEY, source TEXT) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS raw_files_by_source ON raw_files (source);
 CREATE TABLE IF NOT EXISTS exported (id TEXT PRIMARY KEY, added TEXT, json TEXT);
+CREATE INDEX IF NOT EXISTS exported_in_order ON exported (added, id);
 
 CREATE TABLE IF NOT EXISTS pages (
     id TEXT PRIMARY KEY, path TEXT, target TEXT, stamp TEXT, rating REAL, read INTEGER, ticked TEXT, offers INTEGER);
@@ -61,7 +64,7 @@ CREATE TABLE IF NOT EXISTS concepts (
     scope TEXT, id TEXT, name TEXT, kind TEXT, aliases TEXT, papers INTEGER, since TEXT, sources TEXT,
     PRIMARY KEY (scope, id));
 CREATE INDEX IF NOT EXISTS concepts_by_size ON concepts (scope, papers);
-CREATE INDEX IF NOT EXISTS concepts_by_day ON concepts (scope, since);
+CREATE INDEX IF NOT EXISTS concepts_by_day ON concepts (scope, since, id);
 
 CREATE TABLE IF NOT EXISTS bibliography (
     id INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT, position INTEGER, work TEXT, target TEXT, text TEXT);

@@ -8,6 +8,7 @@ from pathlib import Path
 from researchwiki.hashing import digest
 from researchwiki.version import __version__
 
+_MEMORY_KB = 64_000  # at most; with SQLite's 2 MB, a large wiki reads the same pages again and again
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -31,7 +32,8 @@ def open_cache(path: Path, schema: str, *, wait_seconds: float = 60) -> sqlite3.
         database.executescript(
             f"PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {schema}; PRAGMA user_version = {version}; COMMIT"
         )
-    database.executescript(f"PRAGMA synchronous = NORMAL; PRAGMA busy_timeout = {int(wait_seconds * 1000)}")
+    database.executescript(f"PRAGMA synchronous = NORMAL; PRAGMA cache_size = -{_MEMORY_KB}")
+    database.execute(f"PRAGMA busy_timeout = {int(wait_seconds * 1000)}")
     return database
 
 

@@ -70,11 +70,11 @@ class IndexFile:
         top = _dump(header)
         is_as_written = stamp(self._path) == self._catalog.fingerprint("index")
         if self._catalog.observe("index-header", top) or entries or not is_as_written:
-            listed = "".join(self._catalog.column("SELECT yaml FROM entries ORDER BY ingested, id"))
+            listed = b"".join(self._catalog.column("SELECT CAST(yaml AS BLOB) FROM entries ORDER BY ingested, id"))
             entries[_HEADER] = {key: value for key, value in header.items() if key not in _COUNTED}
             # Until the write is known to have happened, the old entry and the new are both ours.
             self._update_bases(entries, keep_earlier=True)
-            write_file(self._path, f"{top}sources:\n{listed}" if listed else f"{top}sources: []\n")
+            write_file(self._path, f"{top}sources:\n".encode() + listed if listed else f"{top}sources: []\n")
             self._update_bases(entries, keep_earlier=False)
             self._catalog.observe("index", stamp(self._path))
         self._save_edits()

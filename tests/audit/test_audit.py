@@ -134,3 +134,20 @@ def test_a_model_judges_what_rules_cannot_and_must_point(demo, monkeypatch, sent
 
 def test_other_files_are_refused(demo):
     assert "pandoc" in demo.run("audit", demo.file("draft.docx", "x")).stderr
+
+
+@pytest.mark.parametrize(
+    ("paper", "sentence", "is_valid"),
+    [
+        ("Pruning lowered latency and raised memory use on phones.", "Pruning lowers memory use on phones", False),
+        (
+            "Loss was lower with pruning and higher with dropout than before.",
+            "Loss is lower with dropout than pruning",
+            False,
+        ),
+        ("Beam search improves recall in long documents.", "Beam search (BS) improves recall in long documents", True),
+    ],
+)
+def test_the_words_of_a_passage_are_not_enough(wiki, paper, sentence, is_valid):
+    wiki.workspace.ingest(wiki.file("alder.md", f"# Alder\n\n{paper}\n"))
+    assert (audited(wiki, f"{sentence} [@alder].").receipts[0].verdict == "VALID") == is_valid

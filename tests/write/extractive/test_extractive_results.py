@@ -53,7 +53,7 @@ def test_a_cell_that_cannot_be_told_for_sure_is_left_out(arguments):
 
 def test_rows_are_bounded_in_number():
     many = [(f"Linear-{n}", "51.0") for n in range(300)]
-    assert len(rows("Table 1: F1.", ("Method", "DockSet"), *many)) == 120
+    assert len(rows("Table 1: F1.", ("Method", "DockSet"), *many)) == 200
 
 
 def test_a_dataset_keeps_its_version_and_methods_may_stand_in_a_later_column():
