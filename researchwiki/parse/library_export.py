@@ -19,7 +19,7 @@ from researchwiki.parse.fields import distinct, person, published_date, without_
 from researchwiki.parse.latex import from_latex
 
 _EXPORT_AGAIN = "Correct it, or export the library again."
-_RIS_TAG = re.compile(r"^[ \t]*([A-Za-z][A-Za-z\d])[ \t]+-(?:[ \t]+|$)", re.MULTILINE)
+_RIS_TAG = re.compile(r"^[ \t]*([A-Za-z][A-Za-z\d])[ \t]+[-–—](?:[ \t]+|$)", re.MULTILINE)
 _WEB_KINDS = ("online", "electronic", "www", "misc", "elec", "web", "blog", "webpage", "post-weblog", "post")
 
 # Each failure that it would print is reported as a problem.
@@ -35,7 +35,8 @@ class Entry(NamedTuple):
 def read_export(data: bytes, suffix: str) -> list[Entry | UnreadableFile]:
     """An entry that cannot be read costs only itself."""
     read = {".ris": _ris, ".json": _csl}.get(suffix, _bibtex)
-    entries = list(read(decode(data)))
+    # Text pasted from a web page has no-break spaces where the formats want plain ones.
+    entries = list(read(decode(data).replace("\N{NO-BREAK SPACE}", " ")))
     if not entries:
         raise UnreadableFile("The file holds no BibTeX, RIS or CSL-JSON entry.", _EXPORT_AGAIN)
     return entries

@@ -1,6 +1,7 @@
 """Opens a workspace for one command."""
 
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
@@ -67,6 +68,11 @@ def unless_busy() -> Iterator[None]:
 @contextmanager
 def locked(root: Path) -> Iterator[Stores]:
     """Holds the workspace's lock. The system lets go of it when the process ends, so it is never stale."""
+    if sys.getfilesystemencoding() != "utf-8":
+        raise WorkspaceError(
+            "Pages are named after titles, and this locale does not store file names as UTF-8.",
+            "Set PYTHONUTF8=1, or use a UTF-8 locale.",
+        )
     try:
         lock = FileLock(root / LOCK_FILE).acquire(timeout=0)
     except Timeout:

@@ -107,5 +107,5 @@ def yaml_value(value: object) -> Markdown:
 
 def tag(text: str) -> str:
     """Obsidian's tags hold no dots or spaces, and are never all digits."""
-    name = re.sub(r"[^\w/-]+", "-", text.replace(".", "/")).strip("-/")
+    name = re.sub(r"[^\w/]+", "-", text.replace(".", "/")).strip("-/")
     return f"_{name}" if name.isdigit() else name

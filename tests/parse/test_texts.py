@@ -54,6 +54,15 @@ def test_odd_properties_and_rules_lose_no_text(note, title, body):
     assert (read_markdown(note.encode()).metadata.title, texts(note)) == (title, body)
 
 
+@pytest.mark.parametrize(
+    ("suffix", "typed", "pasted"),
+    [(".ris", " ", "\u00a0"), (".ris", " - ", " \u2013 "), (".bib", " ", "\u00a0"), (".json", " ", "\u00a0")],
+)
+def test_an_export_that_passed_through_a_web_page_loses_no_field(suffix, typed, pasted):
+    clean = EXPORTS[suffix]
+    assert read_export(clean.replace(typed, pasted).encode(), suffix) == read_export(clean.encode(), suffix)
+
+
 def test_a_table_keeps_its_rows():
     (block,) = read_markdown(b"| Pot | dB |\n|---|---|\n| Thin | 61 |").blocks
     assert (block.table.header, block.table.rows) == (("Pot", "dB"), (("Thin", "61"),))

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from ruamel.yaml import YAML
 
-from researchwiki.render.markdown import cell, escape, inert, web_link, wikilink, yaml_value
+from researchwiki.render.markdown import cell, escape, inert, tag, web_link, wikilink, yaml_value
 
 PIECES = st.sampled_from(
     [*"ab1 *_`[]()<>!#^%=~|\\&;:-+.", "[[", "]]", "](", "http://x", "<b>", "&amp;", "1. ", "---", "<%", "\n", "\x1b"]
@@ -58,3 +58,7 @@ def test_links_cannot_be_broken_out_of():
     assert web_link("obsidian://new", "Code") == "Code"
     assert web_link("https://x.org/a) b", "[c]") == "[\\[c\\]](https://x.org/a%29%20b)"
     assert cell(wikilink("Page", "¶")) == "[[Page\\|¶]]"
+
+
+def test_a_tag_has_one_dash_between_words():
+    assert tag("Condensed Matter - Soft") == "Condensed-Matter-Soft"
