@@ -4,8 +4,10 @@ import traceback
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from types import CodeType
 
 from jinja2 import FileSystemLoader, StrictUndefined, TemplateError, TemplateSyntaxError
+from jinja2.bccache import Bucket, BytecodeCache
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from researchwiki.errors import ConfigError
@@ -13,6 +15,22 @@ from researchwiki.hashing import digest, sha256
 from researchwiki.render.markdown import Markdown, cell, escape, web_link, yaml_value
 from researchwiki.settings.packaged import DEFAULTS
 from researchwiki.text.plain import count
+
+
+class _Compiled(BytecodeCache):
+    """Compiling costs more than a small build, so a process does it once for each text of a template."""
+
+    def __init__(self) -> None:
+        self._code: dict[str, CodeType | None] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get(bucket.checksum)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.checksum] = bucket.code
+
+
+_COMPILED = _Compiled()
 
 
 class Templates:
@@ -26,6 +44,7 @@ class Templates:
             lstrip_blocks=True,
             keep_trailing_newline=True,
             auto_reload=False,
+            bytecode_cache=_COMPILED,
         )
         self._jinja.filters.update(join=_join, yaml=yaml_value, cell=cell, count=count)
         self._jinja.globals.update(web_link=web_link)
