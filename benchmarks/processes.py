@@ -7,6 +7,8 @@ import tempfile
 import time
 from typing import NamedTuple
 
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
+
 
 class Cost(NamedTuple):
     cpu: float  # seconds, with those of the children that it waited for
