@@ -181,9 +181,7 @@ class Model:
         with self._lock:
             self._failures_in_a_row = 0
         error = objection(reply, self.name, self.settings.model)
-        try:
-            self._replies.keep(question.source, body, reply)
-        finally:
+        try:  # the cost first: a stored reply is never asked for again, so a kill in between would hide its cost
             self._log(
                 question,
                 started,
@@ -193,6 +191,8 @@ class Model:
                 status=reply.ending if error else "ok",
                 error=error.message if error else None,
             )
+        finally:
+            self._replies.keep(question.source, body, reply)
 
     def _log(self, question: Question, started: float, **outcome: object) -> None:
         row = AuditRow(
