@@ -25,7 +25,7 @@ REQUESTS = 1000
 def timed(url, path):
     """The milliseconds of each request on one connection, and the last reply."""
     times = []
-    with closing(http.client.HTTPConnection(urlsplit(url).netloc)) as connection:
+    with closing(http.client.HTTPConnection(urlsplit(url).netloc, timeout=60)) as connection:
         for _ in range(REQUESTS):
             started = time.perf_counter()
             connection.request("GET", path)
@@ -36,7 +36,11 @@ def timed(url, path):
 
 def serve_nothing(listener):
     app = FastAPI()
-    app.get("/empty")(list)
+
+    @app.get("/empty")
+    async def empty():
+        return []
+
     new_server(app).run([listener])
 
 
