@@ -69,6 +69,7 @@ class Published:
         self._lock = threading.Lock()
         self._index = lru_cache(maxsize=1)(self._read_index)
         self._private = lru_cache(maxsize=1)(lambda _stamp: private_ids(self.layout.index))
+        self.path = lru_cache(maxsize=2000)(self._path)  # building paths is most of the cost of a list of papers
 
     def index(self) -> Index:
         with self._lock:
@@ -82,7 +83,7 @@ class Published:
         with self._lock:
             return self._private(stamp(self.layout.index))
 
-    def path(self, folder: Folder, item_id: str) -> Path:
+    def _path(self, folder: Folder, item_id: str) -> Path:
         return self.layout.export.joinpath(folder, file_name(folder, item_id))
 
     def _read_index(self, _stamp: str) -> Index:
