@@ -69,7 +69,8 @@ class Published:
         self._lock = threading.Lock()
         self._index = lru_cache(maxsize=1)(self._read_index)
         self._private = lru_cache(maxsize=1)(lambda _stamp: private_ids(self.layout.index))
-        self.path = lru_cache(maxsize=2000)(self._path)  # building paths is most of the cost of a list of papers
+        # Building a path costs more than the rest of a row of `/papers`.
+        self.path: Callable[[Folder, str], Path] = lru_cache(maxsize=2000)(self._path)
 
     def index(self) -> Index:
         with self._lock:
