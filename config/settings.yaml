@@ -8,8 +8,37 @@ vault: vault
 # A name such as Europe/Berlin. Empty means this computer's zone.
 time_zone:
 
-# auto, extractive, claude, ollama or openai. With ANTHROPIC_API_KEY set, auto is claude; without it, extractive.
+# auto, extractive, claude, ollama, openai, command or agent. With ANTHROPIC_API_KEY set, auto is claude; without
+# it, extractive.
 writer: auto
+
+# A provider or provider/model for one kind of task, such as claude/claude-haiku-5-5, or none. Empty means the writer.
+tasks:
+  write:
+  check: # the critic. Empty means the model that wrote the text; with none, word rules stand in
+  answer:
+  compose:
+  explain:
+  audit:
+  judge: # of possible disagreements
+  discover:
+  grade: # the judge of `eval pages`
+  on_refusal: # a second model, for a text that the first refuses. Empty means none
+
+# With two or more writers, each drafts every page and the chair merges. That costs a call for each, and one more.
+council:
+  writers: []
+  chair: # empty means the first writer
+
+# `eval pages` exits with 1 past one of these shares.
+eval:
+  pages: 12 # the newest, when none is named
+  repeats: 2
+  input_tokens: 40000 # how much of a paper the judge reads
+  least_recall: 0.8
+  least_qualifiers: 0.9
+  least_null_results: 0.8
+  most_invention: 0.02
 
 # Which PDFs are copied into the vault: chosen (those you added or rated), all or none. A year of papers is 8 GB.
 pdfs_in_vault: chosen
@@ -73,10 +102,10 @@ budget:
 claude:
   model: claude-sonnet-5-6
   effort: low # empty for a model that has no effort setting
-  input_tokens: 28000 # a longer paper is cut by section
-  output_tokens: 12000 # includes thinking
+  input_tokens: 15000 # a longer paper is cut by section
+  output_tokens: 8000 # includes thinking
   timeout_seconds: 300
-  parallel_calls: 8
+  parallel_calls: 16
 
 ollama:
   url: http://127.0.0.1:11434
@@ -95,7 +124,22 @@ openai:
   timeout_seconds: 900
   parallel_calls: 1
 
-# USD for a million tokens. A model on this computer is free unless it is listed.
+# Your own program, named by RESEARCHWIKI_MODEL_COMMAND.
+command:
+  model: command # the name that pages give it
+  local: false # true lets it see private sources
+  input_tokens: 15000
+  output_tokens: 8000 # for the caps, if you give it a price
+  timeout_seconds: 900
+  parallel_calls: 2
+
+# Your coding agent, through `researchwiki tasks`.
+agent:
+  model: agent
+  local: false
+  input_tokens: 15000
+
+# USD for a million tokens. A command, an agent or a model on this computer is free unless it is listed.
 prices:
   claude-sonnet-5-6: {input: 2, output: 10}
   claude-sonnet-5-5: {input: 2, output: 10}

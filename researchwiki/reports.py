@@ -19,6 +19,15 @@ class Problem:
 
 
 @dataclass(frozen=True)
+class WaitingTask:
+    """A task that was left for an agent."""
+
+    id: str
+    kind: str
+    source: str | None  # None if it is about several
+
+
+@dataclass(frozen=True)
 class FoundPassage:
     text: str
     page: int | None
@@ -75,9 +84,12 @@ class IngestReport:
     cost_usd: float = 0.0
     digest_link: str | None = None
     plan: Plan | None = None  # in a dry run
+    tasks: list[WaitingTask] = field(default_factory=list)
 
     @property
     def exit_code(self) -> int:
+        if self.tasks:
+            return 3
         if not self.problems:
             return 0
         return 3 if self.added or self.updated or self.unchanged or (self.plan and self.plan.picks) else 1
@@ -189,3 +201,4 @@ class StatusReport:
     retractions_checked: str | None
     spent_this_month_usd: float
     month_cap_usd: float
+    waiting_tasks: int = 0

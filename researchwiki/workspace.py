@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from researchwiki.audit.receipts import AuditReport
     from researchwiki.compose.report import ComposeReport
     from researchwiki.pipeline.review import Decision
-    from researchwiki.settings.schema import WriterName
+    from researchwiki.settings.names import WriterName
 
 PathLike = str | os.PathLike[str]
 
@@ -95,16 +95,23 @@ class Workspace:
         writer: WriterName | None = None,
         max_cost: float | None = None,
         reparse: bool = False,
+        check: bool = False,
         batch: bool = False,
         dry_run: bool = False,
         confirm: Callable[[RewriteReport], bool] = lambda _plan: True,
         progress: Progress = no_progress,
     ) -> RewriteReport:
-        """Writes the named records again or, with none, the stale ones. `confirm` sees the plan first."""
+        """Writes the named records again or, with none, the stale ones. `confirm` sees the plan first.
+
+        With `check`, a critic reads those that have had none, and nothing is written again.
+        """
         from researchwiki.pipeline.rewrite import RewriteRequest, rewrite
 
         return rewrite(
-            self.root, RewriteRequest(_names(sources), writer, max_cost, reparse, dry_run, batch), confirm, progress
+            self.root,
+            RewriteRequest(_names(sources), writer, max_cost, reparse, dry_run, batch, check),
+            confirm,
+            progress,
         )
 
     def remove(

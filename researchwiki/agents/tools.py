@@ -101,7 +101,7 @@ class Tools:
 
         def use(source_id: str) -> Json:
             file = read_item(self._wiki.path("sources", source_id), SourceFile)
-            said = [claim for claim in file.claims if mention.search(claim.text)] or file.claims[:1]
+            said = [claim for claim in file.claims if mention.search(f"{claim.label} {claim.text}")] or file.claims[:1]
             return _heading(index.sources[source_id]) | {"statements": list(map(_statement, said[:2]))}
 
         about = {key: concept[key] for key in ("name", "aliases", "kind")} | {"total": len(users)}
@@ -164,7 +164,13 @@ def _statement(claim: Claim) -> Json:
         {"quote": None if item.quote == claim.text else item.quote, "page": item.page, "link": item.link}
         for item in claim.evidence
     ]
-    return {"section": claim.section, "text": claim.text, "evidence": evidence, "conflicts": claim.conflicts}
+    return {
+        "section": claim.section,
+        "label": claim.label,
+        "text": claim.text,
+        "evidence": evidence,
+        "conflicts": claim.conflicts,
+    }
 
 
 def _pieces(block: Block, link: str) -> Iterator[Json]:

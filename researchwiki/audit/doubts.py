@@ -9,11 +9,11 @@ from collections.abc import Iterator
 
 from researchwiki.text.numbers import Number
 from researchwiki.text.words import word_set
-from researchwiki.verify.case import Case
-from researchwiki.verify.clauses import SENTENCE_ENDS, around, nearest, word_at
-from researchwiki.verify.directions import are_opposites
-from researchwiki.verify.lexicon import DIRECTIONS, RANKING_VERBS, stems
-from researchwiki.verify.tokens import Token, Tokens
+from researchwiki.verify.rules.case import Case
+from researchwiki.verify.rules.clauses import SENTENCE_ENDS, around, nearest, word_at
+from researchwiki.verify.rules.directions import are_opposites
+from researchwiki.verify.rules.lexicon import DIRECTIONS, RANKING_VERBS, stems
+from researchwiki.verify.rules.tokens import Token, Tokens
 from researchwiki.verify.verdict import Finding, FindingKind
 
 _RAISING = stems("""

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from researchwiki.domain.draft import Paper, Passage
 from researchwiki.text.numbers import find_numbers
 from researchwiki.text.words import content_words, words
-from researchwiki.verify.lexicon import DIRECTIONS, REPORTING
-from researchwiki.verify.vocabulary import Vocabulary
+from researchwiki.verify.rules.lexicon import DIRECTIONS, REPORTING
+from researchwiki.verify.rules.vocabulary import Vocabulary
 
 _STEM_START = 6  # letters by which `summary` and `summarization` count as one word
 _LENGTH_WEIGHT = 0.3

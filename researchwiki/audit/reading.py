@@ -11,14 +11,14 @@ from researchwiki.domain.draft import Passage
 from researchwiki.domain.record import Evidence
 from researchwiki.text.abbreviations import defined_abbreviations
 from researchwiki.text.numbers import find_numbers
-from researchwiki.verify.case import Case
-from researchwiki.verify.lexicon import stems
-from researchwiki.verify.measures import family
-from researchwiki.verify.slots import check_slots
+from researchwiki.verify.rules.case import Case
+from researchwiki.verify.rules.lexicon import stems
+from researchwiki.verify.rules.measures import family
+from researchwiki.verify.rules.slots import check_slots
+from researchwiki.verify.rules.vocabulary import Vocabulary
+from researchwiki.verify.rules.wording import word_shares
 from researchwiki.verify.verdict import Finding
 from researchwiki.verify.verifier import Verifier
-from researchwiki.verify.vocabulary import Vocabulary
-from researchwiki.verify.wording import word_shares
 
 Standing = Literal["VALID", "ADJUST", "INVALID", "UNVERIFIABLE"]
 

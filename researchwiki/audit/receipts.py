@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from researchwiki.reports import FoundPassage
+from researchwiki.reports import FoundPassage, WaitingTask
 
 Verdict = Literal["VALID", "ADJUST", "INVALID", "UNVERIFIABLE", "UNKNOWN", "INACCESSIBLE", "RETRACTED"]
 
@@ -39,6 +39,7 @@ class AuditReport:
     files: list[str]  # the receipts that were written
     notes: list[str]
     cost_usd: float = 0.0
+    tasks: list[WaitingTask] = field(default_factory=list)
 
     @property
     def exit_code(self) -> int:

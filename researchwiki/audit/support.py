@@ -9,9 +9,9 @@ from researchwiki.audit.reading import Reading, Standing, evidence_of, read
 from researchwiki.domain.draft import Paper, Passage
 from researchwiki.domain.record import Evidence
 from researchwiki.text.hedges import negations
-from researchwiki.verify.case import Case
+from researchwiki.verify.rules.case import Case
+from researchwiki.verify.rules.vocabulary import Vocabulary
 from researchwiki.verify.verifier import MAX_STATEMENT, Verifier
-from researchwiki.verify.vocabulary import Vocabulary
 
 SHOWN = 3
 

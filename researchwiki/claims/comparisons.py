@@ -74,7 +74,7 @@ def tables(catalog: Catalog, scope: Scope, page: str) -> tuple[list[Table], int]
     by_setting: dict[Setting, list[Entry]] = defaultdict(list)
     for entry in (entry for same in entries.values() for entry in same):
         by_setting[entry.row.conditions].append(entry)
-    sign = 1 if rows and lower_is_better(rows[0][1].metric) else -1
+    sign = 1 if rows and lower_is_better(rows[0][1].metric, (row for _, row in rows)) else -1
     made, others = [], []
     for setting, alike in sorted(by_setting.items()):
         alike.sort(key=lambda entry: (sign * entry.row.amount, entry.row.method, entry.source))

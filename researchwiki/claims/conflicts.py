@@ -51,7 +51,7 @@ class Side(Value):
     def text(self) -> str:
         if row := self.row:
             return f"{row.method} on {row.dataset}, {row.metric}: {row.value}"
-        return self.claim.text if self.claim else ""
+        return self.claim.line if self.claim else ""
 
 
 class Conflict(Value):

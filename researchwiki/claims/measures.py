@@ -1,7 +1,7 @@
 """A result in the form that two papers' results can be compared in: what was tested, on what, and how."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -69,6 +69,7 @@ class Row(Value):
     amount: float  # a share is in percent, however it was printed
     step: float  # of the last printed digit
     unit: str = ""
+    lower_is_better: bool | None = None  # as a model read it in the paper
     method_key: str
     evidence: tuple[Evidence, ...]
     remark: Evidence | None = None
@@ -99,8 +100,10 @@ def read_setting(text: str) -> Setting:
     )
 
 
-def lower_is_better(metric: str) -> bool:
-    return bool(_LOWER_IS_BETTER.search(metric))
+def lower_is_better(metric: str, rows: Iterable[Row] = ()) -> bool:
+    """What most of the rows say. Where they do not, the metric's name is all there is to go by."""
+    lead = sum(1 if row.lower_is_better else -1 for row in rows if row.lower_is_better is not None)
+    return lead > 0 if lead else bool(_LOWER_IS_BETTER.search(metric))
 
 
 def rows_of(source: Source, record: Record) -> list[Row]:
@@ -149,6 +152,7 @@ def _rows(source: Source, result: Result, names: dict[str, str]) -> Iterator[Row
             value=value[:_LONGEST],
             setting=", ".join(filter(None, setting))[:_LONGEST],
             own=own,
+            lower_is_better=result.lower_is_better,
             amount=float(numbers[0].value),
             step=10.0 ** int(numbers[0].value.as_tuple().exponent),
             unit=numbers[0].unit.strip("%"),

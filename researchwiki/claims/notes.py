@@ -77,7 +77,11 @@ def touch_around(catalog: Catalog, source_id: str) -> None:
 def _note_claims(catalog: Catalog, source: Source, record: Record, weights: ScoreWeights, decisions: Decisions) -> None:
     versions = {snapshot.text_sha256: snapshot.version for snapshot in source.snapshots}
     for position, claim in enumerate(record.claims):
-        said = None if claim.label == "Reproducibility" else assertion(claim.text)
+        said = (
+            None
+            if claim.label == "Reproducibility" or claim.heading == "problem"
+            else assertion(claim.line if claim.heading == "impact" else claim.text)
+        )
         wording = said and said.wording
         if said and claim_key(source.id, claim.id) in decisions.split:
             wording = digest(said.wording, source.id, length=12)
@@ -104,6 +108,6 @@ def _note_claims(catalog: Catalog, source: Source, record: Record, weights: Scor
             topic=said and said.topic,
             stance=said and said.stance,
             null_result=claim.null_result,
-            text=claim.text,
+            text=claim.line,
             body=noted.model_dump_json(exclude_defaults=True),
         )

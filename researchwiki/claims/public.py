@@ -63,7 +63,7 @@ def comparison(catalog: Catalog, comparison_id: str) -> Json | None:
         "id": comparison_id,
         "dataset": dataset,
         "metric": metric,
-        "lower_is_better": lower_is_better(metric),
+        "lower_is_better": lower_is_better(metric, (entry.row for table in made for entry in table.entries)),
         "papers": papers,
         "left_out": left_out,
         "tables": [
@@ -108,7 +108,7 @@ def _claim(catalog: Catalog, source_id: str, noted: Noted, standing: Standing) -
     weaker = claim.overstates
     return {
         "id": claim.id,
-        "text": claim.text,
+        "text": claim.line,
         "kind": claim.kind,
         "qualifiers": list(claim.qualifiers),
         "statistics": {name: text for name, text in claim.statistics if text},

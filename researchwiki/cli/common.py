@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from researchwiki.text.plain import one_line
+from researchwiki.text.plain import count, one_line
 
 if TYPE_CHECKING:
     from researchwiki.reports import Problem, Progress
@@ -51,15 +51,18 @@ def _printable(line: str) -> str:
 
 
 def finish(report: Report, show: Callable[[Report], None]) -> None:
-    """Prints the report, and ends with its exit code."""
-    context = click.get_current_context()
+    """Prints the report, and ends with its exit code, which is 3 if it left tasks for an agent."""
+    context, left = click.get_current_context(), getattr(report, "tasks", ())
     if context.meta.get("json"):
         data: Any = report
         text = json.dumps(data, default=dataclasses.asdict, ensure_ascii=False, indent=2)
         click.echo(text.encode(errors="replace"))
     else:
         show(report)
-    context.exit(getattr(report, "exit_code", 0))
+        if left:
+            named = f": {left[0].id}" if len(left) == 1 else ""
+            say(f"Waiting for your agent: {count(len(left), 'task')}{named}. See `researchwiki tasks list`.")
+    context.exit(3 if left else getattr(report, "exit_code", 0))
 
 
 def show_problems(problems: Iterable[Problem], notes: Iterable[str] = ()) -> None:

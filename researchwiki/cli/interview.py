@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from typing import get_args
 
 import click
 
@@ -10,9 +9,10 @@ from researchwiki.cli.common import progress_display, say, show_problems
 from researchwiki.errors import ConfigError
 from researchwiki.feed.queries import category_names
 from researchwiki.settings.load import load_settings, load_watchlist
+from researchwiki.settings.names import WRITER_NAMES
 from researchwiki.settings.packaged import DEFAULTS
 from researchwiki.settings.preferences import Preferences
-from researchwiki.settings.schema import Watchlist, WriterName
+from researchwiki.settings.schema import Settings, Watchlist
 from researchwiki.text.plain import count, one_line
 from researchwiki.workspace import Workspace
 
@@ -30,9 +30,18 @@ def ask_preferences(root: Path) -> Preferences:
     if (folder / ".obsidian").is_dir():
         vault = f"{vault.rstrip('/')}/{_OWN_FOLDER}"
         say(f"That is a vault of yours, so the pages go to {vault}.")
-    say("The writer `auto` is Claude when ANTHROPIC_API_KEY is set. Otherwise it is free, and quotes the papers.")
-    writers = click.Choice(["auto", *get_args(WriterName)], case_sensitive=False)
+    show_monthly_costs(defaults)
+    say("The writer `auto` is Claude when ANTHROPIC_API_KEY is set, and otherwise extractive.")
+    writers = click.Choice(["auto", *WRITER_NAMES], case_sensitive=False)
     return Preferences(watchlist, categories, vault, click.prompt("Writer", "auto", type=writers))
+
+
+def show_monthly_costs(settings: Settings) -> None:
+    from researchwiki.commands.costs import DAYS_A_MONTH, monthly_costs
+
+    say(f"A month of {settings.feed.top} papers on each of {DAYS_A_MONTH} days, written and checked, costs about:")
+    for choice in monthly_costs(settings):
+        click.echo(f"  {choice.month_usd:4.0f} USD  {one_line(choice.name):<18} {choice.remark}".rstrip())
 
 
 def show_preview(workspace: Workspace) -> None:

@@ -2,10 +2,12 @@
 
 import click
 
+from researchwiki.settings.names import WRITER_NAMES
+
 DATE = click.DateTime(["%Y-%m-%d", "%Y/%m/%d", "%Y%m%d"])
 writer_option = click.option(
     "--writer",
-    type=click.Choice(["extractive", "claude", "ollama", "openai"], case_sensitive=False),
+    type=click.Choice(WRITER_NAMES, case_sensitive=False),
     help="Default: claude if ANTHROPIC_API_KEY is set, else extractive.",
 )
 max_cost_option = click.option(

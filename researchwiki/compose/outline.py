@@ -129,8 +129,8 @@ def _concepts_of(catalog: Catalog, source_id: str, topic: str) -> list[str]:
 def _points(works: Iterable[Work], topic: str, most: dict[Heading, int]) -> Iterable[Point]:
     for work in works:
         for heading, number in most.items():
-            claims = [c for c in work.record.under(heading) if c.evidence and c.label != "Reproducibility"]
-            points = [_point(work, claim.text, claim.evidence) for claim in claims]
+            claims = work.record.gist if heading == "tldr" else work.record.under(heading)
+            points = [_point(work, c.line, c.evidence) for c in claims if c.evidence and c.label != "Reproducibility"]
             yield from points[:number] if heading == "tldr" else _nearest(points, topic, number)
 
 

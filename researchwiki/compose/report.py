@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from researchwiki.reports import WaitingTask
+
 
 @dataclass(frozen=True)
 class ComposeReport:
@@ -13,3 +15,4 @@ class ComposeReport:
     files: list[str] = field(default_factory=list)  # those that were written
     notes: list[str] = field(default_factory=list)
     cost_usd: float = 0.0
+    tasks: list[WaitingTask] = field(default_factory=list)

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from pydantic import ValidationError
-
 from researchwiki.discover.leads import Lead
 from researchwiki.domain.base import Value
 from researchwiki.hashing import digest, sha256
-from researchwiki.llm.call import Question
-from researchwiki.llm.faults import BadReply
 from researchwiki.llm.model import Estimate, Model
+from researchwiki.llm.prompts import DiscoverPrompts, fill
+from researchwiki.llm.schemas import TEXT, list_of, object_of
+from researchwiki.llm.showing import show_abstracts
+from researchwiki.llm.task import Task
 from researchwiki.text.words import content_words
-from researchwiki.write.model.prompts import DiscoverPrompts, fill, show_abstracts
 
 _PAPERS = 10
 _ABSTRACT_CHARACTERS = 700
@@ -20,12 +19,7 @@ _TYPICAL_TOKENS = (2_500, 300)
 _MOST_WORDS = 8
 _FIELD = re.compile(r"\b\w+:(?=\S)")
 _NO_PART_OF_A_SEARCH = re.compile(r"[^\w\s\"“”'.-]")
-_SCHEMA = {
-    "type": "object",
-    "properties": {"queries": {"type": "array", "items": {"type": "string"}}},
-    "required": ["queries"],
-    "additionalProperties": False,
-}
+_SCHEMA = object_of(queries=list_of(TEXT, 12))
 
 
 class _Reply(Value):
@@ -48,13 +42,8 @@ class Adviser:
         )
         system, template = self._prompts.system, self._prompts.user
         user = fill(template, source=shown, topic=topic, asked="; ".join(asked), count=count)
-        reply = self.model.ask(
-            Question("discover", f"discover.{digest(topic)}", system, user, _SCHEMA, sha256(system + template))
-        )
-        try:
-            proposed = _Reply.model_validate_json(reply[reply.find("{") : reply.rfind("}") + 1]).queries
-        except ValidationError:
-            raise BadReply(f"The reply of {self.model.settings.model} holds no list of searches.") from None
+        task = Task("discover", f"discover.{digest(topic)}", system, user, _SCHEMA, sha256(system + template))
+        proposed = self.model.answer(task, _Reply.model_validate).content.queries
         plain = (
             " ".join(_NO_PART_OF_A_SEARCH.sub(" ", _FIELD.sub("", text)).split()[:_MOST_WORDS]) for text in proposed
         )

@@ -6,7 +6,7 @@ from typing import Literal
 from researchwiki.domain.base import Value
 from researchwiki.domain.document import Block, Document
 
-Heading = Literal["tldr", "impact", "architecture", "risk"]
+Heading = Literal["problem", "tldr", "takeaway", "impact", "architecture", "risk"]
 ClaimKind = Literal["fact", "interpretation", "hypothesis"]
 TermKind = Literal["concept", "method", "model", "dataset", "metric", "lab"]
 
@@ -33,6 +33,8 @@ class Paper:
     document: Document
     passages: tuple[Passage, ...]
     private: bool = False
+    abstract: str = ""  # as a catalogue gives it
+    comment: str = ""  # the authors' own, on arXiv
 
 
 class Statistics(Value):
@@ -44,18 +46,32 @@ class Statistics(Value):
     interval: str = ""
 
 
-class Statement(Value):
+class Proposal(Value):
+    """Who stands behind a thing that a council wrote."""
+
+    proposed_by: str = ""
+    agreed_by: tuple[str, ...] = ()
+
+
+class Statement(Proposal):
     heading: Heading
-    label: str = ""  # a word or two in front of a bullet, such as "Limit"
+    label: str = ""  # a few words in front of a bullet, which may be its subject
     text: str
     kind: ClaimKind = "fact"
     qualifiers: tuple[str, ...] = ()
     statistics: Statistics = Statistics()
     null_result: bool = False
     repeats_cited_work: bool = False
+    in_summary: bool = True  # false for most sentences of an abstract that stands as the TL;DR
+    corrected_from: str = ""  # what the writer said, where these are the critic's words
+
+    @property
+    def line(self) -> str:
+        """With its label, without which it may have no subject."""
+        return f"{self.label}: {self.text}" if self.label else self.text
 
 
-class Measurement(Value):
+class Measurement(Proposal):
     method: str
     dataset: str
     metric: str
@@ -64,9 +80,11 @@ class Measurement(Value):
     baseline: str = ""
     baseline_value: str = ""
     own: bool = True  # the paper's own method, and not one that it compares with
+    lower_is_better: bool | None = None
+    column: int | None = None  # of the value's cell in the first row of its evidence, from 0
 
 
-class Name(Value):
+class Name(Proposal):
     name: str
     kind: TermKind = "concept"
     aliases: tuple[str, ...] = ()
@@ -75,6 +93,7 @@ class Name(Value):
 
 class DraftStatement(Statement):
     cites: tuple[int, ...]
+    rivalry: int | None = None  # shared by statements of which at most one can be true
 
 
 class DraftResult(Measurement):
@@ -95,6 +114,8 @@ class Authorship(Value):
     model: str | None = None
     prompt_sha256: str | None = None
     settings_sha256: str | None = None
+    refused_by: str | None = None  # the model that was asked first
+    council: tuple[str, ...] = ()  # its writers; `model` is then the chair
 
 
 class Draft(Value):
@@ -105,4 +126,5 @@ class Draft(Value):
     results: tuple[DraftResult, ...] = ()
     terms: tuple[DraftTerm, ...] = ()
     questions: tuple[DraftQuestion, ...] = ()
+    code_urls: tuple[str, ...] = ()  # where the paper's own code is; more than one if a council's writers differ
     left_out: tuple[str, ...] = ()  # sections that the writer was not shown

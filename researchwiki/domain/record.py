@@ -1,13 +1,14 @@
 """What is known about a source after checking. Pages are rendered from this alone."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, get_args
 
 from researchwiki.domain.base import Value
 from researchwiki.domain.document import Box
-from researchwiki.domain.draft import Authorship, Heading, Measurement, Name, Passage, Statement
+from researchwiki.domain.draft import Authorship, Draft, Heading, Measurement, Name, Passage, Statement
 
 Study = Literal["controlled", "experiment", "theory", "survey", "essay"]
+Part = Heading | Literal["result", "term", "question", "code"]
 Judgement = Literal["contradict", "agree", "not_comparable"]  # of two papers' statements
 
 
@@ -96,10 +97,20 @@ class HeldBack(Value):
     """A statement that failed its check. It is published nowhere."""
 
     id: str
-    part: Heading | Literal["result", "term", "question"]
+    part: Part
     text: str
     reasons: tuple[str, ...]
     evidence: tuple[Evidence, ...] = ()
+    statement: Statement | None = None  # as it was drafted
+    result: Measurement | None = None
+
+    @property
+    def is_statement(self) -> bool:
+        return self.part in get_args(Heading)
+
+    def as_claim(self) -> Claim:
+        drafted = dict(self.statement) if self.statement else {"heading": self.part, "text": self.text}
+        return Claim.model_validate(drafted | {"id": self.id, "evidence": self.evidence})
 
 
 class Ruling(Value):
@@ -107,6 +118,8 @@ class Ruling(Value):
 
     held_text: str
     claim: Claim | None = None  # as accepted or edited; None if dismissed
+    result: Result | None = None
+    code_url: str | None = None
     at: datetime
 
 
@@ -115,6 +128,7 @@ class Provenance(Authorship):
     text_sha256: str
     parser: str
     verifier: str
+    critic: str | None = None  # the model that read each statement against its quotes
     product: str
     written: datetime
 
@@ -133,10 +147,25 @@ class Record(Value):
     left_out: tuple[str, ...] = ()
     code_url: str | None = None
     notice: str = ""  # why this is not the record that was asked for
+    draft: Draft | None = None  # one that waits for its critic
 
     def under(self, heading: Heading) -> list[Claim]:
         return [claim for claim in self.claims if claim.heading == heading]
 
     @property
+    def is_extractive(self) -> bool:
+        return self.provenance.writer == "extractive"
+
+    @property
+    def is_by_word_rules_alone(self) -> bool:
+        """Whether it was written before the check had two halves."""
+        return self.provenance.verifier.startswith("rules/")
+
+    @property
+    def gist(self) -> list[Claim]:
+        """The statements that make the summary."""
+        return [claim for claim in self.under("tldr") if claim.in_summary]
+
+    @property
     def summary(self) -> str:
-        return " ".join(claim.text for claim in self.under("tldr"))
+        return " ".join(claim.text for claim in self.gist)

@@ -98,6 +98,8 @@ class Result(Value):
     baseline: str
     baseline_value: str
     own: bool = Field(description="The paper's own method, and not one that it compares with.")
+    lower_is_better: bool | None = Field(None, description="Null where no model has said.")
+    column: int | None = Field(None, description="Of the value's cell in the first evidence's row, from 0.")
     evidence: list[PlacedEvidence]
 
 
@@ -110,6 +112,7 @@ class Provenance(Value):
     text_sha256: str
     parser: str
     verifier: str
+    critic: str | None = Field(None, description="The model that read each statement against its quotes.")
     product: str
     written: str
 

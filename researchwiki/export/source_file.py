@@ -10,7 +10,7 @@ from researchwiki.domain.source import Snapshot, Source
 from researchwiki.export.shapes import SourceFile
 from researchwiki.render.citation import pdf_url, shown_snapshot
 from researchwiki.render.markdown import escape
-from researchwiki.render.pages.sources import HEADINGS
+from researchwiki.render.pages.sources import HEADINGS, SECTIONS
 from researchwiki.store.layout import snapshot_uri
 from researchwiki.store.library import Library
 
@@ -47,7 +47,7 @@ def source_file(library: Library, source_id: str) -> SourceFile:
             standings.get(claim.id, {})
             | claim.model_dump(exclude={"evidence", "overstates"})
             | {
-                "section": HEADINGS[claim.heading],
+                "section": SECTIONS[claim.heading],
                 "label": claim.label or None,
                 "statistics": claim.statistics.model_dump(exclude_defaults=True),
                 "evidence": _placed(claim.evidence, source, snapshot),

@@ -72,7 +72,7 @@ def note_gist(catalog: Catalog, source_id: str, source: Source | None, record: R
         keys=(),
         pick=None,
     )
-    tldr = next((Saying.of(claim.text, claim.evidence).stored() for claim in record.under("tldr")), None)
+    tldr = next((Saying.of(claim.text, claim.evidence).stored() for claim in record.gist), None)
     catalog.put("gists", source=source_id, outline=outline.model_dump_json(exclude_defaults=True), tldr=tldr)
     for position, question in enumerate(record.questions):
         saying = Saying.of(question.text, question.evidence).stored()

@@ -71,7 +71,7 @@ def note_mentions(catalog: Catalog, source_id: str, record: Record | None, decis
 def _saying(record: Record, term: Term, names: list[str]) -> Saying:
     """A statement of the source's page that names the term, or else the sentence that the term was taken from."""
     pattern = mention_pattern(names)
-    naming = [claim for claim in record.claims if pattern.search(claim.text)]
+    naming = [claim for claim in record.claims if claim.heading != "problem" and pattern.search(claim.line)]
     # Of a dataset or a metric one wants the result, and of an idea how it is used.
     if term.kind in ("dataset", "metric"):
         naming.sort(key=lambda claim: claim.heading != "impact")
@@ -79,4 +79,4 @@ def _saying(record: Record, term: Term, names: list[str]) -> Saying:
         naming.sort(key=lambda claim: claim.heading not in _OPENING)
     # A definition stands at the top of the page already.
     naming.sort(key=lambda claim: term.defined and claim.text == term.evidence[0].quote)
-    return Saying.of(naming[0].text, naming[0].evidence) if naming else Saying.quoting(term.evidence[0])
+    return Saying.of(naming[0].line, naming[0].evidence) if naming else Saying.quoting(term.evidence[0])

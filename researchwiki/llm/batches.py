@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from researchwiki.errors import ModelError
-from researchwiki.llm.call import Json, Reply
-from researchwiki.llm.claude import Claude
-from researchwiki.llm.claude_batches import ClaudeBatches, RemoteBatch, Unanswered
 from researchwiki.llm.environment import host_of, require_online
 from researchwiki.llm.faults import BatchCancelled, Fault, objection, without_key
+from researchwiki.llm.providers.claude import Claude
+from researchwiki.llm.providers.claude_batches import ClaudeBatches, RemoteBatch, Unanswered
 from researchwiki.llm.replies import ReplyStore
+from researchwiki.llm.task import Json, Reply
 from researchwiki.settings.schema import Price, Settings
 from researchwiki.store.audit import AuditLog, AuditRow
 from researchwiki.store.batches import Batch, BatchStore, Order
@@ -142,7 +142,7 @@ class Batches:
                 "Check ANTHROPIC_BASE_URL, or run `researchwiki rewrite` without --batch.",
             )
         fault.detail = without_key(fault.detail, self._claude.key)
-        return fault.explain("claude", batch.orders[0].authorship.model or "", host_of(self._claude.url), final=False)
+        return fault.explain(self._claude.contact, batch.orders[0].authorship.model or "", final=False)
 
 
 def _why_unanswered(status: str, detail: str) -> ModelError:

@@ -4,7 +4,7 @@ import os
 from urllib.parse import urlsplit
 
 from researchwiki.errors import ConfigError, ModelUnusable
-from researchwiki.llm.call import Provider
+from researchwiki.llm.providers.base import Provider
 from researchwiki.net.offline import is_offline
 
 
@@ -34,7 +34,7 @@ def checked_url(url: str, origin: str) -> str:
 def require_online(provider: Provider) -> None:
     if is_offline() and not provider.allowed_offline:
         raise ModelUnusable(
-            f"RESEARCHWIKI_OFFLINE is set, so {host_of(provider.url)} was not contacted.",
+            f"RESEARCHWIKI_OFFLINE is set, so {provider.contact.host} was not contacted.",
             "Unset it, or use --writer extractive.",
         )
 

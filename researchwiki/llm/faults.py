@@ -1,13 +1,18 @@
 """Why a request brought no reply, in the same terms for every provider, and what to tell the user."""
 
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
 from urllib3 import Retry
 from urllib3.exceptions import InvalidHeader
 
 from researchwiki.errors import ModelError, ModelRefused, ModelUnusable
-from researchwiki.llm.call import Reply
+from researchwiki.llm.task import Reply
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 
 Cause = Literal[
     "unreachable",
@@ -20,10 +25,13 @@ Cause = Literal[
     "billing",
     "unknown_model",
     "rejected",
+    "no_schema",
+    "not_runnable",
+    "failed",
 ]
 
 WORTH_RETRYING = ("unreachable", "dropped", "garbage", "rate_limited", "server_error")
-ENDS_THE_RUN = ("unreachable", "bad_key", "billing", "unknown_model")
+ENDS_THE_RUN = ("unreachable", "bad_key", "billing", "unknown_model", "not_runnable")
 
 _CAUSES: dict[int, Cause] = {
     401: "bad_key",
@@ -60,22 +68,66 @@ _WORDS: dict[Cause, tuple[str, str]] = {
         "{server} rejected the request",
         "Check the `{name}` section of config/settings.yaml. If the text was too long, lower `input_tokens`.",
     ),
+    "no_schema": ("{server} cannot hold a reply to this schema", "Check the `{name}` section of config/settings.yaml."),
+    "not_runnable": ("{server} could not be started", "Check {address}."),
+    "failed": ("{server} failed", "Try {address} by hand, with the JSON of a task on stdin."),
 }
 
-_ADDRESSES = {
-    "claude": "ANTHROPIC_BASE_URL if it is set",
-    "ollama": "OLLAMA_HOST or `ollama.url` in config/settings.yaml",
-    "openai": "OPENAI_BASE_URL or `openai.url` in config/settings.yaml",
-}
-_KEYS = {"claude": "ANTHROPIC_API_KEY", "ollama": "that the server needs no key", "openai": "OPENAI_API_KEY"}
+# No service gives this a code of its own, so its message is all that tells it from another 400.
+_ABOUT_THE_SCHEMA = re.compile(
+    r"schema|grammar|union types|structured.output|(?:response|output|output.config|invalid).format",
+    re.IGNORECASE,
+)
 _LONGEST_DETAIL = 300
 _SHORTEST_SECRET = 8  # a shorter key is a placeholder, such as `ollama`, and may be an ordinary word
 
-ASK_AGAIN = "The reply is stored and not paid for twice. To ask again, run `researchwiki rewrite ID`."
+
+@dataclass(frozen=True)
+class Contact:
+    """How messages speak of a provider."""
+
+    name: str  # of its section in the settings
+    title: str = ""  # of one that is no server
+    host: str = ""
+    address: str = ""  # where the user sets that
+    key: str = ""
+    install: str = ""  # the command that gets a model
 
 
 class BadReply(ModelError):
     """A reply came and was paid for, but it is cut off or not in the form that was asked for."""
+
+
+class Malformed(BadReply):
+    """Whole, but not in the form that was asked for, so asking once more may help."""
+
+    @classmethod
+    def of(cls, model: str, flaw: str) -> "Malformed":
+        return cls(
+            f"The reply of {model} is not the JSON that was asked for ({flaw}).",
+            "The next try asks again. For a source, that is a later daily run or `researchwiki rewrite ID`.",
+        )
+
+
+class Waiting(ModelError):
+    """No failure: the reply comes later, from a batch or an agent, and is then found among the stored ones."""
+
+
+def each_answered(ask: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
+    """Goes on past a task that waits, so that an agent gets them all at once."""
+    outcomes, waiting = [], None
+    for item in items:
+        try:
+            outcomes.append(ask(item))
+        except Waiting as error:
+            waiting = error
+    if waiting:
+        raise waiting
+    return outcomes
+
+
+def is_about_the_schema(message: str) -> bool:
+    return bool(_ABOUT_THE_SCHEMA.search(message))
 
 
 class BatchCancelled(ModelError):
@@ -91,18 +143,20 @@ class Fault(Exception):
     @classmethod
     def of_status(cls, status: int, message: str, retry_after: str | None) -> "Fault":
         cause = _CAUSES.get(status, "server_error" if status >= 500 else "rejected")
+        if status in (400, 422, 500, 501) and is_about_the_schema(message):
+            cause = "no_schema"
         return cls(cause, f"HTTP {status}: {message}" if message else f"HTTP {status}", _seconds(retry_after))
 
-    def explain(self, name: str, model: str, host: str, *, final: bool) -> ModelError:
+    def explain(self, contact: Contact, model: str, *, final: bool) -> ModelError:
         """`final` says that the run gives up on this model."""
         message, hint = _WORDS[self.cause]
         values = {
-            "server": f"The {name} server at {host}",
-            "name": name,
+            "server": contact.title or f"The {contact.name} server at {contact.host}",
+            "name": contact.name,
             "model": model,
-            "address": _ADDRESSES[name],
-            "key": _KEYS[name],
-            "install": f", or run `ollama pull {model}`" if name == "ollama" else "",
+            "address": contact.address,
+            "key": contact.key,
+            "install": f", or run `{contact.install} {model}`" if contact.install else "",
         }
         details = [" ".join(self.detail.split())[:_LONGEST_DETAIL].rstrip(".")] if self.detail else []
         if self.retry_after:
@@ -117,7 +171,7 @@ def objection(reply: Reply, name: str, model: str) -> ModelError | None:
         category = f" (category: {reply.detail})" if reply.detail else ""
         return ModelRefused(
             f"{model} refused this text{category}. Harmless research can set that off.",
-            "Another model or writer may take it: change `writer` or the model in config/settings.yaml.",
+            "Another model may take it: name one as `tasks.on_refusal` in config/settings.yaml.",
         )
     if reply.ending == "cut_off":
         return BadReply(
@@ -125,7 +179,7 @@ def objection(reply: Reply, name: str, model: str) -> ModelError | None:
             f"Raise `{name}.output_tokens` in config/settings.yaml, and run again.",
         )
     if reply.ending == "invalid":
-        return BadReply(f"The reply of {model} broke the schema that it was given.", ASK_AGAIN)
+        return Malformed.of(model, "it broke the schema")
     return None
 
 

@@ -1,33 +1,35 @@
-"""A model for one run. Every call passes the same gates: privacy, stored replies, caps, retries and the audit log."""
+"""The one path of every task: privacy gate, stored replies, budget, provider and call log."""
 
-import json
 import threading
 import time
-from pathlib import Path
-from typing import Literal, NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Generic, NamedTuple, TypeVar
 
 import tenacity
+from pydantic import ValidationError
 
 from researchwiki.errors import ConfigError, ModelError, ModelRefused, ModelUnusable
 from researchwiki.llm.budget import Budget
-from researchwiki.llm.call import Json, Provider, Question, Reply
-from researchwiki.llm.environment import host_of, require_online
-from researchwiki.llm.faults import ENDS_THE_RUN, WORTH_RETRYING, Fault, objection, without_key
-from researchwiki.llm.ollama import Ollama
-from researchwiki.llm.openai import OpenAICompatible
-from researchwiki.llm.privacy import private_sources
-from researchwiki.llm.replies import ReplyStore
-from researchwiki.llm.tokens import estimate_tokens
+from researchwiki.llm.environment import require_online
+from researchwiki.llm.faults import ENDS_THE_RUN, WORTH_RETRYING, Fault, Malformed, Waiting, objection, without_key
+from researchwiki.llm.mending import json_in
+from researchwiki.llm.providers.base import AnswersNow, Provider
+from researchwiki.llm.replies import ReplyStore, request_name, task_id
+from researchwiki.llm.task import Json, Reply, Task
+from researchwiki.reports import WaitingTask
+from researchwiki.settings.names import WriterName
 from researchwiki.settings.schema import ModelSettings, Price, Settings
 from researchwiki.store.audit import AuditLog, AuditRow
-from researchwiki.store.batches import BatchStore
-from researchwiki.store.layout import Layout
+from researchwiki.store.waiting import LeftTask, WaitingTasks
 
-ModelName = Literal["claude", "ollama", "openai"]
+Content = TypeVar("Content")
 
 TOKEN_MARGIN = 1.5  # what is reserved for input, as a multiple of our estimate
 FAILURES_IN_AN_OUTAGE = 3  # calls in a row that fail after all their retries
 BATCH_SHARE = 0.5  # of the price
+
+_ONCE_MORE = "\n\nAn earlier reply to this could not be used, because it was not in the form that was asked for."
 
 
 class Estimate(NamedTuple):
@@ -42,108 +44,138 @@ class Deferred(NamedTuple):
     worst_usd: float
 
 
-def open_model(name: ModelName, settings: Settings, *, replies: Path, audit: AuditLog) -> "Model":
-    """Checks the key and the price. Opens no connection and writes nothing. `replies` is the workspace's folder."""
-    connect_seconds = settings.network.timeout_seconds
-    provider: Provider
-    if name == "claude":
-        from researchwiki.llm.claude import Claude
+class Answer(NamedTuple, Generic[Content]):
+    content: Content
+    by: "Model"  # after a refusal, the second model
 
-        provider = Claude(settings.claude, connect_seconds)
-    elif name == "ollama":
-        provider = Ollama(settings.ollama, connect_seconds)
-    else:
-        provider = OpenAICompatible(settings.openai, connect_seconds)
-    layout = Layout.of(replies.parent.parent, settings.vault)
-    batches = BatchStore(layout.records)
-    budget = Budget(settings.budget, lambda: audit.spent_this_month() + batches.reserved_usd())
-    withheld = private_sources(layout) if provider.remote else frozenset()
-    return Model(name, provider, settings, ReplyStore(replies), audit, budget, withheld)
+
+@dataclass(frozen=True)
+class Gates:
+    """What the models of one run share."""
+
+    replies: ReplyStore
+    budget: Budget
+    audit: AuditLog
+    waiting: WaitingTasks
+    asked: WriterName | None
+    left: dict[str, WaitingTask] = field(default_factory=dict)
 
 
 class Model:
     """Safe to share between threads."""
 
     def __init__(
-        self,
-        name: ModelName,
-        provider: Provider,
-        settings: Settings,
-        replies: ReplyStore,
-        audit: AuditLog,
-        budget: Budget,
-        withheld: frozenset[str],
+        self, provider: Provider, own: ModelSettings, settings: Settings, gates: Gates, withheld: frozenset[str]
     ) -> None:
-        self.name = name
-        self.settings: ModelSettings = getattr(settings, name)
+        self.name = provider.contact.name
+        self.settings = own
         self.remote = provider.remote
-        self.parallel_calls = self.settings.parallel_calls
+        self.small_context = provider.small_context
+        self.answers_now = isinstance(provider, AnswersNow)
+        self.on_refusal: Model | None = None
         self.calls = 0  # requests of this run, retries included
         self._provider = provider
-        self._price = _price_of(self.settings.model, settings, remote=provider.remote)
+        self._price = _price_of(own.model, settings, required=provider.remote and provider.needs_price)
         self.batch_price = Price(input=self._price.input * BATCH_SHARE, output=self._price.output * BATCH_SHARE)
         self._network = settings.network
-        self._replies = replies
-        self._audit = audit
-        self._budget = budget
+        self._gates = gates
         self._withheld = withheld
-        self._slots = threading.Semaphore(self.parallel_calls)
+        self._slots = threading.Semaphore(own.parallel_calls)
         self._lock = threading.Lock()
         self._failures_in_a_row = 0
         self._unusable: ModelError | None = None
+        self._enforces_schemas = True
 
-    @property
-    def spent_usd(self) -> float:
-        return self._budget.spent_usd
-
-    def may_see(self, source_id: str, *, private: bool = False) -> bool:
+    def may_see(self, *source_ids: str, private: bool = False) -> bool:
         """`private` is for a source that the workspace did not hold when this model was opened."""
-        return not (self.remote and private) and source_id not in self._withheld
+        return not (self.remote and private) and self._withheld.isdisjoint(source_ids)
 
-    def ask(self, question: Question) -> str:
-        """The text of the reply."""
-        body = self._body(question)
-        reply = self._replies.find(question.source, body)
+    def answer(self, task: Task, read: Callable[[Json], Content]) -> Answer[Content]:
+        """`read` gets the reply's JSON, and raises a ValueError if that is of no use."""
+        try:
+            return Answer(self._read(task, read), self)
+        except ModelRefused:
+            second = self.on_refusal
+            if second is None or not second.may_see(task.source, *task.shows, private=task.private):
+                raise
+            return Answer(second._read(task, read), second)
+
+    def ask(self, task: Task) -> str:
+        """The text of the reply, as it came."""
+        body = self._body(task)
+        reply = self._gates.replies.find(task.source, body)
         if reply is None:
+            if not isinstance(self._provider, AnswersNow):
+                raise self._leave(task, body)
             with self._slots:
-                reply = self._call(question, body)
+                reply = self._call(self._provider, task, body)
         if error := objection(reply, self.name, self.settings.model):
             raise error
         return reply.text
 
-    def defer(self, question: Question) -> Deferred | None:
+    def defer(self, task: Task) -> Deferred | None:
         """None if `ask` has the reply already."""
-        body = self._body(question)
-        if self._replies.find(question.source, body):
+        body = self._body(task)
+        if self._gates.replies.find(task.source, body):
             return None
         require_online(self._provider)
-        worst = BATCH_SHARE * self._worst_cost(question)
-        with self._budget.reserve(worst):
-            self._budget.doubt(worst)
+        worst = BATCH_SHARE * self._worst_cost(task)
+        with self._gates.budget.reserve(worst):
+            self._gates.budget.doubt(worst)
         return Deferred(body, worst)
 
     def estimate(self, tokens_in: int, tokens_out: int) -> Estimate:
         reading, writing = self._provider.tokens_per_second
         return Estimate(self._cost(tokens_in, tokens_out), tokens_in / reading + tokens_out / writing)
 
-    def _body(self, question: Question) -> Json:
-        """Every request is made here, for a call or for a batch."""
-        for source_id in (question.source, *question.shows):
-            if not self.may_see(source_id, private=question.private):
+    def _read(self, task: Task, read: Callable[[Json], Content]) -> Content:
+        attempts = (task, replace(task, prompt=task.prompt + _ONCE_MORE).with_schema_in_prompt())
+        for attempt in attempts:
+            try:
+                return read(json_in(self.ask(attempt), task.schema))
+            except (Malformed, ValueError) as error:
+                flaw = _flaw(error)
+        for attempt in attempts:  # or the next try would replay them
+            self._gates.replies.set_aside(task.source, request_name(self._body(attempt)))
+        raise Malformed.of(self.settings.model, flaw)
+
+    def _body(self, task: Task) -> Json:
+        """Every request is made here: for a call, a batch or an agent."""
+        for source_id in (task.source, *task.shows):
+            if not self.may_see(source_id, private=task.private):
                 raise ModelRefused(
-                    f"{source_id} is private, so it was not sent to {host_of(self._provider.url)}.",
+                    f"{source_id} is private, so it was not sent to {self.settings.model}.",
                     "Use a model on this computer, such as --writer ollama, or --writer extractive.",
                 )
-        return self._provider.body(question)
+        return self._provider.body(task)
 
-    def _worst_cost(self, question: Question) -> float:
-        return self._cost(TOKEN_MARGIN * count_tokens(question), self.settings.output_tokens)
+    def _leave(self, task: Task, body: Json) -> Waiting:
+        left = LeftTask(
+            id=task_id(task.kind, {"source": task.source, **body}),
+            kind=task.kind,
+            source=task.source,
+            shows=task.shows,
+            request=request_name(body),
+            model=self.settings.model,
+            asked=self._gates.asked,
+            prompt_sha256=task.prompt_sha256,
+            system=task.system,
+            prompt=task.prompt,
+            reply_schema=task.schema,
+        )
+        with self._lock:
+            self._gates.waiting.leave(left)
+            self._gates.left[left.id] = left.listed()
+        return Waiting(f"The {task.kind} task waits for your agent.", "Answer it, and run this again.")
+
+    def _worst_cost(self, task: Task) -> float:
+        return self._cost(TOKEN_MARGIN * task.tokens, self.settings.output_tokens)
 
     def _cost(self, tokens_in: float, tokens_out: float) -> float:
         return (tokens_in * self._price.input + tokens_out * self._price.output) / 1_000_000
 
-    def _call(self, question: Question, body: Json) -> Reply:
-        require_online(self._provider)
+    def _call(self, provider: AnswersNow, task: Task, body: Json) -> Reply:
+        require_online(provider)
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception(self._worth_retrying),
             stop=tenacity.stop_after_attempt(1 + self._network.retries),
@@ -151,39 +183,48 @@ class Model:
             reraise=True,
         )
         try:
-            return retrying(self._request, question, body)
+            if self._enforces_schemas:
+                try:
+                    return retrying(self._request, provider, task, body, body)
+                except Fault as fault:
+                    if fault.cause != "no_schema":
+                        raise
+                    self._enforces_schemas = False
+            plain = provider.body(task.with_schema_in_prompt(), enforce_schema=False)
+            return retrying(self._request, provider, task, body, plain)
         except Fault as fault:
             raise self._give_up(fault) from None
 
-    def _request(self, question: Question, body: Json) -> Reply:
+    def _request(self, provider: AnswersNow, task: Task, body: Json, sent: Json) -> Reply:
+        """The reply is stored for `body`, even if what is `sent` has the schema in its prompt."""
         self._check_usable()
-        worst = self._worst_cost(question)
-        with self._budget.reserve(worst):
+        worst = self._worst_cost(task)
+        with self._gates.budget.reserve(worst):
             self._check_usable()  # the wait for the budget may have been long
             with self._lock:
                 self.calls += 1
             started = time.monotonic()
             try:
-                reply = self._provider.send(body)
+                reply = provider.send(sent)
             except Fault as fault:
-                fault.detail = without_key(fault.detail, self._provider.key)
+                fault.detail = without_key(fault.detail, provider.key)
                 if fault.cause == "timeout":
-                    self._budget.doubt(worst)
-                self._log(question, started, status=fault.cause, error=self._explain(fault, final=False).message)
+                    self._gates.budget.doubt(worst)
+                self._log(task, started, status=fault.cause, error=self._explain(fault, final=False).message)
                 raise
-            reply = reply.replace(text=without_key(reply.text, self._provider.key))
-            self._settle(question, body, reply, started)
+            reply = reply.replace(text=without_key(reply.text, provider.key))
+            self._settle(task, body, reply, started)
         return reply
 
-    def _settle(self, question: Question, body: Json, reply: Reply, started: float) -> None:
+    def _settle(self, task: Task, body: Json, reply: Reply, started: float) -> None:
         cost = self._cost(reply.tokens_in, reply.tokens_out)
-        self._budget.charge(cost)
+        self._gates.budget.charge(cost)
         with self._lock:
             self._failures_in_a_row = 0
         error = objection(reply, self.name, self.settings.model)
         try:  # the cost first: a stored reply is never asked for again, so a kill in between would hide its cost
             self._log(
-                question,
+                task,
                 started,
                 tokens_in=reply.tokens_in,
                 tokens_out=reply.tokens_out,
@@ -192,17 +233,17 @@ class Model:
                 error=error.message if error else None,
             )
         finally:
-            self._replies.keep(question.source, body, reply)
+            self._gates.replies.keep(task.source, body, reply)
 
-    def _log(self, question: Question, started: float, **outcome: object) -> None:
+    def _log(self, task: Task, started: float, **outcome: object) -> None:
         row = AuditRow(
-            step=question.purpose,
-            source=question.source,
+            step=task.kind,
+            source=task.source,
             model=self.settings.model,
-            prompt_sha256=question.prompt_sha256,
+            prompt_sha256=task.prompt_sha256,
             latency_ms=round(1000 * (time.monotonic() - started)),
         )
-        self._audit.add(row.replace(**outcome))
+        self._gates.audit.add(row.replace(**outcome))
 
     def _worth_retrying(self, error: BaseException) -> bool:
         return isinstance(error, Fault) and error.cause in WORTH_RETRYING and not self._asks_too_long_a_pause(error)
@@ -219,7 +260,7 @@ class Model:
     def _give_up(self, fault: Fault) -> ModelError:
         with self._lock:
             # A rejection comes at once, costs nothing and may be about one text, so it is no sign of an outage.
-            if fault.cause != "rejected":
+            if fault.cause not in ("rejected", "no_schema"):
                 self._failures_in_a_row += 1
             outage = self._failures_in_a_row >= FAILURES_IN_AN_OUTAGE
             final = outage or fault.cause in ENDS_THE_RUN or self._asks_too_long_a_pause(fault)
@@ -233,18 +274,20 @@ class Model:
             raise ModelUnusable(self._unusable.message, self._unusable.hint)
 
     def _explain(self, fault: Fault, *, final: bool) -> ModelError:
-        return fault.explain(self.name, self.settings.model, host_of(self._provider.url), final=final)
+        return fault.explain(self._provider.contact, self.settings.model, final=final)
 
 
-def count_tokens(question: Question) -> int:
-    """An estimate of the input that a question is billed for."""
-    return estimate_tokens(question.system + question.user + json.dumps(question.schema, separators=(",", ":")))
+def _flaw(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        return f"`{'.'.join(map(str, first['loc']))}`: {first['msg'].lower()}"
+    return "it broke the schema" if isinstance(error, Malformed) else str(error)
 
 
-def _price_of(model: str, settings: Settings, *, remote: bool) -> Price:
+def _price_of(model: str, settings: Settings, *, required: bool) -> Price:
     if model in settings.prices:
         return settings.prices[model]
-    if remote:
+    if required:
         raise ConfigError(
             f"There is no price for the model {model}, so the spending caps could not hold.",
             f'Add `"{model}": {{input: 2, output: 10}}` under `prices` in config/settings.yaml, with its own prices '

@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from researchwiki.hashing import digest, sha256
-from researchwiki.llm.call import Json, Reply
+from researchwiki.llm.task import Json, Reply
 from researchwiki.store.files import move_file, read_value, write_value
 from researchwiki.store.reserve import write_or_use_reserve
 
@@ -26,9 +26,9 @@ class ReplyStore:
     def keep_as(self, source: str, request: str, reply: Reply) -> None:
         write_or_use_reserve(self._folder.parent, lambda: write_value(self._path(source, request), reply))
 
-    def set_aside(self, source: str) -> None:
-        """Keeps a source's replies, but out of `find`'s sight, so that the model is asked again."""
-        for path in (self._folder / quote(source, safe="")).glob("*.json"):
+    def set_aside(self, source: str, request: str = "*") -> None:
+        """Keeps one reply or all of a source's, but out of `find`'s sight, so that the model is asked again."""
+        for path in (self._folder / quote(source, safe="")).glob(f"{request}.json"):
             move_file(path, path.parent / "earlier" / f"{path.stem}-{sha256(path.read_bytes())[:8]}.json")
 
     def _path(self, source: str, request: str) -> Path:
@@ -37,3 +37,7 @@ class ReplyStore:
 
 def request_name(body: Json) -> str:
     return digest(json.dumps(body, sort_keys=True))
+
+
+def task_id(kind: str, body: Json) -> str:
+    return f"{kind}-{request_name(body)[:8]}"

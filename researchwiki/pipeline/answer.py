@@ -9,7 +9,8 @@ from researchwiki.domain.record import Evidence
 from researchwiki.errors import ModelError
 from researchwiki.link.explanations import Citation, Sentence
 from researchwiki.llm.model import Model
-from researchwiki.pipeline.drafting import draft, open_capped
+from researchwiki.llm.prompts import load_prompts
+from researchwiki.pipeline.drafting import Drafter, open_models
 from researchwiki.pipeline.stores import Stores, reading
 from researchwiki.reports import Progress
 from researchwiki.search.question import MOST_CHARACTERS
@@ -21,12 +22,9 @@ from researchwiki.search.results import (
     SearchPassage,
     SearchResult,
 )
-from researchwiki.settings.schema import WriterName
-from researchwiki.settings.writer import writer_name
-from researchwiki.store.audit import AuditLog
+from researchwiki.settings.names import WriterName
 from researchwiki.text.passages import sentence_ranges
 from researchwiki.text.plain import count, one_line
-from researchwiki.write.model.prompts import load_prompts
 
 _MOST_SOURCES = 5
 _READERS_OWN = ("note", "highlight")
@@ -36,24 +34,23 @@ def answer_with_model(
     root: Path, found: QueryResult, writer: WriterName | None, max_cost: float | None, progress: Progress
 ) -> QueryResult:
     with reading(root) as stores:
-        name = writer_name(stores.settings, writer)
-        if name == "extractive":
+        models = open_models(stores, writer, max_cost)
+        if not (model := models.for_kind("answer")):
             return found
-        model = open_capped(stores, name, max_cost, AuditLog(stores.layout.audit, stores.clock))
         links = _material(stores, found, model)
         quoted = found.sentences[0].evidence[0]
         if not any(cited.source == quoted.source and link == quoted.link for cited, link in links.items()):
             return _noted(found, f"The best passage is private or your own, so {model.settings.model} was not asked.")
         progress(f"Asking {model.settings.model}", 0, 0)
-        titles = {result.id: result.title for result in found.results}
+        drafter = Drafter(stores, models, model, {result.id: result.title for result in found.results})
         question = one_line(found.query)[:MOST_CHARACTERS]
         try:
-            sentences = draft(model, "answer", load_prompts(root).answer, question, links, titles)
+            sentences = drafter.draft("answer", load_prompts(root).answer, question, links)
         except ModelError as error:
             found = _noted(found, f"The answer is a quotation. {error.message} {error.hint}")
         else:
             found = _worded(found, sentences, links, model.settings.model)
-        return replace(found, cost_usd=round(model.spent_usd, 6))
+        return replace(found, notes=[*found.notes, *drafter.notes], cost_usd=models.spent_usd, tasks=models.left)
 
 
 def _worded(found: QueryResult, sentences: list[Sentence], links: dict[Citation, str | None], by: str) -> QueryResult:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from researchwiki.domain.source import Source
 from researchwiki.errors import ConfigError, ModelError
-from researchwiki.llm.call import Json
 from researchwiki.llm.replies import ReplyStore
+from researchwiki.llm.task import Json
 from researchwiki.pipeline.stores import Stores
 from researchwiki.reports import Problem
 from researchwiki.settings.schema import Price
@@ -38,7 +38,7 @@ class Batching:
         """Whether the source's text is in a batch of an earlier run. Safe to call from any thread."""
         return source.current is not None and (source.id, source.current.text_sha256) in self._in_flight
 
-    def collect(self) -> Iterator[tuple[Order, "Outcome"]]:
+    def collect(self) -> Iterator[list[tuple[Order, "Outcome"]]]:
         """A batch is forgotten only once the caller has dealt with all of it."""
         for batch in self._earlier:
             name = batch.id or batch.name
@@ -52,7 +52,7 @@ class Batching:
                 self.notes.append(f"A batch of {count(len(batch.orders), 'source')} {state} ({name}).")
                 continue
             self.replies, self.cost_usd = self._batches.replies_collected, self._batches.collected_usd
-            yield from outcomes
+            yield outcomes
             self._store.delete(batch)
             self._in_flight -= {(order.source, order.text_sha256) for order in batch.orders}
             if outcomes:

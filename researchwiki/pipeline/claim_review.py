@@ -52,7 +52,7 @@ class ClaimReview:
             (ours, mine), (theirs, other) = (self._first_to_say(wording) for wording in pair.split("/"))
             reasons = [f"{theirs} may say the same (likeness {similarity:.2f}). Accept to merge them"]
             quotes = [*self._quotes(ours, mine.claim.evidence), *self._quotes(theirs, other.claim.evidence)]
-            yield ReviewItem(item_id(pair, ""), "merge", ours, mine.claim.text, reasons, quotes)
+            yield ReviewItem(item_id(pair, ""), "merge", ours, mine.claim.line, reasons, quotes)
 
     def weak(self) -> Iterator[ReviewItem]:
         for source_id, _ in self._weak:
@@ -64,7 +64,7 @@ class ClaimReview:
                     f"it scores {found.composite / 1000:.2f}: {', '.join(step.reason for step in steps)}",
                 ]
                 quotes = self._quotes(source_id, claim.evidence)
-                yield ReviewItem(item_id(source_id, claim.id), "score", source_id, claim.text, reasons, quotes)
+                yield ReviewItem(item_id(source_id, claim.id), "score", source_id, claim.line, reasons, quotes)
 
     def decide(self, item: str, decision: str) -> bool:
         """Says whether the item is one of these."""

@@ -13,6 +13,7 @@ from researchwiki.claims.linker import ClaimLinker
 from researchwiki.claims.proposals import Candidate, Measure, candidates, likenesses
 from researchwiki.claims.stored import Neighbours, Verdict, neighbours_file, verdict_file
 from researchwiki.errors import ConfigError, ModelError, ModelRefused, SourceUnavailable
+from researchwiki.llm.faults import Malformed, Waiting
 from researchwiki.pipeline.stores import Stores
 from researchwiki.reports import Progress
 from researchwiki.store.files import write_value
@@ -20,16 +21,20 @@ from researchwiki.store.files import write_value
 if TYPE_CHECKING:
     from researchwiki.embed.embedder import Embedder
     from researchwiki.llm.model import Model
+    from researchwiki.llm.models import Models
 
 _RECENT = timedelta(days=7)  # with a new cache every source looks changed, and older ones were compared long ago
 _BY_WORDS = "shared words"
 
 
-def compare_claims(stores: Stores, model: "Model | None", progress: Progress) -> list[str]:
+def compare_claims(stores: Stores, models: "Models", progress: Progress) -> list[str]:
     """Returns notes for the reader. Nothing that goes wrong here costs a source."""
     catalog, settings = stores.catalog, stores.settings.claims
     if settings.synthesis == "manual" or stores.library.damaged:
         return []
+    model = models.for_kind("judge")
+    if model and not (model.answers_now or stores.settings.tasks.judge):
+        model = None  # an agent's paper is two tasks, unless the user asked for more
     linker = ClaimLinker(stores.library, settings)
     with catalog.transaction():
         linker.note()
@@ -75,8 +80,8 @@ def _by_words(merge_above: float, pairs: Sequence[Candidate]) -> list[float]:
 
 
 def _judge(stores: Stores, model: "Model", progress: Progress) -> list[str]:
-    from researchwiki.write.model.dispute import Quoted, dispute_question, read_finding
-    from researchwiki.write.model.prompts import load_prompts
+    from researchwiki.llm.prompts import load_prompts
+    from researchwiki.write.model.dispute import Quoted, dispute_task, read_finding
 
     most, asked = stores.settings.claims.judged_per_run, 0
     for conflict_id, body in stores.catalog.rows(
@@ -95,11 +100,14 @@ def _judge(stores: Stores, model: "Model", progress: Progress) -> list[str]:
         quoted = [Quoted(side.source, stores.library.source(side.source).title, side.evidence) for side in sides]
         prompts = load_prompts(stores.layout.root).dispute
         try:
-            reply = model.ask(dispute_question(conflict_id.replace(":", "--"), prompts, quoted))
-        except ModelRefused:
-            reply = ""
+            task = dispute_task(conflict_id.replace(":", "--"), prompts, quoted)
+            finding = model.answer(task, partial(read_finding, sides=quoted)).content
+        except (ModelRefused, Malformed):
+            finding = None
+        except Waiting:
+            continue
         except ModelError as error:
             return [f"Possible disagreements wait for a later run, or for `researchwiki review`. {error.message}"]
         sources = tuple(side.source for side in sides)
-        write_value(path, Verdict(model=model.settings.model, finding=read_finding(reply, quoted), sources=sources))
+        write_value(path, Verdict(model=model.settings.model, finding=finding, sources=sources))
     return []

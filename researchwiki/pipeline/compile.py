@@ -17,6 +17,7 @@ from researchwiki.render.site import ALWAYS, Page, Site
 from researchwiki.render.templates import Templates
 from researchwiki.reports import BuildReport, Problem, Progress
 from researchwiki.store.catalog import EVERYTHING
+from researchwiki.store.defaults import outdated_edits
 from researchwiki.store.files import read_if_present
 from researchwiki.store.index_reader import Entry
 from researchwiki.store.layout import FORMAT_VERSION
@@ -89,6 +90,7 @@ def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
             for path, page_id in sorted(shelf.copies.items())
         ),
         *(f"A page with your words in it is no longer generated. It was moved to {path}." for path in report.archived),
+        *(f"{message} {remedy}" for _, message, remedy in outdated_edits(stores.layout.root)),
     ]
     return report
 

@@ -10,9 +10,12 @@ from researchwiki.compose.report import ComposeReport
 from researchwiki.compose.styles import PandocKeys, Style, Wikilinks
 from researchwiki.errors import InvalidRequest, ModelError, PaperNotFound, WorkspaceError
 from researchwiki.export import bibliography
+from researchwiki.llm.faults import Waiting
 from researchwiki.llm.model import Model
+from researchwiki.llm.models import Models
+from researchwiki.llm.prompts import load_prompts
 from researchwiki.pipeline.catch_up import catch_up
-from researchwiki.pipeline.drafting import draft, open_capped
+from researchwiki.pipeline.drafting import Drafter, open_models
 from researchwiki.pipeline.query import announcing
 from researchwiki.pipeline.saving import dated_name, free_path, save_page
 from researchwiki.pipeline.stores import Stores, reading
@@ -22,12 +25,9 @@ from researchwiki.reports import Progress
 from researchwiki.search.query import search
 from researchwiki.search.request import Request
 from researchwiki.search.results import FLAGGED, SearchResult
-from researchwiki.settings.schema import WriterName
-from researchwiki.settings.writer import writer_name
-from researchwiki.store.audit import AuditLog
+from researchwiki.settings.names import WriterName
 from researchwiki.store.files import swap_file
 from researchwiki.text.plain import count, one_line
-from researchwiki.write.model.prompts import load_prompts
 
 DRAFTS = "wiki/drafts"
 
@@ -74,11 +74,13 @@ def compose(root: Path, request: ComposeRequest, progress: Progress) -> ComposeR
         if not sections:
             raise PaperNotFound("These sources have no published statements.", "See `researchwiki status`.")
         report = ComposeReport(title, "", [work.id for work in works], "extractive", notes=notes)
-        if (name := writer_name(stores.settings, request.writer)) != "extractive":
-            model = open_capped(stores, name, request.max_cost, AuditLog(stores.layout.audit, stores.clock))
-            sections = _worded(stores, model, title, works, sections, notes, progress)
+        models = open_models(stores, request.writer, request.max_cost)
+        if model := models.for_kind("compose"):
+            sections = _worded(stores, models, model, title, works, sections, notes, progress)
             writer = model.settings.model if any(section.prose for section in sections) else report.writer
-            report = replace(report, writer=writer, cost_usd=round(model.spent_usd, 6))
+            report = replace(report, writer=writer, cost_usd=models.spent_usd, tasks=models.left)
+        if report.tasks:
+            return report  # an outline written now would stand in the way of the draft
         return _written(stores, request, report, works, sections)
 
 
@@ -120,6 +122,7 @@ def _works(stores: Stores, chosen: Sequence[SearchResult], notes: list[str]) -> 
 
 def _worded(
     stores: Stores,
+    models: Models,
     model: Model,
     title: str,
     works: Sequence[Work],
@@ -131,13 +134,16 @@ def _worded(
     # The title of a comparison names every source.
     subject = title if len(titles) == len(works) else "A comparison"
     prompts, worded, failed = load_prompts(stores.layout.root).compose, list(sections), 0
+    drafter = Drafter(stores, models, model, titles)
     for number, section in enumerate(sections):
         material = [cited for point in section.points if point.source in titles for cited in point.citations]
         if not material:
             continue
         progress(f"Asking {model.settings.model}", number, len(sections))
         try:
-            sentences = draft(model, "compose", prompts, f"{subject}. {section.heading}", material, titles)
+            sentences = drafter.draft("compose", prompts, f"{subject}. {section.heading}", material)
+        except Waiting:
+            continue
         except ModelError as error:
             notes.append(f"From “{section.heading}” on, the draft is an outline. {error.message} {error.hint}".strip())
             break
@@ -145,6 +151,7 @@ def _worded(
         worded[number] = replace(section, prose=prose)
         failed += len(sentences) - len(prose)
     notes += [f"Left out: {count(failed, 'sentence')} that failed the check."] if failed else []
+    notes += dict.fromkeys(drafter.notes)
     return worded
 
 

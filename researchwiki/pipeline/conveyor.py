@@ -8,7 +8,8 @@ from typing import Any
 from researchwiki.domain.source import Source
 from researchwiki.errors import ResearchWikiError, UnreadableFile
 from researchwiki.fetch.arrival import Arrival, Wanted
-from researchwiki.pipeline.authoring import Author, Authored, Postponed
+from researchwiki.llm.faults import Waiting
+from researchwiki.pipeline.authoring import Author, Authored
 from researchwiki.pipeline.register import Registrar
 from researchwiki.reports import Problem, Progress
 from researchwiki.store.audit import AuditLog, AuditRow
@@ -25,7 +26,7 @@ class Conveyor:
         self._audit = audit
         self._progress = progress
         self._fetchers = ThreadPoolExecutor(_FETCHES_AHEAD)
-        self._writers = ThreadPoolExecutor(author.model.parallel_calls if author.model else 1)
+        self._writers = ThreadPoolExecutor(author.staff.parallel_calls)
         self._writing: dict[Future[Authored], Source] = {}
         self._started: set[tuple[str, str]] = set()
         self.added: dict[str, None] = {}
@@ -36,11 +37,11 @@ class Conveyor:
 
     def run(self, wanted: Sequence[Wanted], to_write: Iterable[str] = ()) -> None:
         """Sources are registered in the order given. Those `to_write` come last, so new papers get the budget first."""
-        self._collect_batches()
         waiting, later = deque(wanted), list(to_write)
         fetching: deque[tuple[Wanted, Future[Arrival]]] = deque()
         total = len(waiting) + len(later)
         try:
+            self._collect_batches()
             while waiting or fetching or later or self._writing:
                 while waiting and len(fetching) < _FETCHES_AHEAD:
                     item = waiting.popleft()
@@ -60,11 +61,12 @@ class Conveyor:
         self.notes += self._author.batching.notes
 
     def _collect_batches(self) -> None:
-        for source, write in self._author.collected():
+        for collected in self._author.collected():
             self._progress("Collecting a batch", 0, 0)
-            self._store(source, write)
-            if source.current:
-                self._started.add((source.id, source.current.name))
+            for source, future in [(source, self._writers.submit(write)) for source, write in collected]:
+                self._store(source, future.result)
+                if source.current:
+                    self._started.add((source.id, source.current.name))
 
     def _finish_next(self, fetching: deque[tuple[Wanted, Future[Arrival]]]) -> None:
         watched: list[Future[Any]] = [*self._writing, *([fetching[0][1]] if fetching else [])]
@@ -123,7 +125,7 @@ class Conveyor:
         self._write_if_needed(source)
 
     def _write_if_needed(self, source: Source) -> None:
-        awaits_model = self._author.model is not None and source.retry is not None and source.retry.step == "write"
+        awaits_model = self._author.has_model and source.retry is not None and source.retry.step == "write"
         if awaits_model or is_unwritten(source, self._library.record(source.id)):
             self._start_writing(source)
 
@@ -143,8 +145,9 @@ class Conveyor:
             return
         before = self._library.record(source.id)
         self._author.store(source.id, authored)
-        self._note(source.id, changed=self._library.record(source.id) != before)
-        if isinstance(authored.problem, Postponed):
+        after = self._library.record(source.id)
+        self._note(source.id, changed=(before and before.replace(draft=None)) != (after and after.replace(draft=None)))
+        if isinstance(authored.problem, Waiting):
             return
         if authored.problem:
             self._fail(label, authored.problem)

@@ -9,9 +9,10 @@ from researchwiki.pipeline.stores import open_clock, reading, writing
 from researchwiki.reports import IngestReport, Progress, no_progress
 from researchwiki.settings.load import load_settings
 from researchwiki.settings.preferences import Preferences
+from researchwiki.store.defaults import copy_defaults
 from researchwiki.store.files import write_file
 from researchwiki.store.layout import is_workspace
-from researchwiki.store.scaffold import copy_defaults, keep_full_text_out_of_git, open_manifest, save_manifest
+from researchwiki.store.scaffold import keep_full_text_out_of_git, open_manifest, save_manifest
 
 
 def create_workspace(root: Path, preferences: Preferences | None = None) -> None:

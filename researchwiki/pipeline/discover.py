@@ -19,6 +19,7 @@ from researchwiki.fetch.arrival import Arrival, Wanted
 from researchwiki.fetch.arxiv import want_paper
 from researchwiki.fetch.tools import Tools
 from researchwiki.llm.privacy import private_sources
+from researchwiki.llm.prompts import load_prompts
 from researchwiki.pipeline.authoring import Author
 from researchwiki.pipeline.conveyor import Conveyor
 from researchwiki.pipeline.identity import find_source, identity_keys
@@ -28,12 +29,11 @@ from researchwiki.pipeline.plan import plan_ingest
 from researchwiki.pipeline.register import Registrar
 from researchwiki.pipeline.stores import Stores, reading, writing
 from researchwiki.render.site import short_title
-from researchwiki.reports import IngestReport, Plan, Problem, Progress
-from researchwiki.settings.schema import WriterName
+from researchwiki.reports import IngestReport, Plan, Problem, Progress, WaitingTask
+from researchwiki.settings.names import WriterName
 from researchwiki.store.audit import AuditLog
 from researchwiki.store.tombstones import Tombstones
 from researchwiki.text.plain import count, one_line
-from researchwiki.write.model.prompts import load_prompts
 
 LONGEST_TOPIC = 300
 
@@ -95,6 +95,7 @@ class DiscoverReport:
     ingest: IngestReport | None = None
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    tasks: list[WaitingTask] = field(default_factory=list)
 
     @property
     def exit_code(self) -> int:
@@ -118,7 +119,7 @@ class Discovery:
         self._request = request
         audit = AuditLog(stores.layout.audit, stores.clock)
         self._author = Author(stores, audit, request.writer, request.max_cost, batch=request.batch)
-        model = None if request.dry_run else self._author.model
+        model = None if request.dry_run else self._author.models.for_kind("discover")
         self._adviser = Adviser(model, load_prompts(stores.layout.root).discover) if model else None
         self._holdings = _Holdings(stores)
         self._citations = Citations(tools, self._holdings, reads_pdfs=request.depth != "fast" and not request.dry_run)
@@ -143,13 +144,13 @@ class Discovery:
             else:
                 report.skipped.append(id_of(lead.paper))
         report.queries, report.considered = rounds.asked, len(rounds.leads)
-        report.cost_usd = round(self._author.spent_usd, 6)
+        report.cost_usd, report.tasks = round(self._author.spent_usd, 6), self._author.models.left
         planned, wanted = IngestReport(run="", writer=self._author.name), list(self._wanted.values())
         report.plan = plan_ingest(Registrar(self._stores, ""), self._tools, self._author, wanted, [], planned)
         report.notes += rounds.notes + self._citations.notes + planned.notes
 
     def ingest(self, accepted: Sequence[Candidate], progress: Progress) -> None:
-        request, left_usd = self._request, max(self._author.run_cap_usd - self.report.cost_usd, 0)
+        request, left_usd = self._request, max(self._author.models.caps.run_usd - self.report.cost_usd, 0)
         with writing(self._stores.layout.root) as stores:
             run = next_run(stores, "discover")
             audit = AuditLog(stores.layout.audit, stores.clock, run.id)
@@ -159,9 +160,10 @@ class Discovery:
             conveyor = Conveyor(Registrar(stores, run.id), author, audit, progress)
             conveyor.run([self._wanted[candidate.arxiv_id] for candidate in accepted])
             finish_run(stores, conveyor, author, audit, run, self.report.ingest, progress)
+            self.report.tasks += self.report.ingest.tasks
 
     def _search_plan(self) -> SearchPlan:
-        rounds, adviser, writer = QUERIES[self._request.depth], self._adviser, self._author.model_writer
+        rounds, adviser = QUERIES[self._request.depth], self._adviser
         call_usd, call_seconds = adviser.estimate() if adviser else (0.0, 0.0)
         per_request = max(self._tools.arxiv.delay, HITS / _EMBEDDED_A_SECOND)
         per_round = per_request + call_seconds + FOLLOWED * _SECONDS_TO_FOLLOW
@@ -177,7 +179,7 @@ class Discovery:
             estimated_seconds=round(sum(rounds) * per_request + len(rounds) * per_round),
             estimated_cost_usd=round(len(rounds) * call_usd, 4),
             most_papers=self._request.top,
-            cost_per_paper_usd=round(writer.estimate(None).cost_usd, 4) if writer else 0.0,
+            cost_per_paper_usd=round(self._author.estimate(None).cost_usd, 4),
             files=[f"{self._stores.settings.vault}/", "index.yaml", "records/", "export/"],
         )
 

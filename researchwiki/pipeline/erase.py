@@ -7,6 +7,7 @@ from researchwiki.store.index_file import IndexFile
 from researchwiki.store.layout import Layout, figure_uri, highlights_uri, pdf_uri, snapshot_uri
 from researchwiki.store.library import Library
 from researchwiki.store.tombstones import Tombstones
+from researchwiki.store.waiting import WaitingTasks
 from researchwiki.vault.archive import archive
 from researchwiki.vault.bases import Bases
 from researchwiki.vault.links import link_name, links_in
@@ -22,6 +23,7 @@ def finish_removals(library: Library, index: IndexFile) -> list[str]:
     if not removals:
         return []
     linked = _linked_by_reader(library, [removal.source for removal in removals])
+    WaitingTasks(layout.records).drop_showing({removal.source.id for removal in removals})
     archived = []
     for removal in removals:
         source = removal.source

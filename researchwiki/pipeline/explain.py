@@ -1,9 +1,8 @@
-"""`concept explain`: one model call for the opening of a concept's page or of the synthesis."""
+"""`concept explain`: has a model write the opening of a concept's page or of the synthesis."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from researchwiki.domain.draft import Authorship
 from researchwiki.domain.run import Run
 from researchwiki.errors import InvalidRequest
 from researchwiki.link.concepts import SHARED_BY, Scope
@@ -16,22 +15,23 @@ from researchwiki.link.explanations import (
     save_explanation,
 )
 from researchwiki.link.mentions import Saying
-from researchwiki.llm.model import count_tokens
+from researchwiki.llm.faults import Waiting
+from researchwiki.llm.models import Models
+from researchwiki.llm.prompts import load_prompts
 from researchwiki.llm.tokens import estimate_tokens
 from researchwiki.pipeline.compile import compile_wiki
 from researchwiki.pipeline.concepts import find_concept
-from researchwiki.pipeline.drafting import check, fitting, open_capped
+from researchwiki.pipeline.drafting import Drafter, fitting
 from researchwiki.pipeline.stores import Stores, writing
-from researchwiki.reports import Progress
-from researchwiki.settings.schema import WriterName
-from researchwiki.settings.writer import writer_name
+from researchwiki.reports import Progress, WaitingTask
+from researchwiki.settings.names import WriterName
 from researchwiki.store.audit import AuditLog
-from researchwiki.write.model.explainer import explain_question, read_sentences
-from researchwiki.write.model.prompts import load_prompts
+from researchwiki.write.model.explainer import sentences_task
 
 _MOST_SOURCES = 30
 _MOST_TOKENS = 12_000
 _TYPICAL_REPLY_TOKENS = 500
+_TYPICAL_CHECK = (2_000, 250)  # tokens in, and out
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,8 @@ class ExplainReport:
     cost_usd: float = 0.0
     sentences: list[str] = field(default_factory=list)
     held_back: dict[str, tuple[str, ...]] = field(default_factory=dict)  # each with its reasons
+    notes: list[str] = field(default_factory=list)
+    tasks: list[WaitingTask] = field(default_factory=list)
 
     @property
     def exit_code(self) -> int:
@@ -62,10 +64,9 @@ def explain(root: Path, request: ExplainRequest, progress: Progress) -> ExplainR
         now, prompts = stores.clock.now(), load_prompts(root).explain
         run = Run(id=stores.runs.new_id(now.astimezone(stores.clock.zone)), command="explain", started=now)
         audit = AuditLog(stores.layout.audit, stores.clock, run.id)
-        writer = writer_name(stores.settings, request.writer)
-        if writer == "extractive":
+        models = Models(stores.layout, stores.settings, audit, request.writer, request.max_cost)
+        if not (model := models.for_kind("explain")):
             raise InvalidRequest("Explaining needs a model.", "Set ANTHROPIC_API_KEY, or add --writer ollama.")
-        model = open_capped(stores, writer, request.max_cost, audit)
         compile_wiki(stores, progress)
 
         scope: Scope = "public" if model.remote else "all"
@@ -86,15 +87,19 @@ def explain(root: Path, request: ExplainRequest, progress: Progress) -> ExplainR
                 else f"Add sources, or raise `{model.name}.input_tokens` in config/settings.yaml.",
             )
         quotes = [(sources[cited.source], cited.evidence) for cited in shown]
-        question = explain_question(file_stem(page), prompts.system, template, name, quotes, sources)
-        estimate = model.estimate(count_tokens(question), _TYPICAL_REPLY_TOKENS).cost_usd
+        task = sentences_task("explain", file_stem(page), prompts.system, template, name, quotes, sources)
+        estimate = model.estimate(task.tokens, _TYPICAL_REPLY_TOKENS).cost_usd
+        estimate += sum(critic.estimate(*_TYPICAL_CHECK).cost_usd for critic in models.critics(model)[:1])
         path = stores.catalog.value("SELECT path FROM pages WHERE id = ?", page)
         report = ExplainReport(path, len(sources), round(estimate, 4), request.dry_run)
         if request.dry_run:
             return report
 
-        drafted = read_sentences(model.ask(question), Authorship(writer=model.name, model=model.settings.model))
-        checked = [check(statement, shown, sources) for statement in drafted]
+        drafter = Drafter(stores, models, model, sources)
+        try:
+            checked = drafter.sentences(task, shown)
+        except Waiting:
+            checked = []
         passed = tuple({sentence.text: sentence for sentence in checked if not sentence.reasons}.values())
         held_back = tuple(sentence for sentence in checked if sentence.reasons)
         if passed:
@@ -102,16 +107,16 @@ def explain(root: Path, request: ExplainRequest, progress: Progress) -> ExplainR
             explanation = Explanation(
                 page=page,
                 model=model.settings.model,
-                prompt_sha256=question.prompt_sha256,
+                prompt_sha256=task.prompt_sha256,
                 rests_on={source_id: edition(stores.library.record(source_id)) for source_id in used},
                 sentences=passed,
                 held_back=held_back,
             )
             save_explanation(stores.layout, explanation)
-        report.cost_usd = round(model.spent_usd, 6)
+        report.cost_usd, report.tasks, report.notes = models.spent_usd, models.left, drafter.notes
         report.sentences = [sentence.text for sentence in passed]
         report.held_back = {sentence.text: sentence.reasons for sentence in held_back}
-        if model.calls:
+        if models.calls:
             stores.runs.save(run.replace(cost_usd=report.cost_usd, month_cost_usd=round(audit.spent_this_month(), 6)))
         compile_wiki(stores, progress)
         return report
@@ -159,6 +164,6 @@ def _synthesis_material(stores: Stores, scope: Scope) -> list[Citation]:
         Citation(source=source_id, evidence=evidence)
         for source_id in ids
         if (record := stores.library.record(source_id))
-        for claim in (*record.under("tldr"), *record.under("risk")[:1])
+        for claim in (*record.gist, *record.under("risk")[:1])
         for evidence in claim.evidence
     ]

@@ -26,7 +26,7 @@ from researchwiki.pipeline.stores import Stores, reading, writing
 from researchwiki.pipeline.versions import VersionCheck
 from researchwiki.render.pages.digests import digest_days, digest_id
 from researchwiki.reports import IngestReport, Problem, Progress, SourceSummary
-from researchwiki.settings.schema import WriterName
+from researchwiki.settings.names import WriterName
 from researchwiki.store.audit import AuditLog
 from researchwiki.store.library import is_unwritten
 
@@ -103,7 +103,8 @@ def finish_run(
     progress: Progress,
 ) -> None:
     report.problems += conveyor.problems
-    report.notes += compare_claims(stores, author.model, progress)
+    report.notes += compare_claims(stores, author.models, progress)
+    report.tasks = author.models.left
     report.model_calls, report.cost_usd = author.calls, round(author.spent_usd, 6)
     end_run(
         stores,
@@ -171,7 +172,7 @@ def _unfinished(stores: Stores, tools: Tools, author: Author, *, is_daily: bool)
     for source_id in stores.library.due(stores.clock.today()):
         source = stores.library.source(source_id)
         step = source.retry.step if source.retry and is_daily else None
-        if is_unwritten(source, stores.library.record(source_id)) or (step == "write" and author.model):
+        if is_unwritten(source, stores.library.record(source_id)) or (step == "write" and author.has_model):
             to_write.append(source_id)
         elif step == "fetch":
             refetch.append(want_again(source, tools))

@@ -39,13 +39,13 @@ def plan_ingest(
         picks.append(SourceSummary(source_id, stores.library.source(source_id).title, page=page, why=("unfinished",)))
 
     seconds, cost = max(downloads * tools.arxiv.delay if downloads else 0, len(picks) * _PARSE_SECONDS), 0.0
-    if picks and author.model and author.model_writer:
-        typical = author.model_writer.estimate(None)
-        rounds = math.ceil(len(picks) / author.model.parallel_calls)
+    if picks and author.staff.writer:
+        typical = author.estimate(None)
+        rounds = math.ceil(len(picks) / author.staff.parallel_calls)
         seconds, cost = max(seconds + typical.seconds, rounds * typical.seconds), len(picks) * typical.cost_usd
-        if cost > author.run_cap_usd:
+        if cost > author.models.caps.run_usd:
             report.notes.append(
-                f"That is over this run's cap of {author.run_cap_usd:.2f} USD. "
+                f"That is over this run's cap of {author.models.caps.run_usd:.2f} USD. "
                 "Papers past the cap would get extractive pages and wait for an upgrade."
             )
     return Plan(picks, _files(registrar, picks), round(seconds), round(cost, 2))

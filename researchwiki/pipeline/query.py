@@ -14,7 +14,7 @@ from researchwiki.search.request import Request
 from researchwiki.search.results import QueryResult
 
 if TYPE_CHECKING:
-    from researchwiki.settings.schema import WriterName
+    from researchwiki.settings.names import WriterName
 
 
 def query(
@@ -28,7 +28,7 @@ def query(
         from researchwiki.pipeline.answer import answer_with_model
 
         found = answer_with_model(root, found, writer, max_cost, progress)
-    if save:
+    if save and not found.tasks:
         from researchwiki.pipeline.save_question import save_question
 
         found = save_question(root, found, progress)

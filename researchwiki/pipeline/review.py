@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from researchwiki.claims.stored import item_id, owns
-from researchwiki.domain.record import Claim, HeldBack, Ruling
+from researchwiki.domain.record import HeldBack, Result, Ruling
 from researchwiki.errors import InvalidRequest, PaperNotFound, WorkspaceError
 from researchwiki.merge.body import Offer
 from researchwiki.pipeline.claim_review import ClaimReview
@@ -79,7 +79,8 @@ def _statements(stores: Stores, source_id: str) -> Iterator[ReviewItem]:
     for held in record.held_back:
         note = snapshot_uri(source, snapshot)
         evidence = [FoundPassage(item.quote, item.page, f"{note}#^{item.block}") for item in held.evidence]
-        yield ReviewItem(item_id(source_id, held.id), held.part, source_id, held.text, list(held.reasons), evidence)
+        said = held.statement.line if held.statement else held.text
+        yield ReviewItem(item_id(source_id, held.id), held.part, source_id, said, list(held.reasons), evidence)
 
 
 def _decide(stores: Stores, item: str, decision: Decision, text: str) -> None:
@@ -91,8 +92,8 @@ def _decide(stores: Stores, item: str, decision: Decision, text: str) -> None:
         record = stores.library.record(owner) if owner in stores.library else None
         for held in record.held_back if record else ():
             if record and item_id(owner, held.id) == item:
-                claim = None if decision == "dismiss" else _as_claim(held, text)
-                ruling = Ruling(held_text=held.text, claim=claim, at=stores.clock.now())
+                ruling = Ruling(held_text=held.text, at=stores.clock.now())
+                ruling = ruling if decision == "dismiss" else _accepting(ruling, held, text)
                 stores.library.save(stores.library.source(owner), with_rulings(record, (*record.rulings, ruling)))
                 return
         bases = Bases(stores.layout)
@@ -107,14 +108,18 @@ def _decide(stores: Stores, item: str, decision: Decision, text: str) -> None:
     raise PaperNotFound(f"Nothing in review has the id {item}.", "`researchwiki review` lists what is there now.")
 
 
-def _as_claim(held: HeldBack, text: str) -> Claim:
-    if held.part in ("result", "term", "question") or not held.evidence:
-        raise InvalidRequest(
-            f"Only a statement with evidence can be accepted, and this is not one: {held.text}",
-            "Dismiss it. You can still write it on the page yourself.",
-        )
-    return Claim.model_validate(
-        {"id": held.id, "heading": held.part, "text": text or held.text, "evidence": held.evidence, "accepted": True}
+def _accepting(ruling: Ruling, held: HeldBack, text: str) -> Ruling:
+    if held.evidence and held.is_statement:
+        claim = held.as_claim().replace(accepted=True)
+        return ruling.replace(claim=claim.replace(label="", text=text) if text else claim)
+    if held.evidence and held.result and not text:
+        return ruling.replace(result=Result(**dict(held.result), evidence=held.evidence))
+    if held.evidence and held.part == "code" and not text:
+        return ruling.replace(code_url=held.text)
+    raise InvalidRequest(
+        f"Only a statement, a result row or a code link with evidence can be accepted, and only a statement edited: "
+        f"{held.text}",
+        "Dismiss it. You can still write it on the page yourself.",
     )
 
 

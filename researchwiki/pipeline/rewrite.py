@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from researchwiki.domain.draft import Authorship
+from researchwiki.domain.record import Record
 from researchwiki.domain.source import Retry, Source
-from researchwiki.errors import WorkspaceError
+from researchwiki.errors import InvalidRequest, WorkspaceError
 from researchwiki.fetch.arrival import Arrival, Wanted
 from researchwiki.fetch.originals import parse_original
 from researchwiki.fetch.tools import Tools
@@ -18,11 +20,13 @@ from researchwiki.pipeline.ingest import finish_run
 from researchwiki.pipeline.journal import begin_run, next_run
 from researchwiki.pipeline.lookup import find_source
 from researchwiki.pipeline.register import Registrar
-from researchwiki.pipeline.staleness import VERIFIER_CHANGED, stale_because
+from researchwiki.pipeline.staleness import NO_CRITIC, awaits_critic, stale_because
 from researchwiki.pipeline.stores import Stores, reading, writing
 from researchwiki.reports import Problem, Progress, RewriteReport, StaleRecord
-from researchwiki.settings.schema import WriterName
+from researchwiki.settings.names import WriterName
 from researchwiki.store.audit import AuditLog
+from researchwiki.store.library import is_unwritten
+from researchwiki.verify.reanchor import redraft
 
 _ASKED = "you asked"
 
@@ -35,6 +39,11 @@ class RewriteRequest:
     reparse: bool = False
     dry_run: bool = False
     batch: bool = False
+    check: bool = False  # only has a critic read them
+
+    def __post_init__(self) -> None:
+        if self.check and (self.reparse or self.batch):
+            raise InvalidRequest("--check cannot be combined with --reparse or --batch.", "Run them one at a time.")
 
 
 def rewrite(
@@ -48,7 +57,19 @@ def rewrite(
         run = next_run(stores, "rewrite")
         audit = AuditLog(stores.layout.audit, stores.clock, run.id)
         writer = "extractive" if request.reparse else request.writer
-        author = Author(stores, audit, writer, request.max_cost, reparse=request.reparse, batch=request.batch)
+        author = Author(
+            stores,
+            audit,
+            writer,
+            request.max_cost,
+            reparse=request.reparse,
+            batch=request.batch,
+            checks_anyway=request.check,
+        )
+        if request.check and not author.staff.critics:
+            raise InvalidRequest(
+                "--check needs a critic, and there is none.", "Set ANTHROPIC_API_KEY, or add --writer."
+            )
         report = RewriteReport(run=run.id, writer=author.name)
         _plan(stores, author, request, report)
         if request.dry_run or not confirm(report):
@@ -62,7 +83,9 @@ def rewrite(
         for item, source in zip(report.records, sources, strict=True):
             if request.reparse:
                 wanted.append(Wanted(source.id, partial(_parse_again, stores, tools, source), chosen=False))
-            elif author.model and (item.reasons == [_ASKED] or (request.sources and _model_fell_short(stores, source))):
+            elif item.reasons == [NO_CRITIC]:
+                _hand_to_critic(stores, author, source)
+            elif author.has_model and (item.reasons == [_ASKED] or (request.sources and _fell_short(stores, source))):
                 _forget_replies(stores, source)
         conveyor.run(wanted, [source.id for source in sources])
         finish_run(stores, conveyor, author, audit, run, report, progress)
@@ -70,17 +93,19 @@ def rewrite(
 
 
 def _plan(stores: Stores, author: Author, request: RewriteRequest, report: RewriteReport) -> None:
-    library, today = stores.library, author.authorship()
+    library, today, writer = stores.library, author.authorship(), author.staff.writer
     named = dict.fromkeys(find_source(library, name) for name in request.sources)
     for source_id in named or library.ids():
         source, record = library.source(source_id), library.record(source_id)
-        reasons = [_ASKED] if request.reparse else stale_because(source, record, today)
+        reasons = _reasons(source, record, author, today, request)
         if source.current is None or (request.reparse and source.current.abstract_only):
             if named:
                 report.problems.append(Problem(source_id, "It has no text to read.", source.history[-1].remedy))
         elif author.awaits_batch(source):
             report.waiting.append(source_id)
-        elif not named and (not reasons or (author.model and not author.model.may_see(source_id))):
+        elif request.check and not reasons:
+            report.notes += [f"{source_id} has nothing that waits for a critic who may see it."] if named else []
+        elif not named and (not reasons or (writer and not writer.may_see(source_id) and reasons != [NO_CRITIC])):
             continue
         elif _would_downgrade(record and record.provenance.writer, author, request):
             if named:
@@ -89,28 +114,49 @@ def _plan(stores: Stores, author: Author, request: RewriteRequest, report: Rewri
         elif not library.has_document(source, source.current):
             report.problems.append(Problem(source_id, NO_FULL_TEXT.message, NO_FULL_TEXT.hint))
         else:
-            paid = None if reasons == [VERIFIER_CHANGED] else author.model_writer  # a stored reply is checked for free
-            cost = paid.estimate(author.paper(source)).cost_usd if paid else 0.0
+            estimate = author.staff.estimate_check if reasons == [NO_CRITIC] else author.estimate
+            cost = estimate(author.paper(source)).cost_usd if author.has_model else 0.0
             report.records.append(StaleRecord(source_id, source.title, reasons or [_ASKED], round(cost, 4)))
     report.estimated_cost_usd = round(sum(item.estimated_cost_usd for item in report.records), 4)
 
 
+def _reasons(
+    source: Source, record: Record | None, author: Author, today: Authorship, request: RewriteRequest
+) -> list[str]:
+    has_critic = author.staff.critic_of(source.id) is not None
+    if request.check:
+        is_due = has_critic and record and awaits_critic(record) and not is_unwritten(source, record)
+        return [NO_CRITIC] if is_due else []
+    return [_ASKED] if request.reparse else stale_because(source, record, today, has_critic=has_critic)
+
+
 def _would_downgrade(held_writer: object, author: Author, request: RewriteRequest) -> bool:
     """A missing key must not replace paid records with extractive ones."""
-    is_by_default = author.name == "extractive" and request.writer is None and not request.reparse
+    is_by_default = author.name == "extractive" and request.writer is None and not (request.reparse or request.check)
     return is_by_default and held_writer not in (None, "extractive")
 
 
-def _model_fell_short(stores: Stores, source: Source) -> bool:
+def _fell_short(stores: Stores, source: Source) -> bool:
     """Its stored reply was a refusal or failed every check, so using that again would change nothing."""
     record = stores.library.record(source.id)
     return record is not None and bool(record.notice) and source.retry is None
 
 
+def _hand_to_critic(stores: Stores, author: Author, source: Source) -> None:
+    """With what the word rules held back, which a critic may well pass."""
+    if record := stores.library.record(source.id):
+        draft = record.draft or redraft(record, author.paper(source), with_held_back=True)
+        stores.library.save(_unfinished(stores, source), record.replace(draft=draft))
+
+
+def _unfinished(stores: Stores, source: Source) -> Source:
+    """The mark lets a later run go on, should this one crash."""
+    return source.replace(retry=source.retry or Retry(step="write", not_before=stores.clock.today()))
+
+
 def _forget_replies(stores: Stores, source: Source) -> None:
-    """So that the model is asked again. The mark lets a later run use the new reply, should this one crash."""
-    if source.retry is None:
-        stores.library.save(source.replace(retry=Retry(step="write", not_before=stores.clock.today())))
+    """So that the model is asked again."""
+    stores.library.save(_unfinished(stores, source))
     ReplyStore(stores.layout.replies).set_aside(source.id)
 
 

@@ -9,6 +9,7 @@ from researchwiki.reports import Problem, StatusReport
 from researchwiki.settings.writer import writer_name
 from researchwiki.store.audit import AuditLog
 from researchwiki.store.stamps import stamps_under
+from researchwiki.store.waiting import WaitingTasks
 
 
 def status(root: Path) -> StatusReport:
@@ -41,6 +42,7 @@ def status(root: Path) -> StatusReport:
             retractions_checked=_text(rota.notices.day),
             spent_this_month_usd=round(AuditLog(layout.audit, stores.clock).spent_this_month(), 4),
             month_cap_usd=stores.settings.budget.month_usd,
+            waiting_tasks=len(WaitingTasks(layout.records).all()),
         )
 
 

@@ -18,13 +18,14 @@ from researchwiki.settings.load import load_settings
 from researchwiki.settings.schema import Settings
 from researchwiki.store.catalog import CATALOG_FILE, Catalog
 from researchwiki.store.database import discard_cache, is_busy, is_damage
+from researchwiki.store.defaults import copy_defaults
 from researchwiki.store.files import remove_staged_files
 from researchwiki.store.index_file import IndexFile
 from researchwiki.store.layout import Layout
 from researchwiki.store.library import Library
 from researchwiki.store.reserve import reserved, was_left_behind
 from researchwiki.store.runs import Runs
-from researchwiki.store.scaffold import LOCK_FILE, Manifest, copy_defaults, open_manifest, save_manifest
+from researchwiki.store.scaffold import LOCK_FILE, Manifest, open_manifest, save_manifest
 from researchwiki.vault.bases import Bases
 from researchwiki.vault.shelf import Shelf
 
@@ -66,7 +67,7 @@ def unless_busy() -> Iterator[None]:
 
 
 @contextmanager
-def locked(root: Path) -> Iterator[Stores]:
+def locked(root: Path, *, wait_seconds: float = 0) -> Iterator[Stores]:
     """Holds the workspace's lock. The system lets go of it when the process ends, so it is never stale."""
     if sys.getfilesystemencoding() != "utf-8":
         raise WorkspaceError(
@@ -74,7 +75,7 @@ def locked(root: Path) -> Iterator[Stores]:
             "Set PYTHONUTF8=1, or use a UTF-8 locale.",
         )
     try:
-        lock = FileLock(root / LOCK_FILE).acquire(timeout=0)
+        lock = FileLock(root / LOCK_FILE).acquire(timeout=wait_seconds)
     except Timeout:
         raise WorkspaceError(
             "Another researchwiki command is writing to this workspace.", "Try again when it has finished."
@@ -84,9 +85,9 @@ def locked(root: Path) -> Iterator[Stores]:
 
 
 @contextmanager
-def writing(root: Path) -> Iterator[Stores]:
+def writing(root: Path, *, wait_seconds: float = 0) -> Iterator[Stores]:
     """Takes the lock, saves the reader's edits of the index, and finishes what a crash left undone."""
-    with locked(root) as stores:
+    with locked(root, wait_seconds=wait_seconds) as stores:
         if was_left_behind(stores.layout.records):
             for folder in (stores.layout.vault, root):
                 remove_staged_files(folder)

@@ -11,10 +11,9 @@ from researchwiki.domain.updates import Update, says_withdrawn
 from researchwiki.errors import PaperNotFound
 from researchwiki.feed.revisions import Version, changed_results, is_small_edit
 from researchwiki.fetch.arrival import Arrival
-from researchwiki.link.code import find_code_url
 from researchwiki.link.references import find_references
 from researchwiki.store.library import Library
-from researchwiki.text.passages import passages
+from researchwiki.text.passages import paper_of
 from researchwiki.text.plain import count
 from researchwiki.verify.reanchor import reanchor
 from researchwiki.verify.rulings import carry_rulings
@@ -41,8 +40,8 @@ def with_new_version(library: Library, clock: Clock, before: Source, source: Sou
             text += f", and changed {count(len(results), 'result')}{listed}"
         elif is_small_edit(*versions):
             text += ", with small edits. No change was found in its results"
-            paper = Paper(source.id, source.title, new_text, passages(new_text), source.private)
-            moved = held and _moved(held, paper, source, clock)
+            paper = paper_of(source, new_text)
+            moved = held and _moved(held, paper, clock)
         else:
             text += ", with revised text. No change was found in its results"
     update = Update(kind="version", day=clock.today(), text=f"{text}.", results=tuple(results[:_RESULTS_SHOWN]))
@@ -82,12 +81,12 @@ def _lacks_its_pdf(source: Source, arrival: Arrival, clock: Clock) -> bool:
     return is_overdue or bool(_FAULT.search(arrival.metadata.comment or ""))
 
 
-def _moved(held: Record, paper: Paper, source: Source, clock: Clock) -> Record | None:
-    """None if a statement would lose its evidence, or if writing again costs nothing."""
-    if held.provenance.writer == "extractive":
+def _moved(held: Record, paper: Paper, clock: Clock) -> Record | None:
+    """None if a statement would lose its evidence or its critic's verdict, or if writing again costs nothing."""
+    if held.is_extractive:
         return None
     record = reanchor(held, paper, clock.now())
-    if len(record.held_back) > len(held.held_back):
+    if len(record.held_back) > len(held.held_back) or record.provenance.critic != held.provenance.critic:
         return None
-    record = record.replace(code_url=find_code_url(paper, source.metadata.comment), references=find_references(paper))
+    record = record.replace(references=find_references(paper))
     return with_superseded(held, carry_rulings(held, record, paper), paper)

@@ -133,7 +133,7 @@ class Site:
 
     def tldr(self, source_id: str) -> list[Claim]:
         record = self.record(source_id)
-        return record.under("tldr") if record else []
+        return record.gist if record else []
 
 
 def short_title(title: str) -> str | None:

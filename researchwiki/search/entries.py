@@ -50,13 +50,14 @@ def _last_written(layout: Layout) -> Iterator[tuple[str, Entry]]:
 
 def _entry_on(vault: Path, page_id: str, path: str, snapshots: Mapping[str, str]) -> Entry:
     note = decode((vault / path).read_bytes()).encode(errors="replace").decode()
-    properties, statements = split_properties(note)[0], read_page(note, None).statements
+    properties, page = split_properties(note)[0], read_page(note, None)
+    statements = page.statements
     single = {"title": "title", "published_date": "published", "ingested": "added", "arxiv_id": "arxiv_id"}
     return {
         "id": page_id,
         **{key: " ".join(properties.get(name, ())) for key, name in single.items()},
         "authors": list(properties.get("authors", ())),
-        "summary": " ".join(statement.text for statement in statements[:2]),
+        "summary": " ".join(page.tldr[:2] or [statement.text for statement in statements[:2]]),
         "uri_full": snapshots.get(statements[0].snapshot) if statements else None,
         "uri_source_page": path,
     }

@@ -22,6 +22,7 @@ _NOT_PROSE = frozenset(["read", "rating", "researchwiki_id", "cssclasses"])
 class PageText:
     statements: list[Passage] = field(default_factory=list)
     notes: list[Passage] = field(default_factory=list)
+    tldr: list[str] = field(default_factory=list)
 
 
 def read_page(note: str, rendered: str | None) -> PageText:
@@ -34,6 +35,7 @@ def read_page(note: str, rendered: str | None) -> PageText:
         if not (is_readers or (cited and section != _OF_OTHER_SOURCES)):
             continue
         text, own_block = split_block_id(_ATTRIBUTION.sub("", line))
+        page.tldr += [plain(text)] if section == "TL;DR" and not (is_readers or line.startswith(">")) else []
         number = _PAGE.search(line)
         snapshot, block = (cited[1], cited[2]) if cited and not is_readers else ("", own_block)
         (page.notes if is_readers else page.statements).extend(

@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 _ANSWER_LENGTH = 500
 _EMPTY = "The wiki is empty. Run `researchwiki ingest` for today's papers, or `researchwiki ingest 2210.03629` for one."
 _NO_INDEX = "index.yaml is missing, so this comes from the pages. `researchwiki build` restores it."
+_OPENING = 30  # characters by which a summary is found on its page
 
 
 def search(root: Path, request: Request, progress: Progress = no_progress) -> QueryResult:
@@ -179,8 +180,8 @@ def _result(cache: SearchCache, owner: int, score: float, candidates: list[Candi
 def _passage(cache: SearchCache, candidate: Candidate, entry: dict[str, Any], page: str | None) -> SearchPassage:
     field, passage = candidate.field, candidate.passage
     if field == "summary":
-        # A summary is its page's first statements, so it is linked to the evidence of the first.
-        stated = (s for s in cache.passages("statement", candidate.owner)[:1] if passage.text.startswith(s.text))
+        # A summary is made of its page's statements, so it is linked to the evidence of the one that it opens with.
+        stated = (s for s in cache.passages("statement", candidate.owner) if passage.text[:_OPENING] in s.text)
         passage = next(stated, passage)._replace(text=passage.text, section="")
     note = {"text": entry.get("uri_full"), "highlight": entry.get("uri_highlights")}.get(field, page)
     if passage.snapshot:

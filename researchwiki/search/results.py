@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from researchwiki.reports import FoundPassage
+from researchwiki.reports import FoundPassage, WaitingTask
 
 Depth = Literal["auto", "summary", "wiki", "highlights", "full"]
 FLAGGED = ("retracted", "withdrawn")  # the states that a result is flagged for
@@ -57,3 +57,4 @@ class QueryResult:
     notes: list[str] = field(default_factory=list)
     cost_usd: float = 0.0
     saved: str | None = None  # relative to the vault
+    tasks: list[WaitingTask] = field(default_factory=list)

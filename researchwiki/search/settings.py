@@ -11,7 +11,7 @@ from researchwiki.store.stamps import stamp
 class SearchSettings(NamedTuple):
     vault: str
     time_zone: str | None
-    writer: str
+    writer: str  # of answers
     embedding_model: str | None
     embedding_file: str
 
@@ -25,7 +25,7 @@ def search_settings(root: Path, cache: SearchCache) -> SearchSettings:
 
     settings = load_settings(root)
     zone = settings.time_zone.key if settings.time_zone else None
-    search = settings.search
-    found = SearchSettings(settings.vault, zone, settings.writer, search.embedding_model, search.embedding_file)
+    search, writer = settings.search, settings.tasks.answer.provider if settings.tasks.answer else settings.writer
+    found = SearchSettings(settings.vault, zone, writer, search.embedding_model, search.embedding_file)
     cache.put("facts", name="settings", value=json.dumps([edition, *found]))
     return found

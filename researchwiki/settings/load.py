@@ -27,15 +27,17 @@ def load_watchlist(root: Path) -> Watchlist:
     return _validate(path, _read(path, json.loads) if path.exists() else defaults, defaults, Watchlist)
 
 
-def load_config(root: Path, name: str, kind: type[Config]) -> Config:
-    """The YAML file `config/<name>` of a workspace. What it leaves out has its default."""
+def load_config(
+    root: Path, name: str, kind: type[Config], keep: Callable[[dict[str, Any]], dict[str, Any]] = dict
+) -> Config:
+    """The YAML file `config/<name>` of a workspace. What it leaves out, or `keep` does, has its default."""
     path = root / "config" / name
-    defaults = _read(DEFAULTS / "config" / name, _parse_yaml)
-    return _validate(path, _merge(defaults, _read(path, _parse_yaml) if path.exists() else {}), defaults, kind)
+    defaults = read_yaml(DEFAULTS / "config" / name)
+    return _validate(path, _merge(defaults, keep(read_yaml(path)) if path.exists() else {}), defaults, kind)
 
 
-def _parse_yaml(data: bytes) -> Any:
-    return yaml.load(data, yaml.CSafeLoader)
+def read_yaml(path: Path) -> dict[str, Any]:
+    return _read(path, lambda data: yaml.load(data, yaml.CSafeLoader))
 
 
 def _read(path: Path, parse: Callable[[bytes], Any]) -> dict[str, Any]:

@@ -11,10 +11,13 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    field_validator,
+    model_validator,
 )
 
 from researchwiki.domain.base import Value
 from researchwiki.domain.record import Study
+from researchwiki.settings.names import PROVIDER_NAMES, WriterName
 
 
 def _as_list(value: Any) -> Any:
@@ -34,7 +37,7 @@ def _as_paragraph(value: Any) -> Any:
 Words = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 Paragraph = Annotated[str, BeforeValidator(_as_paragraph)]
 AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
-WriterName = Literal["extractive", "claude", "ollama", "openai"]
+TaskKind = Literal["write", "check", "answer", "compose", "explain", "audit", "judge", "discover", "grade"]
 
 
 class Section(Value):
@@ -90,12 +93,77 @@ class ServerSettings(ModelSettings):
     url: str
 
 
+class CommandSettings(ModelSettings):
+    local: bool
+
+
+class AgentSettings(CommandSettings):
+    """Nothing is sent to an agent or waited for, so the settings file leaves these out."""
+
+    output_tokens: PositiveInt = 8_000
+    timeout_seconds: PositiveFloat = 1
+    parallel_calls: PositiveInt = 1
+
+
+class Route(Section):
+    """Written as `provider` or `provider/model`. With no model, it is the one in the provider's own section."""
+
+    provider: WriterName
+    model: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, value: Any) -> Any:
+        if isinstance(value, dict):
+            return value
+        provider, _, model = (part.strip() for part in str(value).partition("/"))
+        provider = "extractive" if provider.lower() in ("none", "false") else provider.lower()  # YAML's `off` and `no`
+        if provider not in ("extractive", *PROVIDER_NAMES):
+            raise ValueError(f"write none, or one of {', '.join(PROVIDER_NAMES)}, with /MODEL after it if you like")
+        return {"provider": provider, "model": model or None}
+
+
+class TaskRoutes(Section):
+    write: Route | None
+    check: Route | None
+    answer: Route | None
+    compose: Route | None
+    explain: Route | None
+    audit: Route | None
+    judge: Route | None
+    discover: Route | None
+    grade: Route | None
+    on_refusal: Route | None
+
+
+class CouncilSettings(Section):
+    writers: Annotated[tuple[Route, ...], BeforeValidator(_as_list)]
+    chair: Route | None
+
+    @field_validator("writers")
+    @classmethod
+    def _are_several(cls, writers: tuple[Route, ...]) -> tuple[Route, ...]:
+        if writers and (len(set(writers)) < max(len(writers), 2) or any(w.provider == "extractive" for w in writers)):
+            raise ValueError("name two or more different models, or none")
+        return writers
+
+
 class SearchSettings(Section):
     embedding_model: str | None
     embedding_file: str
 
 
 Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class EvalSettings(Section):
+    pages: PositiveInt
+    repeats: PositiveInt
+    input_tokens: PositiveInt
+    least_recall: Share
+    least_qualifiers: Share
+    least_null_results: Share
+    most_invention: Share
 
 
 class ScoreWeights(Section):
@@ -138,6 +206,9 @@ class Settings(Section):
     time_zone: ZoneInfo | None
     writer: Annotated[WriterName | Literal["auto"], AnyCase]
     pdfs_in_vault: Annotated[Literal["chosen", "all", "none"], AnyCase]
+    tasks: TaskRoutes
+    council: CouncilSettings
+    eval: EvalSettings
     feed: FeedSettings
     search: SearchSettings
     claims: ClaimSettings
@@ -148,6 +219,8 @@ class Settings(Section):
     claude: ClaudeSettings
     ollama: ServerSettings
     openai: ServerSettings
+    command: CommandSettings
+    agent: AgentSettings
     prices: dict[str, Price]
 
 

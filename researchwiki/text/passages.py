@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import sentencex
 
 from researchwiki.domain.document import CELL_SEPARATOR, Block, Document
-from researchwiki.domain.draft import Passage
+from researchwiki.domain.draft import Paper, Passage
+from researchwiki.domain.source import Source
 
 PROSE = ("paragraph", "caption", "footnote")
 
@@ -80,6 +81,14 @@ def _skip_space(text: str, position: int) -> int:
     while text[position : position + 1].isspace():
         position += 1
     return position
+
+
+def paper_of(source: Source, document: Document) -> Paper:
+    metadata = source.metadata
+    abstract = metadata.abstract or document.metadata.abstract
+    return Paper(
+        source.id, source.title, document, passages(document), source.private, abstract, metadata.comment or ""
+    )
 
 
 def passages(document: Document) -> tuple[Passage, ...]:

@@ -111,10 +111,18 @@ def block_roles(blocks: Iterable[Block]) -> dict[str, Role]:
     return roles
 
 
+def heading_title(heading: str) -> str:
+    """Without its number."""
+    return _BARE_LETTER.sub("", _unnumbered(heading))
+
+
+def _unnumbered(heading: str) -> str:
+    return _NUMBERING.sub("", heading.strip()).strip(" .:—")
+
+
 def _heading_role(heading: str) -> Role:
-    title = _NUMBERING.sub("", heading.strip()).strip(" .:—")
     # A bare "A" or "IV" may be a number or a word.
-    readings = {title.casefold(), _BARE_LETTER.sub("", title).casefold()}
+    readings = {_unnumbered(heading).casefold(), heading_title(heading).casefold()}
     for role, pattern in _PATTERNS.items():
         if any(pattern.search(reading) for reading in readings):
             return role

@@ -54,7 +54,7 @@ class Body:
             return "theory"
         return "experiment" if self._paper.document.abstract_only else "essay"
 
-    def weigh(self, claim: Claim) -> Claim:
+    def weigh(self, claim: Claim, *, may_doubt: bool) -> Claim:
         """Holds a claim of the abstract or the conclusion against the results."""
         if self._roles.get(claim.evidence[0].block) not in ("abstract", "conclusion"):
             return claim
@@ -67,7 +67,8 @@ class Body:
         unprinted = [number for number in _outcomes(claim.text) if not self._is_printed(number)]
         reasons = [_says_less(claim.text, passage.text, unprinted) for passage in close]
         if reasons and all(reasons):
-            return claim.replace(overstates=Overstatement(reason=reasons[0], evidence=Evidence.of(close[0])))
+            weaker = Overstatement(reason=reasons[0], evidence=Evidence.of(close[0]))
+            return claim.replace(overstates=weaker) if may_doubt else claim
         return claim.replace(backed=not unprinted and bool(related or _outcomes(claim.text)))
 
     def annotate(self, result: Result) -> Result:

@@ -1,37 +1,12 @@
-"""Checks the small parts that come with a statement: its label, qualifiers and statistics."""
+"""Checks the small parts that come with a statement: its qualifiers and statistics."""
 
 import re
 from collections.abc import Sequence
 
 from researchwiki.domain.draft import Statistics
 from researchwiki.domain.record import Evidence
-from researchwiki.text.hedges import negations
 from researchwiki.text.numbers import find_numbers
 from researchwiki.text.words import content_words, fold, stem, words
-
-MAX_LABEL_WORDS = 4
-
-# What a label may say with no support: the part that a thing plays, or the kind of a risk.
-_ROLES = frozenset(
-    content_words("""
-    ablation access accuracy action actor adaptation adapter agent algorithm alignment analysis annotation approach
-    architecture assumption attention availability backbone base baseline benchmark bias calibration caveat checker
-    classifier code collection complexity component compute constraint construction contamination context control
-    controller core cost coverage critic data dataset decoder decoding dependency dependence deployment design
-    detector drift effect efficiency embedding encoder environment error ethics evaluation evaluator evidence execution
-    executor experiment failure fairness feedback filter fine finding formulation framework future gap generalization
-    generality generation generator goal hallucination hardware harm head human idea implementation index inference
-    infrastructure initialization input interface judge latency layer learning licence license lifecycle limit
-    limitation loop loss main maintenance measure mechanism memory method metric misuse mode model module monitor
-    objective open operator optimization optimizer orchestration output overhead oversight parameter performance
-    pipeline planner policy pre pretraining privacy problem procedure prompt proof protocol quality question ranker
-    reader reasoning reflection release reliability representation reproducibility requirement reranker resource result
-    retrieval retriever reward risk robustness role router routing rule runtime safety sample scalability scale
-    schedule scope search security selection sensitivity setting setup signal size solver speed stability stage step
-    storage strategy structure study supervision system task technique test theorem theory threat tokenizer tool trade
-    tradeoff training transfer tuning update use validation validity variant verifier weakness work workflow
-    """)
-)
 
 
 def one_line(text: str) -> str:
@@ -42,17 +17,6 @@ def one_line(text: str) -> str:
 def spaced_stems(text: str) -> str:
     """A form in which `in` finds whole words, whatever their case, number or hyphens."""
     return f" {' '.join(stem(word) for word in words(text))} "
-
-
-def checked_label(label: str, evidence: Sequence[Evidence]) -> str:
-    """The label if it is made of role words and words of the evidence, else nothing."""
-    label = one_line(label).strip(" :*")
-    if len(label.split()) > MAX_LABEL_WORDS or find_numbers(label) or negations(label):
-        return ""
-    quoted = set(content_words(" ".join((_shown(evidence), *(name for item in evidence for name in item.section)))))
-    said = set(content_words(label))
-    has_own_version = re.search(r"\d", label) and spaced_stems(label) not in spaced_stems(_shown(evidence))
-    return label if said and said <= _ROLES | quoted and not has_own_version else ""
 
 
 def checked_qualifiers(qualifiers: Sequence[str], evidence: Sequence[Evidence]) -> tuple[str, ...]:

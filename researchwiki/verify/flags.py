@@ -97,9 +97,17 @@ def statistics_in(text: str) -> Statistics:
     return Statistics(**{name: match[0] for name, match in found.items() if match})
 
 
-def flagged(claim: Claim) -> Claim:
+def flagged(claim: Claim, *, by_rule: bool = True) -> Claim:
+    """Unless `by_rule`, the kind and the flags stay as a model gave them."""
     prose = [item for item in claim.evidence if not item.header]
     quote = fold(" ".join(item.quote for item in prose))
+    printed = statistics_in(quote)
+    claim = claim.replace(
+        qualifiers=tuple(_outermost([*claim.qualifiers, *qualifiers_in(quote)])),
+        statistics=Statistics(**{name: given or getattr(printed, name) for name, given in claim.statistics}),
+    )
+    if not by_rule:
+        return claim
     # A paraphrase may take one clause of a quote, and what the other clauses say is then not its business.
     is_null = is_null_result(claim.text)
     may_be_null = (
@@ -112,11 +120,8 @@ def flagged(claim: Claim) -> Claim:
     is_cited = bool(_CITATION.search(quote))
     is_background = bool(prose) and section_role(prose[0].section) == "related_work"
     repeats = bool(_REPORTING.search(quote)) or (is_background and is_cited)
-    printed = statistics_in(quote)
     return claim.replace(
         kind=_kind(quote) if claim.kind == "fact" else claim.kind,
-        qualifiers=tuple(_outermost([*claim.qualifiers, *qualifiers_in(quote)])),
-        statistics=Statistics(**{name: given or getattr(printed, name) for name, given in claim.statistics}),
         null_result=is_null or (claim.null_result and may_be_null),
         repeats_cited_work=(repeats and not is_own)
         or (claim.repeats_cited_work and (repeats or is_cited or is_background)),

@@ -1,8 +1,9 @@
-"""Moves a record's evidence into another parse of the same original, by its quotes and with no model."""
+"""Moves a record's evidence into another parse of its source, by its quotes and with no model."""
 
 from collections.abc import Sequence
 from datetime import datetime
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from researchwiki.domain.draft import (
     Authorship,
@@ -14,8 +15,9 @@ from researchwiki.domain.draft import (
     Paper,
     Passage,
 )
-from researchwiki.domain.record import Claim, Evidence, Record
+from researchwiki.domain.record import Claim, Evidence, HeldBack, Question, Record, Result
 from researchwiki.text.words import words
+from researchwiki.verify.assertions import Assertion, Opinion, Reading
 from researchwiki.verify.publish import publish
 
 _ALIKE = 0.8
@@ -36,6 +38,10 @@ class Anchors:
     def moved(self, evidence: Sequence[Evidence]) -> tuple[Evidence, ...]:
         return tuple(map(Evidence.of, self.find(evidence)))
 
+    def are_intact(self, evidence: Sequence[Evidence]) -> bool:
+        found = "".join(self._letters[passage.number] for passage in self.find(evidence))
+        return all(letters(item.quote) in found for item in evidence)
+
     def _holding(self, evidence: Evidence) -> list[Passage]:
         quote = letters(evidence.quote)
         nearest_first = sorted(self._passages, key=lambda p: abs((p.block.page or 0) - (evidence.page or 0)))
@@ -54,8 +60,8 @@ class Anchors:
         return []
 
 
-def reanchor(record: Record, paper: Paper, now: datetime) -> Record:
-    """Each statement is checked again, so one whose evidence is lost or now reads otherwise is held back."""
+def redraft(record: Record, paper: Paper, *, with_held_back: bool = False) -> Draft:
+    """The draft that gives this record, pointing into this parse of its paper."""
     anchors = Anchors(paper)
 
     def cites(evidence: Sequence[Evidence]) -> tuple[int, ...]:
@@ -67,24 +73,57 @@ def reanchor(record: Record, paper: Paper, now: datetime) -> Record:
         text = " ".join(passage.text for passage in found) if is_verbatim else claim.text
         return DraftStatement(**(dict(claim) | {"text": text}), cites=tuple(passage.number for passage in found))
 
-    claims = [claim for claim in record.claims if not claim.accepted]
-    statements = tuple(map(statement, claims))
-    draft = Draft(
+    held = record.held_back if with_held_back else ()
+    claims = _with_held_statements(record, held) if with_held_back else [c for c in record.claims if not c.accepted]
+    results = (*record.results, *(Result(**dict(item.result), evidence=item.evidence) for item in held if item.result))
+    questions: list[Question | HeldBack] = [*record.questions, *(item for item in held if item.part == "question")]
+    return Draft(
         authorship=Authorship(**dict(record.provenance)),
-        statements=statements,
-        results=tuple(DraftResult(**dict(item), cites=cites(item.evidence)) for item in record.results),
+        statements=tuple(map(statement, claims)),
+        results=tuple(DraftResult(**dict(item), cites=cites(item.evidence)) for item in results),
         terms=tuple(DraftTerm(**dict(item), cites=cites(item.evidence)) for item in record.terms),
-        questions=tuple(DraftQuestion(text=item.text, cites=cites(item.evidence)) for item in record.questions),
+        questions=tuple(DraftQuestion(text=item.text, cites=cites(item.evidence)) for item in questions),
+        code_urls=(record.code_url,) if record.code_url else (),
         left_out=record.left_out,
     )
-    moved = publish(draft, paper, now)
-    quoted = {new.text for old, new in zip(claims, statements, strict=True) if old.stands_in}
+
+
+def reanchor(record: Record, paper: Paper, now: datetime) -> Record:
+    """Each statement is checked again, so one whose evidence is lost or now reads otherwise is held back."""
+    anchors, draft, critic = Anchors(paper), redraft(record, paper), record.provenance.critic
+    read: list[Claim | Result | Question] = [*record.claims, *record.results, *record.questions]
+    # A critic's verdicts hold for as long as the words that it read are there.
+    is_as_read = critic and all(anchors.are_intact(item.evidence) or not anchors.find(item.evidence) for item in read)
+    moved = publish(draft, paper, now, _AsBefore(critic) if critic and is_as_read else None)
+    claims = (claim for claim in record.claims if not claim.accepted)
+    quoted = {new.text for old, new in zip(claims, draft.statements, strict=True) if old.stands_in}
     held = (item.replace(evidence=anchors.moved(item.evidence)) for item in record.held_back)
     return moved.replace(
         claims=tuple(claim.replace(stands_in=True) if claim.text in quoted else claim for claim in moved.claims),
-        held_back=tuple({item.id: item for item in (*held, *moved.held_back)}.values()),
+        held_back=tuple({item.id: item for item in (*held, *moved.held_back) if item.part != "code"}.values()),
         notice=record.notice,
     )
+
+
+class _AsBefore(NamedTuple):
+    critic: str
+
+    def read(self, assertions: Sequence[Assertion]) -> Reading:
+        return Reading([Opinion(supported=True) for _ in assertions], self.critic)
+
+
+def _with_held_statements(record: Record, held_back: Sequence[HeldBack]) -> list[Claim]:
+    """What the writer said, each in the place of the quote that stood in for it."""
+    waiting = [item.as_claim() for item in held_back if item.is_statement and item.evidence]
+    claims = []
+    for claim in record.claims:
+        if claim.stands_in:
+            own = [held for held in waiting if held.heading == claim.heading and claim.evidence[0] in held.evidence]
+            claims += own
+            waiting = [held for held in waiting if held not in own]
+        elif not claim.accepted:
+            claims.append(claim)
+    return claims + waiting
 
 
 def letters(text: str) -> str:

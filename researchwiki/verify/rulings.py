@@ -19,6 +19,8 @@ def with_rulings(record: Record, rulings: Sequence[Ruling]) -> Record:
     decided, stated = {ruling.held_text for ruling in rulings}, {claim.text for claim in checked}
     return record.replace(
         claims=(*checked, *(claim for claim in accepted if claim.text not in stated)),
+        results=tuple(dict.fromkeys([*record.results, *(r.result for r in rulings if r.result and r.result.evidence)])),
+        code_url=next((ruling.code_url for ruling in reversed(rulings) if ruling.code_url), record.code_url),
         held_back=tuple(item for item in record.held_back if item.text not in decided),
         rulings=tuple(rulings),
     )
@@ -29,10 +31,11 @@ def carry_rulings(held: Record, record: Record, paper: Paper) -> Record:
     if not held.rulings:
         return record
     anchors = Anchors(paper)
-    moved = [
-        ruling.replace(claim=ruling.claim.replace(evidence=anchors.moved(ruling.claim.evidence)))
-        if ruling.claim
-        else ruling
-        for ruling in held.rulings
-    ]
-    return with_rulings(record, moved)
+    return with_rulings(record, [_moved(ruling, anchors) for ruling in held.rulings])
+
+
+def _moved(ruling: Ruling, anchors: Anchors) -> Ruling:
+    accepted = {"claim": ruling.claim, "result": ruling.result}
+    return ruling.replace(
+        **{name: item.replace(evidence=anchors.moved(item.evidence)) for name, item in accepted.items() if item}
+    )

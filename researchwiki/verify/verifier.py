@@ -1,4 +1,4 @@
-"""Checks a statement against the passages that it cites, by rules and with no model."""
+"""The word rules as one check of a statement against its quotes. They stand in where no critic could be asked."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -6,23 +6,21 @@ from functools import cached_property
 from researchwiki.domain.draft import Measurement, Paper
 from researchwiki.domain.record import Evidence
 from researchwiki.text.benchmarks import usual_metric
-from researchwiki.verify.case import Case
-from researchwiki.verify.directions import check_directions
-from researchwiki.verify.polarity import check_polarity
-from researchwiki.verify.quantities import check_quantities
-from researchwiki.verify.results import as_statement, check_fields
-from researchwiki.verify.slots import check_slots
-from researchwiki.verify.subjects import check_subjects
-from researchwiki.verify.tables import check_tables
+from researchwiki.verify.certain import MAX_STATEMENT as MAX_STATEMENT
+from researchwiki.verify.certain import is_verbatim, too_much_to_check
+from researchwiki.verify.rules.case import Case
+from researchwiki.verify.rules.directions import check_directions
+from researchwiki.verify.rules.polarity import check_polarity
+from researchwiki.verify.rules.quantities import check_quantities
+from researchwiki.verify.rules.results import as_statement, check_fields
+from researchwiki.verify.rules.slots import check_slots
+from researchwiki.verify.rules.subjects import check_subjects
+from researchwiki.verify.rules.tables import check_tables
+from researchwiki.verify.rules.vocabulary import Vocabulary
+from researchwiki.verify.rules.wording import check_names, check_words, is_relevant
 from researchwiki.verify.verdict import Finding, Verdict
-from researchwiki.verify.vocabulary import Vocabulary
-from researchwiki.verify.wording import check_names, check_words, is_relevant
 
 VERIFIER = "rules/2"
-
-# In characters. The rules compare each part of a statement with each part of its evidence.
-MAX_STATEMENT = 1_000
-MAX_EVIDENCE = 12_000
 
 _RULES = (
     check_quantities,
@@ -54,9 +52,9 @@ class Verifier:
         return self._read_vocabulary()
 
     def check(self, text: str, evidence: Sequence[Evidence]) -> Verdict:
-        if text.strip() and any(text.split() == item.quote.split() for item in evidence):
+        if is_verbatim(text, evidence):
             return Verdict()
-        if refusal := _refusal(text, evidence):
+        if refusal := too_much_to_check(text, evidence):
             return Verdict((Finding("evidence", refusal),), relevant=False)
         case = Case.read(text, evidence, self._vocabulary)
         findings = dict.fromkeys(finding for rule in _RULES for finding in rule(case))
@@ -83,13 +81,3 @@ class Verifier:
 def _is_named_alone(dataset: str, evidence: Sequence[Evidence]) -> bool:
     """Whether one column has the dataset's name, and so holds its score."""
     return all(sum(dataset in name for name in item.header) == 1 for item in evidence)
-
-
-def _refusal(text: str, evidence: Sequence[Evidence]) -> str:
-    if not evidence:
-        return "it cites no passage"
-    if len(text) > MAX_STATEMENT:
-        return f"it is longer than the {MAX_STATEMENT:,} characters that can be checked"
-    if sum(len(part) for item in evidence for part in (item.quote, item.caption, *item.header)) > MAX_EVIDENCE:
-        return f"its evidence is longer than the {MAX_EVIDENCE:,} characters that can be checked"
-    return ""

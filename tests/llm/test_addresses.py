@@ -3,8 +3,8 @@
 import pytest
 
 from researchwiki.errors import ConfigError
-from researchwiki.llm.ollama import Ollama
-from researchwiki.llm.openai import OpenAICompatible
+from researchwiki.llm.providers.ollama import Ollama
+from researchwiki.llm.providers.openai import OpenAICompatible
 from researchwiki.settings.load import load_settings
 
 

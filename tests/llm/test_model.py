@@ -159,7 +159,7 @@ def test_offline_claude_uses_stored_replies_and_makes_no_call(anthropic, tmp_pat
     model_in(tmp_path, "claude").ask(QUESTION)
     monkeypatch.delenv("ANTHROPIC_BASE_URL")
     # Should the guard break, the request lands on our own server.
-    monkeypatch.setattr("researchwiki.llm.claude.API_URL", anthropic.url)
+    monkeypatch.setattr("researchwiki.llm.providers.claude.API_URL", anthropic.url)
     model = model_in(tmp_path, "claude")
     assert model.ask(QUESTION)
     with pytest.raises(ModelUnusable, match="RESEARCHWIKI_OFFLINE"):

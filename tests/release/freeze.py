@@ -1,7 +1,8 @@
 """Freezes a used workspace of today's format, and today's public names, for later releases to be tested against.
 
-Run: python -m tests.release.freeze workspace|interface
-A released workspace is never frozen again. The interface is, whenever names are added.
+Run: python -m tests.release.freeze workspace|interface|defaults
+A released workspace is never frozen again. The interface is, whenever names are added, and the defaults
+whenever one changes.
 """
 
 import dataclasses
@@ -20,7 +21,10 @@ from researchwiki.agents.tools import Tools
 from researchwiki.cli.main import main
 from researchwiki.export.json_files import SCHEMA
 from researchwiki.serve.app import create_app
+from researchwiki.settings.load import read_yaml
 from researchwiki.settings.packaged import DEFAULTS
+from researchwiki.settings.released import PROMPTS, RELEASED, fingerprint, prompt_texts
+from researchwiki.store.defaults import default_files
 from researchwiki.store.layout import FORMAT_VERSION
 from tests.support.arxiv import ArxivServer
 from tests.support.crashes import add_paper
@@ -78,6 +82,20 @@ def interface():
             yield f"setting {line.partition(':')[0]}"
 
 
+def defaults(root=DEFAULTS):
+    """The fingerprint of each default file and prompt, by its name."""
+    texts = {name: (root / name).read_text() for name, _ in default_files()}
+    return {name: fingerprint(text) for name, text in (*texts.items(), *prompt_texts(read_yaml(root / PROMPTS)))}
+
+
+def pin_defaults(root=DEFAULTS):
+    pinned = json.loads(RELEASED.read_text())
+    for name, found in defaults(root).items():
+        pinned[name] = list(dict.fromkeys([*pinned.get(name, ()), found]))
+    lines = (f" {json.dumps(name)}: {json.dumps(found)}" for name, found in sorted(pinned.items()))
+    RELEASED.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
 def _commands(command, name):
     yield name
     yield from (f"{name} {flag}" for p in command.params for flag in (*p.opts, *p.secondary_opts) if flag[0] == "-")
@@ -97,6 +115,8 @@ if __name__ == "__main__":
         patched.setenv("RESEARCHWIKI_NOW", "2026-06-09T12:00:00Z")
         if sys.argv[1] == "workspace":
             freeze_workspace(Path(scratch), patched)
+        elif sys.argv[1] == "defaults":
+            pin_defaults()
         else:
             pinned = (HERE / "interface.txt").read_text().splitlines()
             (HERE / "interface.txt").write_text("\n".join(sorted({*pinned, *interface()})) + "\n")

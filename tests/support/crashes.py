@@ -119,7 +119,12 @@ class Trials:
         self._fresh_copy()
         processes = multiprocessing.get_context("forkserver")
         processes.set_forkserver_preload(
-            [__name__, "researchwiki.pipeline.rewrite", "researchwiki.llm.claude", "researchwiki.feed.selection"]
+            [
+                __name__,
+                "researchwiki.pipeline.rewrite",
+                "researchwiki.llm.providers.claude",
+                "researchwiki.feed.selection",
+            ]
         )
         started = processes.Event()
         child = processes.Process(target=_run_in_child, args=(self._root, self._arguments, dict(os.environ), started))

@@ -7,8 +7,8 @@ import yaml
 from researchwiki.clock import Clock
 from researchwiki.domain.document import Block, Document, Table
 from researchwiki.domain.draft import Paper
-from researchwiki.llm.call import Question
 from researchwiki.llm.model import open_model
+from researchwiki.llm.task import Question
 from researchwiki.settings.load import load_settings
 from researchwiki.store.audit import AuditLog
 from researchwiki.text.passages import passages

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from researchwiki.domain.draft import Measurement
 from researchwiki.domain.record import Evidence
+from researchwiki.verify.rules.vocabulary import Vocabulary
 from researchwiki.verify.verifier import MAX_STATEMENT, Verifier
-from researchwiki.verify.vocabulary import Vocabulary
 
 VERIFIER = Verifier(Vocabulary(("Ledgerline",), {"UL": "undo log", "TCR": "task completion rate"}))
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
 from researchwiki.errors import InvalidRequest
+from researchwiki.settings.names import PROVIDER_NAMES, ProviderName
 from researchwiki.text.plain import count
 
 if TYPE_CHECKING:
@@ -92,7 +93,7 @@ def undo(number: int | None) -> None:
 @concept.command()
 @click.argument("name", required=False)
 @click.option("--synthesis", is_flag=True, help="Write the opening of synthesis.md instead.")
-@click.option("--writer", type=click.Choice(["claude", "ollama", "openai"]), help="Default: the one in the settings.")
+@click.option("--writer", type=click.Choice(PROVIDER_NAMES), help="Default: the one in the settings.")
 @click.option("--max-cost", type=click.FloatRange(min=0), metavar="USD", help="Spend no more than this.")
 @click.option("--dry-run", is_flag=True, help="Show the cost, and ask no model.")
 @json_option
@@ -100,11 +101,11 @@ def explain(
     *,
     name: str | None,
     synthesis: bool,
-    writer: Literal["claude", "ollama", "openai"] | None,
+    writer: ProviderName | None,
     max_cost: float | None,
     dry_run: bool,
 ) -> None:
-    """Have a model write the opening of NAME's page, in one call. Each sentence is checked against its quotes."""
+    """Have a model write the opening of NAME's page. Each sentence is checked against its quotes."""
     from researchwiki.pipeline.explain import ExplainRequest, explain
 
     if bool(name) == synthesis:
@@ -134,7 +135,9 @@ def _show_decision(report: DecisionReport) -> None:
 
 def _show_explanation(report: ExplainReport) -> None:
     if report.dry_run:
-        say(f"One call on {count(report.sources, 'source')} would cost about {report.estimated_cost_usd:.2f} USD.")
+        say(f"Writing from {count(report.sources, 'source')} would cost about {report.estimated_cost_usd:.2f} USD.")
+        return
+    if report.tasks:
         return
     for sentence in report.sentences:
         say(f"- {sentence}")
@@ -144,4 +147,5 @@ def _show_explanation(report: ExplainReport) -> None:
         say("No sentence passed its check, so the page is as it was. Another model may do better.")
     elif report.page:
         say(f"Written to {report.page}.")
+    show_problems((), report.notes)
     say(f"Cost: {report.cost_usd:.2f} USD.")

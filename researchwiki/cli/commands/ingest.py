@@ -58,14 +58,14 @@ def show_ingest(report: IngestReport) -> None:
         _show_sources("Updated", report.updated)
     if report.unchanged:
         say(f"Already in the wiki: {count(len(report.unchanged), 'source')}.")
-    elif not (report.plan or report.added or report.updated or report.problems):
+    elif not (report.plan or report.added or report.updated or report.problems or report.tasks):
         considered = f" None of the {count(report.considered, 'new paper')} was picked." if report.considered else ""
         say(f"Nothing new.{considered}")
     show_problems(report.problems, report.notes)
     if report.model_calls:
         say(f"{count(report.model_calls, 'model call')}, {report.cost_usd:.2f} USD.")
     elif report.added and report.writer == "extractive":
-        say("The pages use the papers' own sentences (the extractive writer).")
+        say("No model was asked, so the pages hold the papers' own words. With no API key, try --writer agent.")
     if report.digest_link:
         say(f"Digest: {report.digest_link}")
 

@@ -23,15 +23,15 @@ if TYPE_CHECKING:
 @click.pass_context
 def init(context: click.Context, folder: str | None, yes: bool) -> None:
     """Make a workspace in DIR, or here. In a terminal it asks about your interests. No existing file is replaced."""
+    from researchwiki.cli.interview import ask_preferences, show_monthly_costs, show_preview
     from researchwiki.pipeline.create import create_workspace
+    from researchwiki.settings.load import load_settings
     from researchwiki.workspace import Workspace
 
     root = Path(folder or context.obj or os.environ.get("RESEARCHWIKI_WORKSPACE") or ".").expanduser().resolve()
     is_new = not any((root / "config" / name).exists() for name in ("settings.yaml", "watchlist.json"))
     asks = is_new and sys.stdin.isatty() and sys.stdout.isatty() and not (yes or context.meta.get("json"))
     if asks:
-        from researchwiki.cli.interview import ask_preferences, show_preview
-
         create_workspace(root, ask_preferences(root))
         show_preview(Workspace(root))
     else:
@@ -43,5 +43,7 @@ def init(context: click.Context, folder: str | None, yes: bool) -> None:
         say(f"  1. {verb} your interests in config/watchlist.json, and your categories in config/settings.yaml.")
         say("  2. Run `researchwiki ingest` there. Set ANTHROPIC_API_KEY first if Claude should write the pages.")
         say(f"  3. In Obsidian, open this folder as a vault: {report.vault}")
+        if not asks:
+            show_monthly_costs(load_settings(root))
 
     finish(Workspace(root).status(), show)

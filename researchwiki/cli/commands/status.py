@@ -33,8 +33,10 @@ def _show(report: StatusReport) -> None:
     _show_coverage(report)
     if report.pending:
         say(f"Waiting for a PDF or a model in a later run: {count(report.pending, 'source')}.")
+    if report.waiting_tasks:
+        say(f"Waiting for your agent: {count(report.waiting_tasks, 'task')}. See `researchwiki tasks list`.")
     if report.held_back:
-        say(f"Held back by the verifier: {count(report.held_back, 'statement')}.")
+        say(f"Held back for review: {count(report.held_back, 'statement')}.")
     waiting = {problem.message for problem in report.needs_attention}
     show_problems([*report.needs_attention, *(p for p in report.last_run_problems if p.message not in waiting)])
 

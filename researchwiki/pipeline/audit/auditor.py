@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,16 +11,16 @@ from researchwiki.audit.pairing import Pairing, pairings
 from researchwiki.audit.receipts import AuditEvidence, Receipt, Verdict
 from researchwiki.audit.support import Support, SupportFinder
 from researchwiki.claims.view import INVALID
-from researchwiki.domain.draft import Paper
 from researchwiki.domain.record import Evidence
 from researchwiki.domain.source import Metadata, Source
 from researchwiki.errors import ModelError, ModelRefused
+from researchwiki.llm.faults import Malformed, Waiting
 from researchwiki.pipeline.audit.cited import CitedSources
 from researchwiki.pipeline.stores import Stores
 from researchwiki.render.citation import pdf_url
 from researchwiki.render.site import short_title
 from researchwiki.store.layout import pdf_uri, snapshot_uri
-from researchwiki.text.passages import passages
+from researchwiki.text.passages import paper_of
 from researchwiki.text.words import content_words
 
 if TYPE_CHECKING:
@@ -111,18 +111,19 @@ class Auditor:
     def _open_finder(self, source_id: str) -> SupportFinder | None:
         source = self._stores.library.source(source_id)
         document = self._stores.library.document(source, source.current) if source.current else None
-        return SupportFinder(Paper(source.id, source.title, document, passages(document))) if document else None
+        return SupportFinder(paper_of(source, document)) if document else None
 
     def _judged(self, model: "Model", statement: str, finder: SupportFinder) -> Support | None:
-        from researchwiki.write.model.citation_judge import read_support, support_question
-        from researchwiki.write.model.prompts import load_prompts
+        from researchwiki.llm.prompts import load_prompts
+        from researchwiki.write.model.citation_judge import read_support, support_task
 
         if not (shown := finder.nearest_evidence(statement, _SHOWN_TO_A_MODEL)):
             return None
         prompts, paper = load_prompts(self._stores.layout.root).audit, finder.paper
         try:
-            found = read_support(model.ask(support_question(prompts, statement, paper.id, paper.title, shown)), shown)
-        except ModelRefused:
+            task = support_task(prompts, statement, paper.id, paper.title, shown)
+            found = model.answer(task, partial(read_support, shown=shown)).content
+        except (ModelRefused, Malformed, Waiting):
             return None
         except ModelError as error:
             self.notes.append(f"The rest was judged by the rules alone. {error.message} {error.hint}".strip())

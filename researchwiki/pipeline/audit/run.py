@@ -16,11 +16,10 @@ from researchwiki.parse.library_export import Entry, read_export
 from researchwiki.pipeline.audit.auditor import Auditor
 from researchwiki.pipeline.audit.receipt_file import SUFFIX, write_receipts
 from researchwiki.pipeline.catch_up import catch_up
+from researchwiki.pipeline.drafting import open_models
 from researchwiki.pipeline.stores import reading
 from researchwiki.reports import Progress
-from researchwiki.settings.schema import WriterName
-from researchwiki.settings.writer import writer_name
-from researchwiki.store.audit import AuditLog
+from researchwiki.settings.names import WriterName
 from researchwiki.text.plain import count
 
 _LONGEST_DRAFT = 5_000_000  # bytes
@@ -41,12 +40,8 @@ def audit(root: Path, request: AuditRequest, progress: Progress) -> AuditReport:
     drafts = {path: _read_draft(path) for path in request.drafts if not path.name.endswith(SUFFIX)}
     catch_up(root, progress)
     with reading(root) as stores:
-        model = None
-        if (name := writer_name(stores.settings, request.writer)) != "extractive":
-            from researchwiki.pipeline.drafting import open_capped
-
-            model = open_capped(stores, name, request.max_cost, AuditLog(stores.layout.audit, stores.clock))
-        auditor = Auditor(stores, model)
+        models = open_models(stores, request.writer, request.max_cost)
+        auditor = Auditor(stores, models.for_kind("audit"))
         files: list[str] = []
         receipts: list[Receipt] = []
         for path, draft in drafts.items():
@@ -60,9 +55,7 @@ def audit(root: Path, request: AuditRequest, progress: Progress) -> AuditReport:
         auditor.notes.append(f"Not checked: {count(auditor.other_links, 'web link')} to neither a source nor a paper.")
     counts = Counter(str(receipt.verdict) for receipt in receipts)
     passed = counts.keys() <= {"VALID"} if request.strict else counts.keys().isdisjoint(FAULTS)
-    return AuditReport(
-        receipts, dict(counts), passed, files, auditor.notes, round(model.spent_usd, 6) if model else 0.0
-    )
+    return AuditReport(receipts, dict(counts), passed, files, auditor.notes, models.spent_usd, models.left)
 
 
 def _read_draft(path: Path) -> Draft:

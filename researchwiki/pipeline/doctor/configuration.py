@@ -5,10 +5,11 @@ from pathlib import Path
 
 from researchwiki.errors import ConfigError
 from researchwiki.feed.queries import category_query
+from researchwiki.llm.prompts import load_prompts
 from researchwiki.pipeline.doctor.fault import Fault
 from researchwiki.render.templates import Templates
 from researchwiki.settings.load import load_settings, load_watchlist
-from researchwiki.write.model.prompts import load_prompts
+from researchwiki.store.defaults import outdated_edits
 
 
 def configuration(root: Path) -> Iterator[Fault]:
@@ -23,3 +24,4 @@ def configuration(root: Path) -> Iterator[Fault]:
             read()
         except ConfigError as error:
             yield Fault(subject, error.message, error.hint)
+    yield from (Fault(*notice, "warning") for notice in outdated_edits(root))

@@ -33,7 +33,7 @@ def _context(site: Site) -> dict[str, object]:
             {
                 "date": member.date[:7],
                 "paper": site.brief_link(member.source),
-                "text": shortened(claim.text, 300),
+                "text": shortened(claim.line, 300),
                 "evidence": site.evidence_links(member.source, claim.evidence[:1]),
                 "repeats": member.repeats,
                 "id": item_id(member.source, claim.id),

@@ -56,7 +56,7 @@ def _comparison(page_id: str, site: Site) -> dict[str, object]:
         "dataset_link": site.named(dataset_key, dataset),
         "metric": metric,
         "papers": papers,
-        "lower_is_better": lower_is_better(metric),
+        "lower_is_better": lower_is_better(metric, (entry.row for table in made for entry in table.entries)),
         "invented": any(site.outline(source_id).invented for source_id in shown),
         "tables": [
             {

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from datetime import date
 from functools import partial
+from itertools import groupby
+from typing import get_args
 
 from researchwiki.domain.draft import Heading
 from researchwiki.domain.record import Claim, Record
@@ -11,6 +13,7 @@ from researchwiki.domain.source import HIGHLIGHTS, Source
 from researchwiki.render.citation import Citer
 from researchwiki.render.markdown import Markdown, escape, tag, web_link, wikilink
 from researchwiki.render.pages.connections import Connections
+from researchwiki.render.pages.printed_tables import printed_tables
 from researchwiki.render.pages.standing import Standings
 from researchwiki.render.pages.updates import shown_updates
 from researchwiki.render.site import Page, Site, short_title
@@ -23,9 +26,17 @@ HEADINGS: dict[Heading, str] = {
     "architecture": "Architectural Overview",
     "risk": "Risk & Lifecycle Assessment",
 }
+SECTIONS: dict[Heading, str] = {"problem": "The problem", "takeaway": "Worth remembering", **HEADINGS}
 _AUTHORS_LISTED = 20
 _RESULT = re.compile(r"(?<=: )[+−-]?\d[\d,]*(?:\.\d+)?(?: ?%|[x×])?(?=[\s;,]|\.?$)")
-_WRITERS = {"claude": "Claude", "ollama": "Ollama", "openai": "an OpenAI-compatible server"}
+_WRITERS = {
+    "claude": "Claude",
+    "ollama": "Ollama",
+    "openai": "an OpenAI-compatible server",
+    "command": "your command",
+    "agent": "your agent",
+    "council": "a council",
+}
 
 
 def pages(catalog: Catalog) -> Iterator[Page]:
@@ -58,35 +69,57 @@ def _context(source_id: str, site: Site) -> dict[str, object]:
         "figure": Markdown(f"![[{snapshot.name}-figure.png|480]]") if snapshot and snapshot.figure else None,
         "statements": {
             heading: [
-                _warned(
-                    site.cited(source_id, _statement(claim, connections), claim.evidence), standings.warnings(claim)
-                )
-                for claim in record.under(heading)
+                _warned(site.cited(source_id, text, claim.evidence), standings.warnings(claim))
+                for claim, text in _lines(record, heading, connections)
             ]
-            if record
-            else []
-            for heading in HEADINGS
+            for heading in get_args(Heading)
         },
+        "why_empty": {heading: _why_empty(record, heading) for heading in HEADINGS},
+        "tables": printed_tables(record, citer) if record and record.is_extractive else [],
         "updates": shown_updates(site, source_id),
         "link_properties": connections.properties(),
         "connections": [*standings.bullets(), *connections.bullets()],
         "scores": standings.scores(),
         "retracted": standings.retracted(),
-        "extractive": bool(record and record.provenance.writer == "extractive"),
+        "extractive": bool(record and record.is_extractive),
         "writer": record and _WRITERS.get(record.provenance.writer),
         "version": snapshot and snapshot.version,
     }
 
 
-def _statement(claim: Claim, connections: Connections) -> Markdown:
+def _lines(record: Record | None, heading: Heading, connections: Connections) -> Iterator[tuple[Claim, Markdown]]:
+    claims = record.under(heading) if record else []
+    if record and record.is_extractive and heading == "tldr" and not record.is_by_word_rules_alone:
+        claims = [_as_paragraph(list(group)) for _, group in groupby(claims, key=lambda claim: claim.evidence[0].block)]
+    for claim in claims:
+        # Old records' bullets read on from their label, and their pages are left as they were.
+        is_sentence = heading != "impact" and record is not None and not record.is_by_word_rules_alone
+        yield (
+            claim,
+            _statement(claim, connections, "." if is_sentence and not claim.text.partition(" ")[0].islower() else ":"),
+        )
+
+
+def _why_empty(record: Record | None, heading: Heading) -> str:
+    """Empty only where a model read the source and offered nothing."""
+    if record is None or record.is_extractive:
+        return "Not summarised: no model has read this source."
+    return "What was written here is held back for review." if any(h.part == heading for h in record.held_back) else ""
+
+
+def _as_paragraph(sentences: list[Claim]) -> Claim:
+    evidence = tuple(item for claim in sentences for item in claim.evidence)
+    return sentences[0].replace(text=" ".join(claim.text for claim in sentences), evidence=evidence)
+
+
+def _statement(claim: Claim, connections: Connections, label_end: str) -> Markdown:
+    label = f"**{escape(claim.label)}{label_end}** " if claim.label else ""
     text: str = connections.linked(claim.text)
     if claim.stands_in:
         text = f"“{text}”"
-    elif claim.heading == "impact" and claim.text != claim.evidence[0].quote and "$" not in text:
+    elif claim.heading == "impact" and not label and claim.text != claim.evidence[0].quote and "$" not in text:
         text = _RESULT.sub(r"**\g<0>**", text, count=1)
-    if claim.accepted:
-        text += " *(accepted by you)*"
-    return Markdown(f"**{escape(claim.label)}:** {text}" if claim.label else text)
+    return Markdown(label + text + (" *(accepted by you)*" if claim.accepted else ""))
 
 
 def _warned(statement: Markdown, warnings: list[Markdown]) -> Markdown:

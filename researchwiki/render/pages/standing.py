@@ -87,7 +87,7 @@ class Standings:
     def _agreement(self, claim: Claim, standing: Standing) -> str:
         papers = " · ".join(self._site.brief_link(member.source) for member in standing.agreeing)
         history = self._site.link(SHARED_CLAIMS, "Agrees")
-        return f"**{history} with** {papers} on “{escape(shortened(claim.text, _QUOTED))}”"
+        return f"**{history} with** {papers} on “{escape(shortened(claim.line, _QUOTED))}”"
 
     def _comparisons(self) -> str:
         """With no count of papers, or each new one would change the pages of all the others."""

@@ -1,4 +1,4 @@
-"""Weighted phrases: the form in which every heading states what it looks for."""
+"""Weighted phrases: the form in which the rules for terms state what they look for."""
 
 import re
 from collections.abc import Iterable
@@ -22,7 +22,3 @@ def any_name(names: Iterable[str]) -> re.Pattern[str]:
     """Matches any of the names as a whole word, in any case. With no names it matches nothing."""
     longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
     return re.compile(rf"(?<![\w-])(?:{longest_first})(?!\w)", re.IGNORECASE)
-
-
-def count_distinct(pattern: re.Pattern[str], text: str, *, at_most: int) -> int:
-    return min(len({match[0] for match in pattern.finditer(text)}), at_most)

@@ -2,7 +2,6 @@
 
 import re
 
-from researchwiki.domain.draft import Passage
 from researchwiki.text.words import CJK
 from researchwiki.write.extractive.cues import Cues, phrase
 
@@ -10,8 +9,6 @@ _CJK = re.compile(f"[{CJK}]")
 CITATION = re.compile(r"\[\d[\d,;–\- ]*\]|\bet al\b|[A-Z][a-z]+,? \(?(?:19|20)\d\d[a-z]?[);,\]]")
 
 _BULLETS = "•◦▪∙"
-_NOTE_MARK = re.compile(r"^(?:\d{1,2}|[*∗†‡§¶]+) ?(?=[A-Z])")
-_NUMBER_OF_ITEM = re.compile(r"^(?:\d{1,2}\.|\(?(?:\d{1,2}|[ivx]{1,4})\)) (?=[A-Z])")
 _MIN_WORDS, _MAX_WORDS = 7, 70
 _MIN_CJK_CHARACTERS, _MAX_CJK_CHARACTERS = 15, 300
 _MAX_SYMBOLS = 2
@@ -71,14 +68,6 @@ _AWKWARD = Cues(
     (0.7, r"(table|figure|fig\.|section|sec\.|appendix|eq\.|equation|algorithm) ?\(?[a-z]?\.?\d|§|appendix"),
     (1.0, r"https?:|www\."),
 )
-
-
-def unmarked(passage: Passage) -> str:
-    """The text without its bullet, its number or its footnote's mark."""
-    if passage.block.kind == "footnote":
-        return _NOTE_MARK.sub("", passage.text)
-    text = passage.text.lstrip(_BULLETS + " ")
-    return _NUMBER_OF_ITEM.sub("", text)
 
 
 def is_whole(text: str) -> bool:

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from researchwiki.domain.draft import Paper, Passage
 from researchwiki.text.sections import Role, block_roles, section_role
-from researchwiki.text.words import content_words
 from researchwiki.write.extractive.cues import any_name, phrase
 
 _UNREAD: tuple[Role, ...] = ("references", "boilerplate", "appendix")
@@ -23,25 +21,10 @@ class Sentence:
     text: str
     lowered: str
     own: bool  # it speaks of this work: in the first person, or by the work's name
-    depth: int  # how many sentences of its section come before it
-    background: bool  # in an abstract or introduction, before it turns to this work
 
     @property
     def number(self) -> int:
         return self.passage.number
-
-    @cached_property
-    def topic(self) -> frozenset[str]:
-        return topic_of(self.text)
-
-
-def topic_of(text: str) -> frozenset[str]:
-    return frozenset(content_words(text))
-
-
-def gist_of(prose: list[Sentence]) -> frozenset[str]:
-    """The abstract's words, by which a sentence on the main point can be told from an aside."""
-    return frozenset().union(*(sentence.topic for sentence in prose if sentence.role == "abstract"))
 
 
 def read_prose(paper: Paper, own_names: tuple[str, ...]) -> list[Sentence]:
@@ -51,28 +34,10 @@ def read_prose(paper: Paper, own_names: tuple[str, ...]) -> list[Sentence]:
     prose = [passage for passage in prose if passage.end - passage.start <= LONGEST_SENTENCE]
     named = any_name(own_names)
 
-    placed = list(zip(prose, _fill_in([roles[p.block.id] for p in prose], prose), strict=True))
-    own = {p.number for p in prose if _OWN_VOICE.search(p.text.lower()) or named.search(p.text)}
-    turns = {
-        opening: min((p.number for p, role in placed if role == opening and p.number in own), default=0)
-        for opening in ("abstract", "introduction")
-    }
-
-    sentences: list[Sentence] = []
-    for passage, role in placed:
-        continues = sentences and sentences[-1].passage.block.section == passage.block.section
-        sentences.append(
-            Sentence(
-                passage=passage,
-                role=role,
-                text=passage.text,
-                lowered=passage.text.lower(),
-                own=passage.number in own,
-                depth=sentences[-1].depth + 1 if continues else 0,
-                background=passage.number < turns.get(role, 0),
-            )
-        )
-    return sentences
+    return [
+        Sentence(p, role, p.text, p.text.lower(), own=bool(_OWN_VOICE.search(p.text.lower()) or named.search(p.text)))
+        for p, role in zip(prose, _fill_in([roles[p.block.id] for p in prose], prose), strict=True)
+    ]
 
 
 def _fill_in(roles: list[Role], prose: list[Passage]) -> Iterator[Role]:

@@ -1,22 +1,25 @@
-"""Fills a Draft with the paper's own sentences."""
+"""The page with no model: the paper's own words, arranged by what the paper itself calls them."""
 
-from researchwiki.domain.draft import Authorship, Draft, DraftQuestion, DraftStatement, Heading, Paper, Passage
-from researchwiki.text.hedges import hedges
-from researchwiki.write.extractive import questions
-from researchwiki.write.extractive.architecture import choose_architecture
-from researchwiki.write.extractive.choose import Chooser
-from researchwiki.write.extractive.impact import choose_impact
+import re
+from itertools import groupby, islice
+
+from researchwiki.domain.draft import Authorship, Draft, DraftQuestion, DraftStatement, Paper, Passage
+from researchwiki.text.sections import heading_title
+from researchwiki.write.extractive.opening import opening, summary_of
 from researchwiki.write.extractive.own_names import own_names
-from researchwiki.write.extractive.readable import unmarked
-from researchwiki.write.extractive.release import choose_release
 from researchwiki.write.extractive.results import ResultReader
-from researchwiki.write.extractive.risk import choose_risks
-from researchwiki.write.extractive.sentences import LONGEST_SENTENCE, read_prose
+from researchwiki.write.extractive.sentences import read_prose
 from researchwiki.write.extractive.terms import Glossary
-from researchwiki.write.extractive.tldr import choose_tldr
 
-REVISION = "rules/1"
-_EXCERPT = 300  # characters
+REVISION = "rules/2"
+
+# A heading that names something else too, as "Conclusion and limitations" does, vouches for none of its sentences.
+_LIMITATIONS = re.compile(r"(?:\w+ )?limitations?(?: of [\w -]+| (?:and|&) future \w+)?|threats to validity", re.I)
+_LEFT_OPEN = re.compile(r"future (?:works?|directions?|research)|open (?:questions|problems)", re.IGNORECASE)
+_MOST_BULLETS = 4
+_MOST_QUESTIONS = 3
+_MOST_SENTENCES = 4  # of a bullet
+_CHARACTERS = 1_200  # under one heading
 
 
 class ExtractiveWriter:
@@ -27,38 +30,43 @@ class ExtractiveWriter:
 
     def write(self, paper: Paper) -> Draft:
         names = own_names(paper)
-        prose = read_prose(paper, names)
-        glossary = Glossary(paper.title, prose, names)
-
-        # A sentence is used once, so the headings with the fewest candidates choose first.
-        chooser = Chooser()
-        summary = choose_tldr(paper, prose, chooser)
-        measured = choose_impact(prose, chooser)
-        released = choose_release(paper, chooser)
-        prose = [sentence for sentence in prose if sentence.passage not in released]
-        risks = choose_risks(prose, chooser, room_taken=len(released))
-        built = choose_architecture(prose, names, chooser)
-        asked = chooser.best(prose, questions.score_question, floor=questions.FLOOR, limit=questions.LIMIT)
-
+        glossary = Glossary(paper.title, read_prose(paper, names), names)
+        abstract = opening(paper)
+        summary = {passage.number for passage in summary_of(abstract, paper.title)}
         return Draft(
             authorship=self.authorship(),
             statements=(
-                *(_statement("tldr", passage) for passage in summary),
-                *(_statement("impact", sentence.passage) for sentence in measured),
-                *(_statement("architecture", sentence.passage) for sentence in built),
-                *(_statement("risk", sentence.passage, label) for label, sentence in risks),
-                *(_statement("risk", passage, "Reproducibility") for passage in released),
+                *(
+                    DraftStatement(heading="tldr", text=p.text, cites=(p.number,), in_summary=p.number in summary)
+                    for p in abstract
+                ),
+                *(
+                    DraftStatement(heading="risk", text=text, cites=cites)
+                    for text, cites in _paragraphs_under(_LIMITATIONS, paper, _MOST_BULLETS)
+                ),
             ),
             terms=glossary.terms(),
             results=ResultReader(glossary.named("dataset"), names).read(paper),
-            questions=tuple(DraftQuestion(text=sentence.text, cites=(sentence.number,)) for sentence in asked),
+            questions=tuple(
+                DraftQuestion(text=text, cites=cites)
+                for text, cites in _paragraphs_under(_LEFT_OPEN, paper, _MOST_QUESTIONS)
+            ),
         )
 
 
-def _statement(heading: Heading, passage: Passage, label: str = "") -> DraftStatement:
-    text = unmarked(passage)
-    if len(text) > LONGEST_SENTENCE:  # a table row can be
-        text = text[:_EXCERPT].rsplit(" ", 1)[0] + "…"
-    return DraftStatement(
-        heading=heading, label=label, text=text, qualifiers=tuple(hedges(text)), cites=(passage.number,)
+def _paragraphs_under(heading: re.Pattern[str], paper: Paper, most: int) -> list[tuple[str, tuple[int, ...]]]:
+    """The start of each paragraph, so that no sentence leans on one that is not shown."""
+    found = (
+        passage
+        for passage in paper.passages
+        if passage.block.kind == "paragraph"
+        and any(heading.fullmatch(heading_title(name)) for name in passage.block.section[-1:])
     )
+    paragraphs = [list(group) for _, group in islice(groupby(found, key=lambda passage: passage.block.id), most)]
+    starts = (_start(sentences, _CHARACTERS // len(paragraphs)) for sentences in paragraphs)
+    return [(" ".join(p.text for p in start), tuple(p.number for p in start)) for start in starts]
+
+
+def _start(sentences: list[Passage], characters: int) -> list[Passage]:
+    first = sentences[0]
+    return [first, *(p for p in sentences[1:_MOST_SENTENCES] if p.end - first.start <= characters)]

@@ -3,12 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 from researchwiki.domain.draft import Paper, Passage
+from researchwiki.llm.showing import LONGEST_CAPTION, has_address, passage_line, section_line, table_lines
 from researchwiki.llm.tokens import estimate_tokens
 from researchwiki.text.sections import Role, block_roles
-from researchwiki.write.model.prompts import passage_line, section_line, table_lines
 
 # A tier is shown only when all of those before it fit. Within a tier, sections lose their ends first, and one with
 # twice the weight keeps twice the text: long results must not crowd out the method.
@@ -28,8 +28,16 @@ _TIER_AND_WEIGHT: dict[Role, tuple[int, float]] = {
     "references": (2, 1),
 }
 _TABLE_WEIGHT = 2
+_MOST_ADDRESSES = 4
 _MOST_NAMED = 6
 _SECTION_NUMBER = re.compile(r"^(\d+|[IVX]+)[.)]? ")
+
+
+def citable(paper: Paper) -> list[Passage]:
+    """Without the captions that are shown with their tables' rows."""
+    captions = {block.table.caption for block in paper.document.blocks if block.table and block.table.rows}
+    shown = {caption for caption in captions if len(caption) <= LONGEST_CAPTION}
+    return [p for p in paper.passages if not (p.block.kind == "caption" and p.block.text in shown)]
 
 
 def size(passages: Sequence[Passage]) -> int:
@@ -71,7 +79,7 @@ def left_out(paper: Paper, shown: Collection[int]) -> tuple[str, ...]:
     """Names what the model did not see, in words that can follow "without"."""
     role_of = block_roles(paper.document.blocks)
     seen: defaultdict[str, set[bool]] = defaultdict(set)
-    for passage in paper.passages:
+    for passage in citable(paper):
         block = passage.block
         if role_of[block.id] == "appendix":
             seen["the appendix"].add(passage.number in shown)
@@ -88,7 +96,7 @@ def left_out(paper: Paper, shown: Collection[int]) -> tuple[str, ...]:
 def _best_first(paper: Paper) -> list[Passage]:
     role_of = block_roles(paper.document.blocks)
     read: Counter[tuple[str, ...] | str] = Counter()
-    rank = {}
+    rank: dict[int, tuple[int, float]] = {}
     for passage in paper.passages:
         block = passage.block
         tier, weight = _TIER_AND_WEIGHT[role_of[block.id]]
@@ -97,7 +105,9 @@ def _best_first(paper: Paper) -> list[Passage]:
         run = block.id if stands_alone else block.section
         rank[passage.number] = (tier, read[run] / (max(weight, _TABLE_WEIGHT) if stands_alone else weight))
         read[run] += len(passage.text)
-    return sorted(paper.passages, key=lambda passage: rank[passage.number])
+    for passage in islice((passage for passage in paper.passages if has_address(passage.text)), _MOST_ADDRESSES):
+        rank[passage.number] = (0, 0)  # that of the code is as often in a footnote or at the very end
+    return sorted(citable(paper), key=lambda passage: rank[passage.number])
 
 
 class _Page:
@@ -113,8 +123,8 @@ class _Page:
         lines = [passage_line(passage)]
         if passage.block.section not in self._sections:
             lines.append(section_line(passage))
-        if passage.block.id not in self._blocks and passage.cells:
-            lines.append(table_lines(passage))
+        if passage.block.id not in self._blocks and (table := passage.block.table):
+            lines.append(table_lines(table.caption, table.header))
         return sum(estimate_tokens(f"{line}\n") for line in lines)
 
     def add(self, passage: Passage) -> None:

@@ -2,47 +2,35 @@
 
 from collections.abc import Iterable, Sequence
 
-from researchwiki.domain.draft import Authorship, DraftStatement
+from researchwiki.domain.draft import DraftStatement
 from researchwiki.domain.record import Evidence
 from researchwiki.hashing import sha256
-from researchwiki.llm.call import Question
-from researchwiki.write.model.prompts import fill, show_quotes
-from researchwiki.write.model.reply import read_reply
+from researchwiki.llm.prompts import fill
+from researchwiki.llm.schemas import CITES, TEXT, list_of, object_of
+from researchwiki.llm.showing import show_quotes
+from researchwiki.llm.task import Json, Task
+from researchwiki.write.model.reply import read_statements
 
 _MOST_SENTENCES = 6
-_SENTENCE = {
-    "type": "object",
-    "properties": {
-        "cites": {"type": "array", "items": {"type": "integer"}, "minItems": 1, "maxItems": 4},
-        "text": {"type": "string"},
-    },
-    "required": ["cites", "text"],
-    "additionalProperties": False,
-}
-# The list is called `tldr` so that the reader of a source's reply, which mends slips, can read this one too.
-_SCHEMA = {
-    "type": "object",
-    "properties": {"tldr": {"type": "array", "items": _SENTENCE, "maxItems": _MOST_SENTENCES}},
-    "required": ["tldr"],
-    "additionalProperties": False,
-}
+# Prompts that readers have edited call the list `tldr`.
+_SCHEMA = object_of(tldr=list_of(object_of(cites=CITES, text=TEXT), _MOST_SENTENCES))
 
 
-def explain_question(
+def sentences_task(
+    kind: str,
     folder: str,
     system: str,
     template: str,
     name: str,
     quotes: Sequence[tuple[str, Evidence]],
-    shows: Iterable[str] = (),
-) -> Question:
+    shows: Iterable[str],
+) -> Task:
     """`folder` is where the reply is stored. A quote comes with its source's title, and `shows` has their ids."""
-    user = fill(template, source=show_quotes(quotes), name=name)
-    return Question(
-        "explain", folder, system, user, _SCHEMA, prompt_sha256=sha256(system + template), shows=tuple(shows)
-    )
+    prompt = fill(template, source=show_quotes(quotes), name=name)
+    return Task(kind, folder, system, prompt, _SCHEMA, sha256(system + template), shows=tuple(sorted(shows)))
 
 
-def read_sentences(reply: str, authorship: Authorship) -> list[DraftStatement]:
-    statements = read_reply(reply, authorship).statements
-    return [statement for statement in statements if statement.heading == "tldr"][:_MOST_SENTENCES]
+def read_sentences(reply: Json) -> list[DraftStatement]:
+    if "tldr" not in reply:
+        raise ValueError("it has no list of sentences")
+    return read_statements(reply, "tldr")[:_MOST_SENTENCES]

@@ -28,18 +28,19 @@ def merge(drafts: Sequence[Draft], paper: Paper) -> Draft:
         results=_first("results", _in_turn(draft.results for draft in drafts), _what_was_measured),
         terms=_first("terms", _in_turn(draft.terms for draft in drafts), lambda term: term.name.casefold()),
         questions=_first("questions", _in_turn(draft.questions for draft in drafts), lambda item: item.text.casefold()),
+        code_urls=tuple(dict.fromkeys(url for draft in drafts for url in draft.code_urls)),
     )
 
 
 def _under(heading: Heading, drafts: Sequence[Draft], role_of: dict[int, Role]) -> tuple[DraftStatement, ...]:
     by_part = [[statement for statement in draft.statements if statement.heading == heading] for draft in drafts]
-    if heading == "tldr" or len(drafts) == 1:
+    if heading not in _BEST_SOURCE or len(drafts) == 1:
         found = list(chain.from_iterable(by_part))  # the first part holds the abstract
     else:
         # Every part offers bullets for every heading. Those from the section that is about it come first.
         found = _in_turn(by_part)
         found.sort(key=lambda statement: _BEST_SOURCE[heading].isdisjoint(map(role_of.get, statement.cites)))
-    return _first(heading, found, lambda statement: statement.text.casefold())
+    return _first(heading, found, lambda statement: statement.line.casefold())
 
 
 def _in_turn(lists: Iterable[Sequence[Item]]) -> list[Item]:
@@ -55,4 +56,6 @@ def _first(part: str, items: Iterable[Item], identity: Callable[[Item], Hashable
 
 
 def _what_was_measured(result: DraftResult) -> Hashable:
-    return tuple(text.casefold() for text in (result.method, result.dataset, result.metric, result.value))
+    return tuple(
+        text.casefold() for text in (result.method, result.dataset, result.metric, result.setting, result.value)
+    )

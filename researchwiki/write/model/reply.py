@@ -1,9 +1,10 @@
-"""Reads a reply into a Draft. It was paid for, so a slip in its form is mended; its content is for the verifier."""
+"""Reads a reply into a Draft. It was paid for, so a slip in its form is mended; its content is for the checks.
+
+Replies that were stored or ordered under an earlier schema are read too: those have `flags`, and a result's `value`.
+"""
 
 import re
 from typing import Any, get_args
-
-from pydantic_core import from_json
 
 from researchwiki.domain.draft import (
     Authorship,
@@ -14,63 +15,58 @@ from researchwiki.domain.draft import (
     DraftStatement,
     DraftTerm,
     Heading,
+    Paper,
     Statistics,
     TermKind,
 )
-from researchwiki.llm.call import Json
-from researchwiki.llm.faults import ASK_AGAIN, BadReply
+from researchwiki.llm.task import Json
+from researchwiki.write.model.cells import cell_at
 from researchwiki.write.model.schema import MOST
 
 _BOLD = re.compile(r"(?<!\w)\*\*([^*]+)\*\*(?!\w)")
 _BULLET_SIGN = re.compile(r"^[*•] |^- (?!\d)")
 _BRACKETED_NUMBERS = re.compile(r" ?\[(\d[\d, ]{0,40})\]")
+_BRACKETED_MATHS = re.compile(r"\\[(\[] ?(.{1,400}?) ?\\[)\]]")
+_OURS = re.compile(r" ?\((?:ours?|this work|proposed)\)|^(?:ours|our (?:method|model|approach))$", re.IGNORECASE)
 _NUMBER = re.compile(r"-?\d{1,9}")
 _NOT_GIVEN = ("n/a", "none", "null", "unknown", "not reported", "-")
 _TERM_KINDS: dict[str, TermKind] = {kind: kind for kind in get_args(TermKind)} | {"benchmark": "dataset"}
 
 
-def read_reply(text: str, authorship: Authorship) -> Draft:
-    reply = _json_object(text)
+def read_reply(reply: Json, authorship: Authorship, paper: Paper) -> Draft:
     if not reply.keys() & MOST.keys():
-        raise BadReply(f"The reply of {authorship.model} is not the JSON that was asked for.", ASK_AGAIN)
+        raise ValueError("it has none of the page's parts")
     return Draft(
         authorship=authorship,
-        statements=tuple(
-            _statement(heading, item) for heading in get_args(Heading) for item in _items(reply, heading, "text")
-        ),
-        results=tuple(_result(item) for item in _items(reply, "results", "value")),
+        statements=tuple(statement for heading in get_args(Heading) for statement in read_statements(reply, heading)),
+        results=tuple(_result(item, paper) for item in _items(reply, "results", "cell", "value")),
         terms=tuple(_term(item) for item in _items(reply, "terms", "name")),
         questions=tuple(
             DraftQuestion(text=_sentence(item), cites=_cites(item)) for item in _items(reply, "questions", "text")
         ),
+        code_urls=_texts(reply.get("code_url"))[:1],
     )
 
 
-def _json_object(text: str) -> Json:
-    """A server that ignores the schema lets the model think aloud first, or wrap its JSON in a code fence."""
-    if text.lstrip().startswith("<think>"):
-        text = text.partition("</think>")[2]
-    try:
-        return _fields(from_json(text[text.find("{") : text.rfind("}") + 1]))
-    except ValueError:
-        return {}
+def read_statements(reply: Json, heading: Heading) -> list[DraftStatement]:
+    return [_statement(heading, item) for item in _items(reply, heading, "text")]
 
 
 def _fields(value: Any) -> Json:
-    return {name.lower(): field for name, field in value.items()} if isinstance(value, dict) else {}
+    return value if isinstance(value, dict) else {}
 
 
-def _items(reply: Json, part: str, needed: str) -> list[Json]:
+def _items(reply: Json, part: str, *needed: str) -> list[Json]:
     items = (_fields(item) for item in _as_list(reply.get(part)))
-    return [item for item in items if _text(item.get(needed))]
+    return [item for item in items if any(_text(item.get(name)) for name in needed)]
 
 
 def _statement(heading: Heading, item: Json) -> DraftStatement:
-    flags = {_choice(flag) for flag in _as_list(item.get("flags"))}
+    flags = {_choice(flag) for flag in (*_as_list(item.get("flags")), item.get("kind"))}
     kind: ClaimKind = (
         "hypothesis" if "hypothesis" in flags else "interpretation" if "interpretation" in flags else "fact"
     )
-    label = _text(item.get("label")).rstrip(":")
+    label = _text(item.get("label")).strip(" :.*")
     statistics = _fields(item.get("statistics"))
     return DraftStatement(
         heading=heading,
@@ -85,17 +81,23 @@ def _statement(heading: Heading, item: Json) -> DraftStatement:
     )
 
 
-def _result(item: Json) -> DraftResult:
+def _result(item: Json, paper: Paper) -> DraftResult:
+    cell, other = (cell_at(_text(item.get(name)), paper) for name in ("cell", "baseline_cell"))
+    baseline_value = other.value if other else _given(item.get("baseline_value"))
+    lines = [pointed.line for pointed in (cell, other) if pointed and pointed.value]
     return DraftResult(
-        method=_given(item.get("method")),
+        # "Ours" names nothing in a table of several papers, so a row with no other name is held back.
+        method=_OURS.sub("", _given(item.get("method"))),
         dataset=_given(item.get("dataset")),
         metric=_given(item.get("metric")),
-        value=_text(item.get("value")),
+        value=cell.value if cell else _text(item.get("value")),
+        column=cell.column if cell and cell.value else None,
         setting=_given(item.get("setting")),
-        baseline=_given(item.get("baseline")),
-        baseline_value=_given(item.get("baseline_value")),
+        lower_is_better={"lower": True, "higher": False}.get(_choice(item.get("better"))),
+        baseline=_given(item.get("baseline")) if baseline_value else "",
+        baseline_value=baseline_value if _given(item.get("baseline")) else "",
         own=_choice(item.get("own")) not in ("false", "no"),
-        cites=_cites(item),
+        cites=tuple(dict.fromkeys([*lines, *_cites(item)])),
     )
 
 
@@ -111,13 +113,14 @@ def _term(item: Json) -> DraftTerm:
 
 
 def _sentence(item: Json) -> str:
-    """The text, without its own passage numbers, which the verifier would take for invented figures."""
+    """The text, without its own passage numbers, which code's half would take for invented figures."""
     cites = set(_cites(item))
 
     def unless_cited(found: re.Match[str]) -> str:
         return "" if {int(number) for number in _NUMBER.findall(found[1])} <= cites else found[0]
 
-    return _BRACKETED_NUMBERS.sub(unless_cited, _BULLET_SIGN.sub("", _text(item.get("text")))).strip()
+    text = _BRACKETED_MATHS.sub(r"$\1$", _BULLET_SIGN.sub("", _text(item.get("text"))))
+    return _BRACKETED_NUMBERS.sub(unless_cited, text).strip()
 
 
 def _cites(item: Json) -> tuple[int, ...]:

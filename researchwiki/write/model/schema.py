@@ -1,58 +1,52 @@
-"""The JSON Schema of a reply. What each field means is in `config/prompts.yaml`, which every provider shows the model.
+"""The JSON Schema of a writer's reply. What each field means is under `write.reply` in `config/prompts.yaml`.
 
-Rare fields are optional, to spare output tokens; Anthropic allows 24 of those. `cites` comes first in every object,
-so that the model picks its evidence before it words the statement.
+`cites` comes first in every object, so that the model picks its evidence before it words the statement.
 """
 
 from typing import get_args
 
-from researchwiki.domain.draft import Statistics, TermKind
-from researchwiki.llm.call import Json
+from researchwiki.domain.draft import ClaimKind, TermKind
+from researchwiki.llm.schemas import CITES, TEXT, YES_OR_NO, list_of, object_of, one_of
 
-MOST = {"tldr": 2, "impact": 6, "architecture": 5, "risk": 4, "results": 10, "terms": 10, "questions": 3}
-FLAGS = ("interpretation", "hypothesis", "null_result", "cited_work")
+MOST = {
+    "problem": 1,
+    "tldr": 2,
+    "takeaway": 1,
+    "impact": 6,
+    "architecture": 5,
+    "risk": 4,
+    "results": 10,
+    "terms": 10,
+    "questions": 3,
+}
+KINDS = (*get_args(ClaimKind), "null_result", "cited_work")
 
-_TEXT = {"type": "string"}
-_YES_OR_NO = {"type": "boolean"}
-
-
-def _list(item: Json, most: int) -> Json:
-    # Local servers enforce `maxItems`, which keeps a small model from looping until its tokens run out.
-    return {"type": "array", "items": item, "maxItems": most}
-
-
-def _object(required: Json, optional: Json) -> Json:
-    return {
-        "type": "object",
-        "properties": required | optional,
-        "required": list(required),
-        "additionalProperties": False,
-    }
-
-
-def _one_of(choices: tuple[str, ...]) -> Json:
-    return {"type": "string", "enum": list(choices)}
-
-
-_CITES = {"cites": _list({"type": "integer"}, 4) | {"minItems": 1}}
-_NUANCE = {"qualifiers": _list(_TEXT, 3), "flags": _list(_one_of(FLAGS), 3)}
-_STATISTICS = {"statistics": _object({}, dict.fromkeys(Statistics.model_fields, _TEXT))}
-_BULLET = _object(_CITES | {"label": _TEXT, "text": _TEXT}, _NUANCE)
-
+_SENTENCE = object_of(cites=CITES, text=TEXT)
+_BULLET = object_of(cites=CITES, label=TEXT, text=TEXT)
+_FINDING = object_of(cites=CITES, label=TEXT, text=TEXT, kind=one_of(KINDS))
 _ITEMS = {
-    "tldr": _object(_CITES | {"text": _TEXT}, _NUANCE),
-    "impact": _object(_CITES | {"text": _TEXT}, _NUANCE | _STATISTICS),
+    "problem": _SENTENCE,
+    "tldr": _SENTENCE,
+    "takeaway": object_of(cites=CITES, text=TEXT, kind=one_of(KINDS)),
+    "impact": _FINDING,
     "architecture": _BULLET,
-    "risk": _BULLET,
-    "results": _object(
-        _CITES | {"method": _TEXT, "dataset": _TEXT, "metric": _TEXT, "value": _TEXT, "own": _YES_OR_NO},
-        {"setting": _TEXT, "baseline": _TEXT, "baseline_value": _TEXT},
+    "risk": _FINDING,
+    "results": object_of(
+        cites=CITES,
+        cell=TEXT,
+        method=TEXT,
+        dataset=TEXT,
+        metric=TEXT,
+        setting=TEXT,
+        better=one_of(("higher", "lower", "neither")),
+        own=YES_OR_NO,
+        baseline=TEXT,
+        baseline_cell=TEXT,
     ),
-    "terms": _object(
-        _CITES | {"name": _TEXT, "kind": _one_of(get_args(TermKind))},
-        {"aliases": _list(_TEXT, 3), "defined": _YES_OR_NO},
+    "terms": object_of(
+        cites=CITES, name=TEXT, kind=one_of(get_args(TermKind)), aliases=list_of(TEXT, 3), defined=YES_OR_NO
     ),
-    "questions": _object(_CITES | {"text": _TEXT}, {}),
+    "questions": _SENTENCE,
 }
 
-REPLY_SCHEMA = _object({part: _list(item, MOST[part]) for part, item in _ITEMS.items()}, {})
+REPLY_SCHEMA = object_of(**{part: list_of(item, MOST[part]) for part, item in _ITEMS.items()}, code_url=TEXT)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from researchwiki.errors import ConfigError
-from researchwiki.write.model.prompts import load_prompts
+from researchwiki.llm.prompts import load_prompts
 from researchwiki.write.model.schema import FLAGS, REPLY_SCHEMA
 from researchwiki.write.model.writer import ModelWriter
 from tests.support.model_bench import configure, model_in, paper_of, prose, short_paper

@@ -7,7 +7,7 @@ import pytest
 
 from researchwiki.clock import Clock
 from researchwiki.errors import ModelError, ModelUnusable
-from researchwiki.llm.call import Question
+from researchwiki.llm.task import Question
 from researchwiki.verify.publish import publish
 from researchwiki.write.model.writer import ModelWriter
 from tests.support.model_bench import audit_rows, model_in, short_paper

@@ -129,12 +129,13 @@ function scores({ scores: given, agreeing_sources: agreeing }, paper) {
 }
 
 function provenance({ provenance: made, arxiv_version: version }) {
-  const writer = made.writer === "extractive" ? "The source's own sentences, picked by rule" : (made.model ?? made.writer);
+  const writer = made.writer === "extractive" ? "The source's own words, with no model" : (made.model ?? made.writer);
   return h(
     "section",
     h("h3", "Provenance"),
     facts([
       ["Writer", writer],
+      ["Critic", made.critic ?? "None"],
       ["Written", `${format.moment(made.written)}${version ? `, from version ${version}` : ""}`],
       ["Checks", `${made.parser}, ${made.verifier}, researchwiki ${made.product}`],
       ["Text", h("code", { title: made.text_sha256 }, `sha256:${made.text_sha256.slice(0, 16)}`)],

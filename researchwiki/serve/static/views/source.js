@@ -6,7 +6,8 @@ import * as format from "../format.js";
 import { badges, heading, href, obsidianLink, sourceHref, webLink, why } from "../parts.js";
 import { EvidencePanel } from "./evidence.js";
 
-const SECTIONS = ["TL;DR", "Quantified Impact", "Architectural Overview", "Risk & Lifecycle Assessment"];
+const ONLY_IF_WRITTEN = ["The problem", "Worth remembering"];
+const SECTIONS = ["The problem", "TL;DR", "Worth remembering", "Quantified Impact", "Architectural Overview", "Risk & Lifecycle Assessment"];
 const RELATIONS = {
   cites: ["Cites", "Cited by"],
   supports: ["Supports", "Supported by"],
@@ -88,7 +89,9 @@ function section(paper, name, line) {
   const lines = claims.map((claim) =>
     line(claim, claim.label && h("b", `${claim.label}: `), claim.text, claim.conflicts.length > 0 && h("span.badge.warning", "Disputed")),
   );
-  const none = (name === SECTIONS[0] && paper.summary) || "Nothing was found for this heading.";
+  if (!lines.length && ONLY_IF_WRITTEN.includes(name)) return null;
+  const why = paper.writer === "extractive" ? "Not summarised: no model has read this source." : "Nothing was published under this heading.";
+  const none = (name === "TL;DR" && paper.summary) || why;
   return h("section", h("h2", name), lines.length ? h("ul.statements", lines) : h("p.muted", none));
 }
 

@@ -1,0 +1,122 @@
+"""`eval`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
+from researchwiki.cli.options import max_cost_option, writer_option
+from researchwiki.text.plain import count
+
+if TYPE_CHECKING:
+    from researchwiki.commands.eval.pages import PagesReport, Shares
+    from researchwiki.commands.eval.statements import StatementsReport
+    from researchwiki.settings.names import WriterName
+
+_LISTED = 20
+
+
+@click.group()
+def eval() -> None:
+    """Score the checks or the pages, to try a new prompt or a cheaper model."""
+
+
+@eval.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@writer_option
+@max_cost_option
+@json_option
+def statements(file: Path, writer: WriterName | None, max_cost: float | None) -> None:
+    """Score both halves of the check on labelled statements. --writer names the critic.
+
+    Each line of FILE is a JSON object with `text`, `quotes`, `true` and, if you like, a `source` of this wiki.
+    """
+    from researchwiki.commands.eval.statements import eval_statements
+
+    root = open_workspace().root
+    with progress_display() as progress:
+        report = eval_statements(root, file.expanduser(), writer, max_cost, progress)
+    finish(report, _show_statements)
+
+
+@eval.command()
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option("--repeats", type=click.IntRange(1, 20), metavar="N", help="Readings of each page. Default: 2.")
+@writer_option
+@max_cost_option
+@json_option
+def pages(ids: tuple[str, ...], repeats: int | None, writer: WriterName | None, max_cost: float | None) -> None:
+    """Have a judge score the named pages, or the newest. --writer names the judge.
+
+    It exits with 1 if a share misses its threshold under `eval` in the settings.
+    """
+    from researchwiki.commands.eval.pages import eval_pages
+
+    root = open_workspace().root
+    with progress_display() as progress:
+        report = eval_pages(root, ids, repeats, writer, max_cost, progress)
+    finish(report, _show_pages)
+
+
+def _show_statements(report: StatementsReport) -> None:
+    true, false = report.true_statements, report.false_statements
+    say("Code's half alone:", bold=True)
+    say(f"  true statements refused: {_of(report.true_refused_by_code, true)}")
+    say(f"  false statements refused: {_of(report.false_refused_by_code, false)}")
+    if report.tasks or report.problems:
+        say("The critic has not read them all, so there is no score for both halves yet.")
+    else:
+        say(f"With {report.judged_by}:", bold=True)
+        say(f"  true statements withheld or reworded: {_of(report.true_withheld, true)}")
+        say(f"  false statements published: {_of(report.false_published, false)}")
+        wrong = [item for item in report.items if item.true != item.published]
+        for item in wrong[:_LISTED]:
+            say(f"withheld: {item.text} ({'; '.join(item.reasons)})" if item.true else f"published: {item.text}")
+        if wrong[_LISTED:]:
+            say(f"and {len(wrong) - _LISTED} more, which --json lists.")
+    _show_ending(report)
+
+
+def _show_pages(report: PagesReport) -> None:
+    if not report.tasks:
+        for page in report.pages:
+            say(f"{page.id}: {_shares(page.shares)}", bold=True)
+            for name, texts in (
+                ("missed", page.missed),
+                ("qualifier lost", page.lost_qualifiers),
+                ("invented", page.invented),
+            ):
+                for text in texts:
+                    say(f"  {name}: {text}")
+        if report.pages:
+            say(
+                f"{count(len(report.pages), 'page')}, judged by {report.judged_by}: {_shares(report.shares)}", bold=True
+            )
+        for number, shares in enumerate(report.repeats if report.repeats[1:] else (), 1):
+            say(f"  reading {number}: {_shares(shares)}")
+    for failure in report.failed:
+        say(f"failed: {failure}", fg="red")
+    _show_ending(report)
+
+
+def _show_ending(report: StatementsReport | PagesReport) -> None:
+    show_problems(report.problems)
+    if report.cost_usd:
+        say(f"Cost: {report.cost_usd:.2f} USD.")
+
+
+def _of(part: int, whole: int) -> str:
+    return f"{part} of {whole}" + (f" ({part / whole:.1%})" if whole else "")
+
+
+def _shares(shares: Shares) -> str:
+    named = {
+        "recall": shares.recall,
+        "qualifiers kept": shares.qualifiers,
+        "null results": shares.null_results,
+        "invention": shares.invention,
+    }
+    return ", ".join(f"{name} {share:.0%}" for name, share in named.items() if share is not None)

@@ -1,0 +1,1 @@
+"""A module or a package for each command, with that command's own rules in it."""

@@ -1,0 +1,133 @@
+"""`tasks`: the requests that wait for an agent, and its answers."""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from researchwiki.errors import InvalidRequest, ModelError, PaperNotFound
+from researchwiki.llm.mending import json_in
+from researchwiki.llm.privacy import private_sources
+from researchwiki.llm.replies import ReplyStore
+from researchwiki.llm.task import Json, Reply, Task
+from researchwiki.llm.tokens import estimate_tokens
+from researchwiki.pipeline.stores import Stores, reading, writing
+from researchwiki.reports import IngestReport, Problem, Progress, SourceSummary, WaitingTask
+from researchwiki.store.audit import AuditLog, AuditRow
+from researchwiki.store.waiting import LeftTask, WaitingTasks
+from researchwiki.text.plain import shortened
+
+LONGEST_REPLY = 1_000_000  # bytes
+
+_LOCK_SECONDS = 600  # several agents may answer at once
+_FLAWS_NAMED = 5
+
+
+@dataclass(frozen=True)
+class AnswerReport:
+    answered: str
+    is_for_a_page: bool
+    tasks: list[WaitingTask] = field(default_factory=list)  # those that this answer brought
+    updated: list[SourceSummary] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def exit_code(self) -> int:
+        return 3 if self.problems else 0
+
+
+def list_tasks(root: Path) -> list[WaitingTask]:
+    with reading(root) as stores:
+        withheld = _withheld(stores)
+        return [task.listed() for task in WaitingTasks(stores.layout.records).all() if _may_be_shown(task, withheld)]
+
+
+def show_task(root: Path, task_id: str) -> Json:
+    with reading(root) as stores:
+        left = _find(stores, task_id)
+        return {"id": left.id, "model": left.model, **_task(left).as_json()}
+
+
+def answer_task(root: Path, task_id: str, text: str, progress: Progress) -> AnswerReport:
+    with writing(root, wait_seconds=_LOCK_SECONDS) as stores:
+        left = _find(stores, task_id)
+        _store_reply(stores, left, json.dumps(_fitting(text, left), ensure_ascii=False))
+        # The task goes last, so that after a crash it can be answered again.
+        done = _go_on(stores, left, progress) if left.is_for_a_page else IngestReport("", "")
+        WaitingTasks(stores.layout.records).drop(left)
+        return AnswerReport(left.id, left.is_for_a_page, done.tasks, done.updated, done.problems, done.notes)
+
+
+def _find(stores: Stores, task_id: str) -> LeftTask:
+    left = WaitingTasks(stores.layout.records).find(task_id.strip().lower())
+    if left is None or not _may_be_shown(left, _withheld(stores)):
+        raise PaperNotFound(
+            f"No task with the id {task_id} is waiting.", "`researchwiki tasks list` shows those that are."
+        )
+    return left
+
+
+def _withheld(stores: Stores) -> Collection[str]:
+    """A source may have been made private since its task was left."""
+    return () if stores.settings.agent.local else private_sources(stores.layout)
+
+
+def _may_be_shown(task: LeftTask, withheld: Collection[str]) -> bool:
+    return not any(source_id in withheld for source_id in (task.source, *task.shows))
+
+
+def _task(left: LeftTask) -> Task:
+    return Task(left.kind, left.source, left.system, left.prompt, left.reply_schema)
+
+
+def _fitting(text: str, left: LeftTask) -> Json:
+    from jsonschema import Draft202012Validator
+
+    schema = left.reply_schema
+    if reply := json_in(text, schema):
+        errors = sorted(Draft202012Validator(schema).iter_errors(reply), key=lambda error: error.json_path)
+        flaws = [f"{error.json_path}: {_in_brief(error.message, error.instance)}" for error in errors[:_FLAWS_NAMED]]
+    else:
+        flaws = [f"it is no JSON object with {', '.join(schema['properties'])}"]
+    if flaws:
+        raise ModelError(
+            f"The reply does not fit the task's schema: {'; '.join(flaws)}.",
+            f"The task still waits. `researchwiki tasks show {left.id}` gives its schema.",
+        )
+    return reply
+
+
+def _in_brief(message: str, value: object) -> str:
+    """The library's message opens with the whole value."""
+    return shortened(message.replace(repr(value), "the list", 1) if isinstance(value, list) else message, 200)
+
+
+def _store_reply(stores: Stores, left: LeftTask, text: str) -> None:
+    reply = Reply(text=text, ending="done", tokens_in=_task(left).tokens, tokens_out=estimate_tokens(text))
+    ReplyStore(stores.layout.replies).keep_as(left.source, left.request, reply)
+    row = AuditRow(step=left.kind, source=left.source, model=left.model, prompt_sha256=left.prompt_sha256)
+    AuditLog(stores.layout.audit, stores.clock).add(row.replace(tokens_in=reply.tokens_in, tokens_out=reply.tokens_out))
+
+
+def _go_on(stores: Stores, left: LeftTask, progress: Progress) -> IngestReport:
+    """Does the source's work again, which now finds the reply."""
+    from researchwiki.pipeline.authoring import Author
+    from researchwiki.pipeline.conveyor import Conveyor
+    from researchwiki.pipeline.ingest import finish_run
+    from researchwiki.pipeline.journal import begin_run, next_run
+    from researchwiki.pipeline.register import Registrar
+
+    run = next_run(stores, "tasks")
+    audit = AuditLog(stores.layout.audit, stores.clock, run.id)
+    author = Author(stores, audit, left.asked, None, checks_anyway=left.kind == "check")
+    if not author.has_model:
+        raise InvalidRequest(
+            "The reply is stored, but the settings no longer name a model.", "Pass `--writer agent` to `rewrite`."
+        )
+    report = IngestReport(run=run.id, writer=author.name)
+    begin_run(stores, run)
+    conveyor = Conveyor(Registrar(stores, run.id), author, audit, progress)
+    conveyor.run([], [left.source] if left.source in stores.library else [])
+    finish_run(stores, conveyor, author, audit, run, report, progress)
+    return report

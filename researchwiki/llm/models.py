@@ -1,0 +1,83 @@
+"""The models of one run: which of them takes which kind of task, under one budget."""
+
+from functools import cached_property
+
+from researchwiki.llm.budget import Budget
+from researchwiki.llm.model import Gates, Model
+from researchwiki.llm.privacy import private_sources
+from researchwiki.llm.providers import open_provider
+from researchwiki.llm.replies import ReplyStore
+from researchwiki.reports import WaitingTask
+from researchwiki.settings.names import WriterName
+from researchwiki.settings.schema import Route, Settings, TaskKind
+from researchwiki.settings.writer import route_for
+from researchwiki.store.audit import AuditLog
+from researchwiki.store.batches import BatchStore
+from researchwiki.store.layout import Layout
+from researchwiki.store.waiting import WaitingTasks
+
+
+class Models:
+    """Opening a model checks its key and price. It makes no connection, and writes nothing."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        settings: Settings,
+        audit: AuditLog,
+        asked: WriterName | None = None,
+        max_cost: float | None = None,
+    ) -> None:
+        self.asked = asked
+        self.caps = settings.budget if max_cost is None else settings.budget.replace(run_usd=max_cost)
+        self._layout = layout
+        self._settings = settings
+        self._opened: dict[tuple[str, str], Model] = {}
+        batches = BatchStore(layout.records)
+        budget = Budget(self.caps, lambda: audit.spent_this_month() + batches.reserved_usd())
+        self._gates = Gates(ReplyStore(layout.replies), budget, audit, WaitingTasks(layout.records), asked)
+
+    @property
+    def calls(self) -> int:
+        return sum(model.calls for model in self._opened.values())
+
+    @property
+    def spent_usd(self) -> float:
+        return round(self._gates.budget.spent_usd, 6)
+
+    @property
+    def left(self) -> list[WaitingTask]:
+        """The tasks that this run left for an agent."""
+        return list(self._gates.left.values())
+
+    def for_kind(self, kind: TaskKind) -> Model | None:
+        route = route_for(self._settings, kind, self.asked)
+        return self.open(route) if route else None
+
+    def critics(self, writer: Model | None) -> list[Model]:
+        """Who checks what `writer` wrote. The second is for what the first may not see."""
+        route = self._settings.tasks.check
+        if self.asked == "extractive" or (route and route.provider == "extractive"):
+            return []
+        return list(dict.fromkeys(filter(None, (self.open(route) if route else None, writer))))
+
+    def open(self, route: Route) -> Model:
+        model = self._open(route)
+        second = self._settings.tasks.on_refusal
+        if second and second.provider != "extractive" and self._open(second) is not model:
+            model.on_refusal = self._open(second)
+        return model
+
+    def _open(self, route: Route) -> Model:
+        section = getattr(self._settings, route.provider)
+        key = (route.provider, route.model or section.model)
+        if key not in self._opened:
+            section = section.replace(model=key[1])
+            provider = open_provider(route.provider, section, self._settings.network.timeout_seconds)
+            withheld = self._private if provider.remote else frozenset()
+            self._opened[key] = Model(provider, section, self._settings, self._gates, withheld)
+        return self._opened[key]
+
+    @cached_property
+    def _private(self) -> frozenset[str]:
+        return private_sources(self._layout)

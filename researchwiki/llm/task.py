@@ -1,0 +1,51 @@
+"""What is asked of a model, and what comes back."""
+
+import json
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from researchwiki.domain.base import Value
+from researchwiki.llm.tokens import estimate_tokens
+
+Json = dict[str, Any]
+
+# `invalid`: the server itself says that the reply broke the schema.
+Ending = Literal["done", "refused", "cut_off", "invalid"]
+
+
+@dataclass(frozen=True)
+class Task:
+    kind: str  # such as `write` or `check`; also the step of its row in the call log
+    source: str  # the id of what is asked about, which names the folder of the stored reply
+    system: str
+    prompt: str
+    schema: Json
+    prompt_sha256: str | None = None
+    private: bool = False
+    shows: tuple[str, ...] = ()  # the ids of any other sources whose text, or anything made from it, is in the task
+
+    @property
+    def tokens(self) -> int:
+        """An estimate of the input that it is billed for."""
+        return estimate_tokens(self.system + self.prompt + self._schema_text)
+
+    def with_schema_in_prompt(self) -> "Task":
+        """For a server that cannot hold a model to a schema, or did not."""
+        note = f"\n\nReply with one JSON object that fits this JSON Schema, and nothing else:\n{self._schema_text}"
+        return self if self.prompt.endswith(note) else replace(self, prompt=self.prompt + note)
+
+    def as_json(self) -> Json:
+        """As a command or an agent gets it."""
+        return {"kind": self.kind, "system": self.system, "prompt": self.prompt, "schema": self.schema}
+
+    @property
+    def _schema_text(self) -> str:
+        return json.dumps(self.schema, separators=(",", ":"))
+
+
+class Reply(Value):
+    text: str
+    ending: Ending
+    detail: str = ""  # the server's own word for an ending other than `done`
+    tokens_in: int
+    tokens_out: int

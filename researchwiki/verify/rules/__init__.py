@@ -1,0 +1,1 @@
+"""Word rules that stand in where no critic could be asked. They are frozen: a model judges meaning."""
