@@ -15,7 +15,8 @@ from random import Random
 from typing import NamedTuple
 
 from benchmarks.verifier import PARAPHRASES, mutants, sentences
-from benchmarks.verifier_pointers import resolve
+
+from benchmarks.pointers import resolve
 from researchwiki.audit.support import SupportFinder
 from researchwiki.domain.document import Block, Document
 from researchwiki.domain.draft import Paper

@@ -52,7 +52,7 @@ def show_task(root: Path, task_id: str) -> Json:
 def answer_task(root: Path, task_id: str, text: str, progress: Progress) -> AnswerReport:
     with writing(root, wait_seconds=_LOCK_SECONDS) as stores:
         left = _find(stores, task_id)
-        _store_reply(stores, left, json.dumps(_fitting(text, left), ensure_ascii=False))
+        _store_reply(stores, left, json.dumps(_fitting(text, left), ensure_ascii=False, separators=(",", ":")))
         # The task goes last, so that after a crash it can be answered again.
         done = _go_on(stores, left, progress) if left.is_for_a_page else IngestReport("", "")
         WaitingTasks(stores.layout.records).drop(left)

@@ -250,11 +250,11 @@ def _completed(authored: Authored, paper: Paper, held: Record | None) -> Authore
 
 
 def _to_keep(held: Record | None, authored: Authored) -> Record:
-    """A failed upgrade leaves the page that we have, unless that has nothing of a model's and says something else."""
+    """A failed upgrade leaves the page that we have, unless that has nothing of a model's and can now say more."""
     new = authored.record
     if authored.problem is None or held is None or held.provenance.text_sha256 != new.provenance.text_sha256:
         return new
-    if held.is_extractive and not (new.is_extractive and new.notice == held.notice):
+    if held.is_extractive and not (new.is_extractive and held.notice in ("", new.notice)):
         return new
     return held.replace(draft=new.draft)
 

@@ -17,7 +17,7 @@ MAX_EVIDENCE = 12_000
 
 _URL = re.compile(r"(?:https?://|www\.)[^\s\"')\]]*[^\s\"')\].,;:]", re.IGNORECASE)
 _TEX_SIGNS = {r"\times": "×", r"\%": "%", r"\pm": "±", r"\,": "", "{,}": ","}
-_INDEX = re.compile(r"(?<![\w_])([^\W\d_]{1,2} ?)(?:[_^](?:\{[^{}]{0,20}\}|\w))+")  # `x_1`, `T^{2}`
+_INDEX = re.compile(r"(?<![\w_])([^\W\d_]{1,2} ?)_(?:\{[^{}]{0,20}\}|\w)")  # `x_1`, `T_{c}`
 _TEX_COMMAND = re.compile(r"\\[A-Za-z]+")
 
 

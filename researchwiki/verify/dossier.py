@@ -1,13 +1,13 @@
 """Statements and their quotes as a judge reads them. A quote that several cite is shown once, to spare tokens."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from researchwiki.domain.document import CELL_SEPARATOR
 from researchwiki.llm.showing import as_data, table_lines, title_line
 from researchwiki.text.plain import shortened
 from researchwiki.verify.assertions import Assertion, Quote
 
-_LONGEST_NEIGHBOUR = 220  # characters
+_LONGEST_NEIGHBOUR = 180  # characters
 
 
 def show_assertions(assertions: Sequence[Assertion]) -> str:
@@ -15,16 +15,18 @@ def show_assertions(assertions: Sequence[Assertion]) -> str:
     titles = list(dict.fromkeys(quote.title for quote in quotes))
     quotes.sort(key=lambda quote: (titles.index(quote.title), quote.place))
     numbers = {quote: number for number, quote in enumerate(quotes, 1)}
-    lines = ["<source>", *_quote_lines(quotes), "</source>", "", "<statements>"]
+    main = {assertion.quotes[0] for assertion in assertions if assertion.quotes}
+    lines = ["<source>", *_quote_lines(quotes, main), "</source>", "", "<statements>"]
     for number, assertion in enumerate(assertions, 1):
         cited = " ".join(dict.fromkeys(f"Q{numbers[quote]}" for quote in assertion.quotes))
         lines.append(f"{number}. ({cited}) {as_data(assertion.text)}")
         if assertion.objections:
-            lines.append(f"   Code refuses this as it stands: {as_data('; '.join(assertion.objections))}")
+            lines.append(f"   Objection: {as_data('; '.join(assertion.objections))}")
     return "\n".join([*lines, "</statements>"])
 
 
-def _quote_lines(quotes: Sequence[Quote]) -> Iterator[str]:
+def _quote_lines(quotes: Sequence[Quote], main: Collection[Quote]) -> Iterator[str]:
+    """A sentence comes with its neighbours if it is the main quote of a statement."""
     shown = {(quote.title, quote.evidence.quote) for quote in quotes}
     previous: Quote | None = None
 
@@ -42,7 +44,7 @@ def _quote_lines(quotes: Sequence[Quote]) -> Iterator[str]:
             yield f"## {as_data(' > '.join(evidence.section))}"
         if evidence.header and (previous is None or evidence.block != previous.evidence.block):
             yield table_lines(evidence.caption, evidence.header)
-        yield from neighbour(quote.title, quote.before)
+        yield from neighbour(quote.title, quote.before if quote in main or evidence.header else "")
         yield f"Q{number} {as_data(evidence.quote)}"
-        yield from neighbour(quote.title, quote.after)
+        yield from neighbour(quote.title, quote.after if quote in main else "")
         previous = quote

@@ -91,14 +91,14 @@ def _names_in(compound: str, paper: Wording) -> Iterator[str]:
     parts = compound.split("-")
     if parts[1:] and not compound.islower() and paper.has(compound, capitalised=compound.isupper()):
         return
-    for is_name, group in groupby(parts, key=lambda part: part.isdigit() or _is_named(part)):
+    for is_name, group in groupby(parts, key=lambda part: part.isdigit() or _is_named(part, is_first=part is parts[0])):
         name = re.sub(r"^(?:\d+(?:-|$))+", "", "-".join(group))
         if is_name and len(name) > 1:
             yield name
 
 
-def _is_named(part: str) -> bool:
-    if any(number.text == part for number in find_numbers(part)):
+def _is_named(part: str, *, is_first: bool) -> bool:
+    if any(number.text == part and (is_first or not number.unit) for number in find_numbers(part)):
         return False
     return part != part.lower() or not part.isalpha()
 
@@ -144,6 +144,7 @@ def _is_a_word(word: str, paper: Wording) -> bool:
     return (
         uses.get(lower, 0) >= _COMMON
         or (is_derived and (lower in uses or stem(lower) in uses))
+        or (lower in uses and any(uses.get(lower[:cut], 0) >= 5 * _COMMON for cut in range(4, len(lower))))  # `planner`
         or any(min(uses.get(first, 0), uses.get(second, 0)) >= _COMMON for first, second in halves)
     )
 

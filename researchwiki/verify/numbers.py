@@ -29,7 +29,7 @@ def unsupported_numbers(
     for number in said:
         if not (
             number in quoted
-            or _has_lost_its_exponent(number, shown)
+            or _has_lost_its_exponent(number, text, shown)
             or _is_counted(number, text, shown, paper)
             or _is_derived(number, text, quoted, shown, rows)
         ):
@@ -37,11 +37,9 @@ def unsupported_numbers(
 
 
 def _is_no_amount(number: Number, text: str, paper: Wording, quotes: Wording) -> bool:
-    """Part of a name that the paper has, a pointer into it, or the `one` of "one of them"."""
+    """Part of a name that the paper has, or the `one` of "one of them"."""
     if number.spelled:
         return number.value <= 1 and not number.unit
-    if number.pointer and paper.has(number.text):
-        return True
     around = [match for match in COMPOUND.finditer(text) if match.start() <= number.start < match.end()]
     if around and around[0].start() < number.start and not around[0][0][0].isdigit():
         return paper.has(text[around[0].start() : number.end])  # `LLaMA-13B`, `top-20`
@@ -54,7 +52,9 @@ def _is_no_amount(number: Number, text: str, paper: Wording, quotes: Wording) ->
 
 def _agree(said: Number, printed: Number) -> bool:
     """A sign, and `%` against points, are matters of wording. Another unit is another number."""
-    if printed.pointer and not (said.pointer or len(printed.text) == 4):  # a citation's year is still a year
+    if printed.pointer and not (
+        said.pointer or (len(printed.text) == 4 and not said.unit)
+    ):  # a citation's year is still a year
         return False
     if said.unit and printed.unit and said.unit != printed.unit and not {said.unit, printed.unit} <= set(_SHARES):
         return False
@@ -76,11 +76,11 @@ def _bare(number: Number) -> Decimal | None:
     return Decimal(digits[0]) if len(digits) == 1 and "," not in digits[0] else None
 
 
-def _has_lost_its_exponent(number: Number, shown: Sequence[str]) -> bool:
-    """A PDF's `108` or `10-3` may be a power of ten."""
+def _has_lost_its_exponent(number: Number, text: str, shown: Sequence[str]) -> bool:
+    """A PDF's `108` or `10-3` may be a power of ten, and its `n2` a square."""
     pieces = re.findall(r"[\d.]+", number.text)
     pattern = r"(?<![\d.])" + r"\D{0,4}".join(map(re.escape, pieces)) + r"(?!\d)"
-    return "^" in number.text and any(re.search(pattern, part) for part in shown)
+    return "^" in text[max(number.start - 2, 0) : number.end] and any(re.search(pattern, part) for part in shown)
 
 
 def _is_counted(number: Number, text: str, shown: Sequence[str], paper: Wording) -> bool:
@@ -98,11 +98,13 @@ def _is_counted(number: Number, text: str, shown: Sequence[str], paper: Wording)
 
 def _is_derived(number: Number, text: str, quoted: Sequence[Number], shown: Sequence[str], rows: Sequence[Row]) -> bool:
     """A difference or a ratio of two numbers that the statement gives, or a difference of two that it could have."""
-    if number.pointer:
-        return False
-    if any(_is_difference(number, *pair) or _is_ratio(number, *pair) for pair in permutations(quoted, 2)):
-        return True
     is_a_change = number.signed or number.unit == "points" or text[: number.start].endswith(" by ")
+    # A small whole number is some difference too often by chance.
+    if number.pointer or not (is_a_change or number.unit or "." in number.text or number.value > _MOST_COUNTED):
+        return False
+    alike = (pair for pair in permutations(quoted, 2) if not (pair[0].pointer or pair[1].pointer))
+    if any(_is_difference(number, *pair) or _is_ratio(number, *pair) for pair in alike):
+        return True
     gives_its_pair = sum(other.unit == "%" or "." in other.text for other in quoted) > 1
     return is_a_change and not gives_its_pair and any(_is_difference(number, *pair) for pair in _pairs(shown, rows))
 
@@ -114,15 +116,19 @@ def _pairs(shown: Sequence[str], rows: Sequence[Row]) -> Iterator[tuple[Number, 
         yield from combinations([number for number in find_numbers(part) if not number.pointer][:_MOST_PAIRED], 2)
 
 
+def _are_comparable(first: Number, second: Number) -> bool:
+    return first.signed == second.signed and (first.unit == second.unit or not (first.unit and second.unit))
+
+
 def _is_difference(number: Number, first: Number, second: Number) -> bool:
-    difference = abs(first.value - second.value)
+    difference = abs(first.value - second.value) if _are_comparable(first, second) else Decimal(-1)
     in_points = number.unit in _SHARES and _is_fraction(first) and _is_fraction(second)
     return abs(number.value) in (difference, 100 * difference if in_points else difference)
 
 
 def _is_ratio(number: Number, new: Number, old: Number) -> bool:
     """`3x`, `25% fewer` or `90% of them`, right to the last digit given."""
-    if not old.value:
+    if not old.value or not _are_comparable(new, old):
         return False
     ratio = abs(new.value / old.value)
     forms = {"times": [ratio], "%": [100 * abs(ratio - 1), 100 * ratio]}.get(number.unit, [])

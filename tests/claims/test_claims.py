@@ -144,10 +144,16 @@ def test_a_newer_version_supersedes(wiki):
     assert ("71.4" in earlier["text"], typed_edges(wiki)) == (True, {(name, "supersedes", name)})
 
 
-def test_an_abstract_that_says_more_than_the_results_is_marked(wiki):
+def test_an_abstract_that_says_more_than_the_results_is_marked_by_the_fallback_alone(wiki, monkeypatch):
     said = "Alder improves the accuracy of deep networks on TrailBench by"
     text = f"# Alder\n## Abstract\nWe propose Alder, a pruning method. {said} 12%.\n## Results\n{said} up to 12%.\n"
     wiki.workspace.ingest(wiki.file("alder.md", text))
+    assert "but the results" not in wiki.page("alder").read_text()
+
+    wiki.configure(time_zone="UTC", tasks={"check": "none"})
+    with AnthropicServer() as claude:
+        claude.use(monkeypatch)
+        wiki.workspace.rewrite()
     (marked,) = (claim["overstates"] for claim in wiki.exported("sources/alder.json")["claims"] if claim["overstates"])
     assert "up to" in marked["reason"]
     assert "up to" in wiki.page("alder").read_text()

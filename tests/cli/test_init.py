@@ -1,8 +1,12 @@
 import os
 import pty
+import re
 import subprocess
 import sys
 
+from click.testing import CliRunner
+
+from researchwiki.cli.main import main
 from researchwiki.settings.load import load_settings, load_watchlist
 from tests.support.arxiv import ArxivServer
 
@@ -43,3 +47,9 @@ def test_a_workspace_that_is_set_up_is_asked_nothing(wiki):
     before = wiki.files("config")
     assert "interests, in a sentence" not in init_in_a_terminal(wiki.root)
     assert wiki.files("config") == before
+
+
+def test_init_says_what_a_month_costs_with_each_model(tmp_path):
+    shown = CliRunner().invoke(main, ["init", str(tmp_path / "new")]).stdout
+    costs = {name: int(usd) for usd, name in re.findall(r"(\d+) USD  ([\w-]+)", shown)}
+    assert costs["extractive"] == costs["agent"] == 0 < costs["claude-haiku-5-5"] < costs["claude-sonnet-5-6"] < 50

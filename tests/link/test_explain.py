@@ -26,7 +26,7 @@ def test_checked_prose_is_shown_until_a_source_that_it_rests_on_goes(wiki, claud
     for _ in range(2):
         result = wiki.run("concept", "explain", subject)
 
-    assert (result.exit_code, len(claude.requests)) == (0, 1)
+    assert (result.exit_code, len(claude.writes)) == (0, 1)
     assert "hush" not in claude.prompts[0].lower()
     assert "held back: Alder reaches 99%" in result.output
     assert "### In short\n- Alder uses beam search. ([[Alder" in page.read_text()

@@ -4,7 +4,7 @@ import pytest
 
 from researchwiki.errors import BudgetExceeded, ModelError
 from tests.support.loopback import Response
-from tests.support.model_bench import QUESTION, model_in, question_about
+from tests.support.model_bench import QUESTION, model_in, question_about, spent_by
 from tests.support.models import AnthropicServer, OllamaServer
 
 # Only output is priced, so a call costs 1 USD at worst.
@@ -25,7 +25,7 @@ def ask_at_once(model, count):
 def test_the_cap_holds_with_calls_in_flight(server, tmp_path):
     model = model_in(tmp_path, "claude", **PRICED, budget={"run_usd": 3.5})
     refused = [error for error in ask_at_once(model, 8) if error]
-    assert (len(server.requests), model.spent_usd) == (3, 3)
+    assert (len(server.requests), spent_by(model)) == (3, 3)
     assert [type(error) for error in refused] == [BudgetExceeded] * 5
     assert "--max-cost" in refused[0].hint
 
@@ -34,14 +34,14 @@ def test_reservations_alone_delay_a_call_and_never_refuse_it(server, tmp_path):
     server.usage = (10, 50)
     model = model_in(tmp_path, "claude", **PRICED, budget={"run_usd": 1.5})
     assert ask_at_once(model, 8) == [None] * 8
-    assert (server.most_at_once, model.spent_usd) == (1, pytest.approx(0.4))
+    assert (server.most_at_once, spent_by(model)) == (1, pytest.approx(0.4))
 
 
 def test_the_month_counts_earlier_runs_and_this_one_once_each(server, tmp_path):
     model_in(tmp_path, "claude", **PRICED).ask(QUESTION)
     model = model_in(tmp_path, "claude", **PRICED, budget={"month_usd": 3.5})
     refused = [error for error in ask_at_once(model, 4) if error]
-    assert model.spent_usd == 2
+    assert spent_by(model) == 2
     assert all("budget.month_usd" in error.hint for error in refused)
 
 

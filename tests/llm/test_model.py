@@ -9,7 +9,7 @@ import pytest
 from researchwiki.errors import ConfigError, ModelRefused, ModelUnusable
 from researchwiki.llm.faults import BadReply
 from researchwiki.llm.replies import ReplyStore
-from tests.support.model_bench import QUESTION, audit_rows, model_in, question_about
+from tests.support.model_bench import QUESTION, audit_rows, model_in, question_about, spent_by
 from tests.support.models import CUT_OFF, KEY, REFUSAL, SERVERS, AnthropicServer, OllamaServer, OpenAIServer
 
 
@@ -30,7 +30,7 @@ def test_a_reply_is_paid_for_once_and_audited(name, tmp_path, monkeypatch):
         assert model.ask(QUESTION) == "answer"
         assert model_in(tmp_path, name, **settings).ask(QUESTION) == "answer"
 
-    assert (len(server.requests), model.calls, model.spent_usd) == (1, 1, pytest.approx(0.004))
+    assert (len(server.requests), model.calls, spent_by(model)) == (1, 1, pytest.approx(0.004))
     (row,) = audit_rows(tmp_path)
     expected = {"step": "write", "source": "tidewatch", "model": "m", "tokens_in": 1000, "tokens_out": 200}
     assert row.items() >= {**expected, "cost_usd": 0.004, "status": "ok"}.items()
@@ -106,7 +106,7 @@ def test_a_server_that_counts_no_tokens_is_still_charged_for(tmp_path, monkeypat
         server.use(monkeypatch)
         model = model_in(tmp_path, "openai", prices={"default": {"input": 1, "output": 1}})
         model.ask(QUESTION)
-    assert model.spent_usd > 0
+    assert spent_by(model) > 0
     assert server.bodies[0]["response_format"]["json_schema"]["schema"] == QUESTION.schema
 
 

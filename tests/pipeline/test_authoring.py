@@ -45,7 +45,7 @@ def test_a_bad_reply_gives_an_extractive_page_and_no_second_call_that_day(wiki, 
     result = wiki.run("ingest")
     wiki.run("ingest")
 
-    assert (result.exit_code, len(claude.requests)) == (3, 2)
+    assert (result.exit_code, len(claude.writes)) == (3, 2)
     assert words in result.stdout
     assert "71.4%" in wiki.page("lantern").read_text()
 
@@ -58,7 +58,7 @@ def test_capped_papers_wait_and_are_upgraded_in_place(wiki, arxiv, claude):
 
     assert wiki.run("ingest").exit_code == 0
     assert "Written by Claude" in wiki.page("lantern").read_text()
-    assert (len(claude.requests), len(arxiv.downloads), wiki.workspace.status().pending) == (2, 2, 0)
+    assert (len(claude.writes), len(arxiv.downloads), wiki.workspace.status().pending) == (2, 2, 0)
 
 
 def test_a_reply_that_arrived_before_a_crash_is_used_by_the_next_run(wiki, paper, claude, monkeypatch):
@@ -68,7 +68,7 @@ def test_a_reply_that_arrived_before_a_crash_is_used_by_the_next_run(wiki, paper
 
     assert wiki.run("ingest", paper).exit_code == 0
     assert "Written by Claude" in wiki.page("lantern").read_text()
-    assert len(claude.requests) == 1
+    assert (len(claude.writes), len(claude.checks)) == (1, 1)
 
 
 def test_a_private_source_reaches_neither_the_model_nor_the_export(wiki, paper, claude):

@@ -5,6 +5,7 @@ import pytest
 
 from researchwiki.llm import batches
 from researchwiki.pipeline import authoring
+from researchwiki.verify.critic import TYPICAL_TOKENS
 from tests.support.batches import BatchServer
 from tests.support.models import KEY, REFUSAL
 from tests.support.wiki import edit
@@ -52,10 +53,14 @@ def test_a_batch_gives_pages_at_once_and_a_later_run_upgrades_them_at_half_price
     server.finish()
     collected = wiki.workspace.rewrite()
 
-    assert (collected.exit_code, collected.cost_usd, spent(wiki)) == (0, 0.03, 0.03)
+    assert (collected.exit_code, collected.cost_usd, spent(wiki)) == (
+        0,
+        0.09,
+        0.09,
+    )  # two writes at half price, and two checks
     assert (writers(wiki), wiki.workspace.status().pending) == ({"claude": 2}, 0)
     assert "Marrow" not in wiki.page("lantern").read_text()
-    assert (len(server.batches), server.direct_calls, in_flight(wiki)) == (1, [], [])
+    assert (len(server.batches), server.writes, in_flight(wiki)) == (1, [], [])
     assert KEY.encode() not in b"".join(wiki.files().values())
 
 
@@ -66,7 +71,8 @@ def test_rewrite_is_estimated_at_half_and_keeps_the_page_while_it_waits(wiki, no
 
     assert wiki.run("rewrite", "--batch").exit_code == 0
 
-    assert half == pytest.approx(full / 2, abs=0.0002)
+    checks = 2 * (2 * TYPICAL_TOKENS[0] + 10 * TYPICAL_TOKENS[1]) / 1e6
+    assert half - checks == pytest.approx((full - checks) / 2, abs=0.0002)
     assert (len(server.batches["msgbatch_1"]), wiki.page("lantern").read_text()) == (2, page)
     assert "In a batch already: 2 sources" in wiki.run("rewrite", "--dry-run").stdout
 
@@ -79,7 +85,7 @@ def test_a_batch_whose_id_never_arrived_is_found_and_not_sent_twice(wiki, notes,
     server.finish()
     wiki.run("rewrite", "--batch")
 
-    assert (writers(wiki), len(server.batches), server.direct_calls) == ({"claude": 2}, 1, [])
+    assert (writers(wiki), len(server.batches), server.writes) == ({"claude": 2}, 1, [])
 
 
 def test_a_batch_that_never_arrived_is_sent_again_as_a_batch(wiki, notes, server, arxiv, monkeypatch):
@@ -90,7 +96,7 @@ def test_a_batch_that_never_arrived_is_sent_again_as_a_batch(wiki, notes, server
 
     assert "never reached the server" in wiki.run("ingest").stdout
 
-    assert (len(server.batches["msgbatch_1"]), server.direct_calls) == (2, [])
+    assert (len(server.batches["msgbatch_1"]), server.writes) == (2, [])
 
 
 def test_a_crash_while_collecting_charges_nothing_twice(wiki, notes, server, monkeypatch):
@@ -101,7 +107,7 @@ def test_a_crash_while_collecting_charges_nothing_twice(wiki, notes, server, mon
         assert wiki.run("rewrite").exit_code == 130
 
     assert wiki.run("rewrite").exit_code == 0
-    assert (writers(wiki), spent(wiki), server.direct_calls) == ({"claude": 2}, 0.03, [])
+    assert (writers(wiki), spent(wiki), server.writes) == ({"claude": 2}, 0.09, [])
 
 
 @pytest.mark.parametrize(
@@ -129,7 +135,7 @@ def test_a_request_without_a_reply_is_named_and_the_rest_is_used(wiki, notes, se
 
 
 def test_batches_in_flight_count_against_the_months_cap(wiki, notes, server):
-    wiki.configure(time_zone="UTC", budget={"month_usd": 0.1})
+    wiki.configure(time_zone="UTC", budget={"month_usd": 0.06})
 
     assert wiki.run("ingest", "--batch", notes[0]).exit_code == 0
     assert "this month's cap" in wiki.run("ingest", "--batch", notes[1]).stdout
@@ -138,13 +144,13 @@ def test_batches_in_flight_count_against_the_months_cap(wiki, notes, server):
 
 def test_a_reply_is_read_even_if_the_prompt_changed_or_another_source_went(wiki, notes, server):
     wiki.run("ingest", "--batch", *notes)
-    edit(wiki.root / "config/prompts.yaml", "You write the wiki entry", "Write the wiki entry")
+    edit(wiki.root / "config/prompts.yaml", "You write the wiki page", "Write the wiki page")
     wiki.run("remove", "marrow")
     server.finish()
 
     assert wiki.run("rewrite").exit_code == 0
 
-    assert (writers(wiki), server.direct_calls) == ({"claude": 1}, [])
+    assert (writers(wiki), server.writes) == ({"claude": 1}, [])
     assert wiki.workspace.rewrite(dry_run=True).records[0].reasons == ["the prompt changed"]
 
 

@@ -37,6 +37,7 @@ def test_a_kill_just_after_a_reply_is_stored_loses_neither_it_nor_its_cost(wiki,
 
     def keep_and_copy(*arguments):
         keep(*arguments)
+        shutil.rmtree(killed, ignore_errors=True)
         shutil.copytree(wiki.root, killed)
 
     with ArxivServer() as arxiv:

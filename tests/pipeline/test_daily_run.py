@@ -14,7 +14,7 @@ def test_the_daily_run_compiles_the_papers_that_score(wiki, arxiv, claude):
     assert result.exit_code == 0
     assert "obsidian://open?path=" in result.stdout
     assert sorted(arxiv.downloads) == ["2606.00001v1", "2606.00002v1"]
-    assert len(claude.requests) == 2
+    assert (len(claude.writes), len(claude.checks)) == (2, 2)
     entry = wiki.entry("lantern")
     assert (entry["original_path"], entry["arxiv_id"], entry["state"]) == (
         "arxiv://2606.00001",
@@ -41,7 +41,7 @@ def test_a_repeat_run_downloads_asks_and_changes_nothing(wiki, arxiv, claude, mo
 
     result = wiki.run("ingest")
 
-    assert (result.exit_code, len(arxiv.downloads), len(claude.requests)) == (0, 2, 2)
+    assert (result.exit_code, len(arxiv.downloads), len(claude.requests)) == (0, 2, 4)
     assert "Nothing new" in result.stdout
     assert (wiki.files("vault"), wiki.files("export"), wiki.index) == before
 
@@ -56,7 +56,7 @@ def test_build_makes_the_same_pages_with_no_wiki_cache_or_full_text(wiki, arxiv,
 
     assert wiki.run("build").exit_code == 0
     assert (wiki.files("vault/wiki"), wiki.index) == (before, index)
-    assert (len(arxiv.requests), len(claude.requests)) == (requests, 2)
+    assert (len(arxiv.requests), len(claude.requests)) == (requests, 4)
 
 
 def test_a_dry_run_shows_the_plan_and_writes_nothing(wiki, arxiv, claude):

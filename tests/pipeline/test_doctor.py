@@ -98,4 +98,4 @@ def test_a_clone_fetches_its_full_text_again_with_no_model_call(wiki, arxiv, cla
     assert wiki.run("doctor").exit_code == 0
 
     assert wiki.workspace.doctor(fetch=True).findings == []
-    assert (wiki.files("vault/wiki"), wiki.files("vault/raw"), len(claude.requests)) == (pages, raw, 2)
+    assert (wiki.files("vault/wiki"), wiki.files("vault/raw"), len(claude.requests)) == (pages, raw, 4)

@@ -61,4 +61,4 @@ def test_a_merge_offer_can_be_taken_left_or_reworded(wiki, offer, decision, show
     wiki.run("build")
 
     tldr = wiki.page(ID).read_text().partition("### TL;DR\n")[2].partition("\n\n")[0].splitlines()
-    assert (len(tldr), shown in tldr[1], wiki.workspace.review().total) == (2, True, 0)
+    assert (len(tldr), shown in tldr[0], wiki.workspace.review().total) == (1, True, 0)

@@ -24,11 +24,11 @@ def test_a_stale_record_says_why_and_what_it_costs_and_is_written_once(written, 
     assert [(record.id, record.reasons) for record in plan.records] == [(ID, ["the prompt changed"])]
     assert plan.estimated_cost_usd > 0
     assert written.workspace.rewrite(confirm=lambda _: False).dry_run
-    assert (written.files(), len(claude.requests)) == (before, 1)
+    assert (written.files(), len(claude.writes)) == (before, 1)
 
     assert "the prompt changed" in written.run("rewrite").stdout
     assert "No record is stale" in written.run("rewrite").stdout
-    assert len(claude.requests) == 2
+    assert len(claude.writes) == 2
 
 
 def test_an_extractive_record_is_upgraded_in_place_with_the_readers_edits(wiki, claude):
@@ -43,8 +43,8 @@ def test_an_extractive_record_is_upgraded_in_place_with_the_readers_edits(wiki, 
 def test_naming_a_current_record_asks_the_model_again(written, claude):
     claude.alter = lambda reply, _: {**reply, "risk": []}
     written.run("rewrite", ID)
-    assert "No limits or risks" in written.page(ID).read_text()
-    assert (len(claude.requests), written.workspace.status().pending) == (2, 0)
+    assert "found no limits or risks" in written.page(ID).read_text()
+    assert (len(claude.writes), written.workspace.status().pending) == (2, 0)
 
 
 def test_a_missing_key_or_a_failed_call_never_replaces_a_paid_record(written, claude, monkeypatch):
@@ -80,5 +80,5 @@ def test_a_better_parse_moves_the_evidence_with_no_model_call(written, claude, m
     assert all(claim["evidence"][0]["link"].startswith(written.entry(ID)["uri_full"]) for claim in moved)
     assert written.entry(ID)["uri_full"] != old_snapshot
     assert (written.vault / old_snapshot).exists()
-    assert (len(claude.requests), broken_links(written.vault)) == (1, [])
-    assert "Written by Claude" in written.page(ID).read_text()
+    assert (len(claude.requests), broken_links(written.vault)) == (2, [])
+    assert "a second model call" in written.page(ID).read_text()

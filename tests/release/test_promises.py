@@ -27,7 +27,7 @@ def test_a_released_workspace_opens_whole_and_goes_on(tmp_path, monkeypatch, ver
         claude.use(monkeypatch)
         report = wiki.workspace.ingest(wiki.file("new.pdf", paper_pdf("Quill")))
 
-    assert (report.problems, len(claude.requests), wiki.workspace.doctor().findings) == ([], 1, [])
+    assert (report.problems, len(claude.writes), wiki.workspace.doctor().findings) == ([], 1, [])
     assert sorted(entry["id"][:4] for entry in wiki.index["sources"]) == ["hush", "lant", "marr", "quil"]
     assert ["mine"] in [entry["tags"] for entry in wiki.index["sources"]]
     assert all(words in wiki.page("lantern").read_text() for words in (*EDITS, "71.4% → **66.2%**"))

@@ -40,12 +40,12 @@ def test_by_keyboard_from_a_search_to_the_boxed_evidence(page):
     page.keyboard.press("/")
     page.keyboard.type("episodic memory\n")
     page.locator("figure.answer a").press("Enter")
-    page.get_by_role("button", name="38% fewer prompt tokens").press("Enter")
+    page.get_by_role("button", name="success rate of 58.3%").press("Enter")
 
     evidence = page.get_by_role("complementary", name="Evidence")
-    expect(evidence.get_by_role("img", name="Page 2")).to_be_visible()
+    expect(evidence.get_by_role("img", name="Page 1")).to_be_visible()
     expect(evidence.locator(".box")).to_be_in_viewport()
-    for words in ("38% fewer", "Evidence quality", "Provenance"):
+    for words in ("58.3% on QuayBench", "Evidence quality", "Provenance"):
         expect(evidence).to_contain_text(words)
 
 

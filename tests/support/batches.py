@@ -24,8 +24,8 @@ class BatchServer(AnthropicServer):
         self.loses_answer = False  # takes the next batch, and then fails
 
     @property
-    def direct_calls(self):
-        return [request for request in self.requests if request.path == self.path]
+    def bodies(self):
+        return [json.loads(request.body) for request in self.requests if request.path == self.path]
 
     def finish(self, *unanswered):
         waiting = list(unanswered)

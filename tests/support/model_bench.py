@@ -7,17 +7,19 @@ import yaml
 from researchwiki.clock import Clock
 from researchwiki.domain.document import Block, Document, Table
 from researchwiki.domain.draft import Paper
-from researchwiki.llm.model import open_model
-from researchwiki.llm.task import Question
+from researchwiki.llm.models import Models
+from researchwiki.llm.schemas import TEXT, object_of
+from researchwiki.llm.task import Task
 from researchwiki.settings.load import load_settings
 from researchwiki.store.audit import AuditLog
+from researchwiki.store.layout import Layout
 from researchwiki.text.passages import passages
 
 NO_PAUSES = {"retries": 2, "longest_wait_seconds": 0}
 
 
 def question_about(source):
-    return Question("write", str(source), "Summarise.", "[1] The tide comes in twice a day.", {"type": "object"})
+    return Task("write", str(source), "Summarise.", "[1] The tide comes in twice a day.", object_of(tldr=TEXT))
 
 
 QUESTION = question_about("tidewatch")
@@ -28,11 +30,17 @@ def configure(root, name, content):
     (root / "config" / name).write_text(yaml.safe_dump(content))
 
 
-def model_in(root, name, **settings):
+def models_in(root, name, **settings):
     configure(root, "settings.yaml", {"network": NO_PAUSES, **settings})
-    return open_model(
-        name, load_settings(root), replies=root / "records" / "replies", audit=AuditLog(root / "audit.jsonl", Clock())
-    )
+    return Models(Layout.of(root, "vault"), load_settings(root), AuditLog(root / "audit.jsonl", Clock()), name)
+
+
+def model_in(root, name, **settings):
+    return models_in(root, name, **settings).for_kind("write")
+
+
+def spent_by(model):
+    return model._gates.budget.spent_usd
 
 
 def audit_rows(root):

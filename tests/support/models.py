@@ -4,6 +4,7 @@ with AnthropicServer(delay=0.1) as server:
     server.use(monkeypatch)                       # or os.environ.update(server.environment)
     server.faults += [server.error(429, retry_after=0), REFUSAL]   # one for each coming request; None is no fault
     server.alter = lambda reply, passages: {**reply, "risk": []}   # returns a reply, or its raw text
+    server.judge = lambda statement: ("unsupported", "")           # the critic's verdict and correction
 """
 
 import json
@@ -21,12 +22,26 @@ CUT_OFF = "cut off"
 GARBAGE = Response("<html>Sign in to the network</html>", content_type="text/html")
 
 PASSAGE = re.compile(r"^\[(\d+)\] (.*)$", re.MULTILINE)
+STATEMENT = re.compile(r"^(\d+)\. \(Q[\d Q]+\) (.*)$", re.MULTILINE)
 RISK = re.compile(r"\b(limit\w*|fail\w*|cannot|risk\w*|not)\b", re.IGNORECASE)
 NAME = re.compile(r"\b[A-Z][a-z]*[A-Z][A-Za-z]+\b")
 
 
 def numbered_passages(prompt):
     return {int(number): text for number, text in PASSAGE.findall(prompt)}
+
+
+def is_check(prompt):
+    return bool(STATEMENT.search(prompt)) and "<findings>" not in prompt
+
+
+def approve(_statement):
+    return "supported", ""
+
+
+def critics_reply(prompt, judge=approve):
+    verdicts = ((int(number), *judge(text)) for number, text in STATEMENT.findall(prompt))
+    return {"verdicts": [{"number": n, "reason": "as read", "verdict": v, "correction": c} for n, v, c in verdicts]}
 
 
 def faithful_reply(passages):
@@ -41,16 +56,32 @@ def faithful_reply(passages):
         numbers = [n for n, text in unused.items() if fits(text)][:count]
         return [{"cites": [n], **fields, "text": unused.pop(n)} for n in numbers]
 
-    tldr, impact, risk = take(2), take(3, measured_numbers), take(2, RISK.search, label="Limit")
+    tldr, impact, risk = (
+        take(2),
+        take(3, measured_numbers, label="", kind="fact"),
+        take(2, RISK.search, label="Limit", kind="fact"),
+    )
     return {
+        "problem": [],
+        "takeaway": [],
         "tldr": tldr,
         "impact": impact,
         "architecture": take(3, label="Method"),
         "risk": risk,
         "results": [],
-        "terms": [{"cites": [n], "name": name, "kind": "method"} for name, n in list(names.items())[:4]],
+        "terms": [
+            {"cites": [n], "name": name, "kind": "method", "aliases": [], "defined": False}
+            for name, n in list(names.items())[:4]
+        ],
         "questions": [],
+        "code_url": "",
     }
+
+
+def reply_to(task):
+    """As a command or an agent would answer."""
+    prompt = task["prompt"]
+    return critics_reply(prompt) if is_check(prompt) else faithful_reply(numbered_passages(prompt))
 
 
 class ModelServer(Loopback):
@@ -62,6 +93,7 @@ class ModelServer(Loopback):
         super().__init__()
         self.delay = delay
         self.alter = alter
+        self.judge = approve
         self.faults = list(faults)
         self.usage = usage
         self.most_at_once = 0
@@ -75,6 +107,15 @@ class ModelServer(Loopback):
     @property
     def prompts(self):
         return [body["messages"][-1]["content"] for body in self.bodies]
+
+    @property
+    def checks(self):
+        return [prompt for prompt in self.prompts if is_check(prompt)]
+
+    @property
+    def writes(self):
+        """The prompts of every call but the critic's."""
+        return [prompt for prompt in self.prompts if not is_check(prompt)]
 
     def use(self, monkeypatch):
         for name, value in self.environment.items():
@@ -100,9 +141,10 @@ class ModelServer(Loopback):
         return Response(json.dumps(self.answer(json.loads(request.body), fault, len(request.body))))
 
     def answer(self, body, fault, size):
-        passages = numbered_passages(body["messages"][-1]["content"])
-        reply = faithful_reply(passages)
-        if self.alter:
+        prompt = body["messages"][-1]["content"]
+        passages = numbered_passages(prompt)
+        reply = critics_reply(prompt, self.judge) if is_check(prompt) else faithful_reply(passages)
+        if self.alter and not is_check(prompt):
             reply = self.alter(reply, passages)
         text = reply if isinstance(reply, str) else json.dumps(reply)
         text = {REFUSAL: "", CUT_OFF: text[: len(text) // 2]}.get(fault, text)

@@ -6,11 +6,12 @@ from datetime import UTC, datetime
 
 import yaml
 
-from researchwiki.domain.draft import Paper
+from researchwiki.domain.draft import Authorship, Paper
 from researchwiki.domain.identifiers import find_arxiv_id, is_web_url, parse_doi, url_key
 from researchwiki.errors import ResearchWikiError
 from researchwiki.link.entries import guess_title, identifiers, possible_title_keys
 from researchwiki.link.references import find_references
+from researchwiki.llm.mending import json_in
 from researchwiki.merge.body import merge_body
 from researchwiki.merge.properties import merge_properties
 from researchwiki.parse.fields import people, published_date
@@ -26,6 +27,7 @@ from researchwiki.vault.notes import Marks
 from researchwiki.verify.publish import publish
 from researchwiki.write.extractive.writer import ExtractiveWriter
 from researchwiki.write.model.reply import read_reply
+from researchwiki.write.model.schema import MOST, REPLY_SCHEMA
 from tests.support.hostile import CONSTRUCTS, live_constructs
 
 NOW = datetime(2026, 6, 9, tzinfo=UTC)
@@ -77,7 +79,8 @@ def note(data):
 
 
 def reply(data, paper=_paper(NOTE.encode())):  # noqa: B008 (parsed once)
-    publish(read_reply(_text(data), ExtractiveWriter().authorship()), paper, NOW).model_dump_json()
+    if (found := json_in(_text(data), REPLY_SCHEMA)).keys() & MOST.keys():
+        publish(read_reply(found, Authorship(writer="claude"), paper), paper, NOW).model_dump_json()
 
 
 def fields(data):

@@ -56,8 +56,8 @@ class Wiki:
         self.root = self.workspace.root
         self.vault = self.root / "vault"
 
-    def run(self, *arguments):
-        return CliRunner().invoke(main, ["-w", str(self.root), *map(str, arguments)], catch_exceptions=False)
+    def run(self, *arguments, **options):
+        return CliRunner().invoke(main, ["-w", str(self.root), *map(str, arguments)], catch_exceptions=False, **options)
 
     def file(self, name, content):
         """A file beside the workspace, to ingest."""

@@ -44,7 +44,7 @@ def test_code_copies_the_quote_and_the_text_is_one_line():
     [claim] = record.claims
     assert claim.text == "Ledgerline completes 71.4% of OpsDesk tasks."
     assert [(item.quote, item.page) for item in claim.evidence] == [(SENTENCES[1], 2)]
-    assert (record.provenance.text_sha256, record.provenance.verifier) == (DOCUMENT.text_sha256, "rules/2")
+    assert (record.provenance.text_sha256, record.provenance.critic) == (DOCUMENT.text_sha256, None)
 
 
 @pytest.mark.parametrize("cites", [(), (0,), (-1,), (2, 99), tuple(range(1, 500))])
@@ -86,10 +86,12 @@ def test_claim_id_outlasts_rewording_and_is_unique():
 
 @pytest.mark.parametrize(
     ("label", "kept"),
-    [("Planner", "Planner"), ("Credentials:", "Credentials"), ("GPT-4", ""), ("99% safe", ""), ("No risk", "")],
+    [("Planner", "Planner"), ("Credentials", "Credentials"), ("GPT-4", ""), ("99% safe", ""), ("No risk", "")],
 )
-def test_label_carries_nothing_unchecked(label, kept):
-    assert record_of(said(SENTENCES[2], 3, label=label)).claims[0].label == kept
+def test_a_label_stands_or_falls_with_its_statement(label, kept):
+    record = record_of(said("It may retain credentials.", 3, label=label))
+    assert [claim.label for claim in record.claims if not claim.stands_in] == ([kept] if kept else [])
+    assert [held.statement.label for held in record.held_back] == ([] if kept else [label])
 
 
 def test_qualifiers_and_statistics_that_the_quote_lacks_are_dropped():

@@ -14,7 +14,9 @@ from researchwiki.write.extractive.terms import Glossary
 REVISION = "rules/2"
 
 # A heading that names something else too, as "Conclusion and limitations" does, vouches for none of its sentences.
-_LIMITATIONS = re.compile(r"(?:\w+ )?limitations?(?: of [\w -]+| (?:and|&) future \w+)?|threats to validity", re.I)
+_LIMITATIONS = re.compile(
+    r"(?:study )?limitations?(?: of (?:our|this|the present) \w+| (?:and|&) future \w+)?|threats to validity", re.I
+)
 _LEFT_OPEN = re.compile(r"future (?:works?|directions?|research)|open (?:questions|problems)", re.IGNORECASE)
 _MOST_BULLETS = 4
 _MOST_QUESTIONS = 3

@@ -3,7 +3,6 @@ import pytest
 from researchwiki.clock import Clock
 from researchwiki.errors import ConfigError, ModelError, ModelRefused
 from researchwiki.llm.faults import BadReply
-from researchwiki.llm.replies import ReplyStore
 from researchwiki.llm.tokens import estimate_tokens
 from researchwiki.verify.publish import publish
 from researchwiki.write.model.writer import ModelWriter
@@ -56,15 +55,15 @@ def test_a_normal_paper_takes_one_call_and_a_faithful_reply_is_published(name, w
     assert len(server.requests) == 1
 
 
-def test_a_reply_that_fails_validation_is_paid_for_again_only_on_request(writer_with, server, tmp_path):
+def test_an_unusable_reply_is_asked_for_once_more_and_never_replayed(writer_with, server):
     server.alter = lambda *_: "Sorry, no JSON today."
-    for _ in range(2):
-        with pytest.raises(BadReply):
-            writer_with().write(short_paper())
-    server.alter = None
-    ReplyStore(tmp_path / "records" / "replies").set_aside(short_paper().id)
-    assert writer_with().write(short_paper()).statements
-    assert len(server.requests) == 2
+    with pytest.raises(BadReply):
+        writer_with().write(short_paper())
+    assert ["JSON Schema" in prompt for prompt in server.prompts] == [False, True]
+
+    server.alter = lambda reply, _: reply if len(server.requests) > 3 else "Still none."
+    assert writer_with().write(short_paper()) == writer_with().write(short_paper())
+    assert len(server.requests) == 4
 
 
 def test_surplus_and_repeated_bullets_are_dropped(writer_with, server):
@@ -143,7 +142,7 @@ def test_a_book_takes_few_calls_and_a_short_list_of_gaps(writer_with, server):
 def test_what_may_not_or_cannot_be_sent_is_refused_with_no_call(paper, writer_with, server):
     with pytest.raises(ModelRefused):
         writer_with().write(paper)
-    assert (server.requests, writer_with().estimate(paper).cost_usd) == ([], 0)
+    assert (server.requests, writer_with().usage(paper)) == ([], [])
 
 
 def test_text_with_no_punctuation_is_cut_to_fit_the_input(writer_with, server):
@@ -163,7 +162,8 @@ def test_only_settings_that_shape_a_reply_make_it_stale(writer_with):
     assert writer_with(effort="max").authorship().settings_sha256 != usual.settings_sha256
 
 
-def test_an_estimate_asks_nothing_and_a_default_day_fits_the_run_cap(writer_with, server, tmp_path):
+def test_an_estimate_asks_nothing_and_fits_the_input(writer_with, server, tmp_path):
     writer = writer_with()
-    assert 0 < writer.estimate(short_paper()).cost_usd < writer.estimate(None).cost_usd < 3 / 25
+    ((model, short),), ((_, typical),) = writer.usage(short_paper()), writer.usage(None)
+    assert 0 < short.tokens_in < typical.tokens_in == model.settings.input_tokens
     assert (server.requests, [path.name for path in tmp_path.iterdir()]) == ([], ["config"])

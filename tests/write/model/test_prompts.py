@@ -4,7 +4,7 @@ import pytest
 
 from researchwiki.errors import ConfigError
 from researchwiki.llm.prompts import load_prompts
-from researchwiki.write.model.schema import FLAGS, REPLY_SCHEMA
+from researchwiki.write.model.schema import KINDS, REPLY_SCHEMA
 from researchwiki.write.model.writer import ModelWriter
 from tests.support.model_bench import configure, model_in, paper_of, prose, short_paper
 from tests.support.models import AnthropicServer, numbered_passages
@@ -34,7 +34,7 @@ def test_an_edit_applies_to_the_next_call_and_makes_records_stale(writer, server
     configure(tmp_path, "prompts.yaml", {"write": {"system": 'Reply like {"tldr": []}.'}})
     assert writer.authorship().prompt_sha256 != first.authorship.prompt_sha256
     writer.write(short_paper())
-    assert server.bodies[1]["system"] == 'Reply like {"tldr": []}.'
+    assert server.bodies[1]["system"].startswith('Reply like {"tldr": []}.\n\n# The reply')
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,9 @@ def test_a_paper_cannot_close_the_tags_number_a_line_or_fill_a_placeholder(write
 
 def test_a_table_row_is_shown_under_its_caption_and_columns(writer, server):
     writer.write(short_paper())
-    assert "Accuracy on PortBench.\nColumns: Method | Accuracy\n[6] Tidewatch | 81.5%\n[7] " in server.prompts[0]
+    assert (
+        "Accuracy on PortBench.\nColumns: (1) Method | (2) Accuracy\n[6] Tidewatch | 81.5%\n[7] " in server.prompts[0]
+    )
 
 
 def test_the_model_is_told_when_it_sees_only_an_abstract(writer, server):
@@ -77,12 +79,12 @@ def test_the_schema_that_claude_gets_is_within_the_limits_of_the_api(writer, ser
     writer.write(short_paper())
     schema = server.bodies[0]["output_config"]["format"]["schema"]
     objects = list(objects_in(schema))
-    assert sum(len(each["properties"]) - len(each["required"]) for each in objects) <= 24
+    assert sum(len(each["properties"]) - len(each["required"]) for each in objects) == 0
     assert all(each["additionalProperties"] is False for each in objects)
     assert not [word for word in ("maxItems", "maxLength", "oneOf", "anyOf") if f'"{word}":' in json.dumps(schema)]
 
 
 def test_the_prompt_explains_every_field_for_servers_that_ignore_the_schema(tmp_path):
-    system = load_prompts(tmp_path).write.system
+    system = load_prompts(tmp_path).write.system + load_prompts(tmp_path).write.reply
     fields = {name for each in objects_in(REPLY_SCHEMA) for name in each["properties"]}
-    assert not [name for name in (*fields, *FLAGS) if f'"{name}"' not in system]
+    assert not [name for name in (*fields, *KINDS) if name not in system]

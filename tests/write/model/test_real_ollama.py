@@ -7,7 +7,7 @@ import pytest
 
 from researchwiki.clock import Clock
 from researchwiki.errors import ModelError, ModelUnusable
-from researchwiki.llm.task import Question
+from researchwiki.llm.task import Task
 from researchwiki.verify.publish import publish
 from researchwiki.write.model.writer import ModelWriter
 from tests.support.model_bench import audit_rows, model_in, short_paper
@@ -37,7 +37,7 @@ def test_a_real_model_is_asked_once_and_publishes_only_what_the_paper_holds(tmp_
 def test_a_prompt_longer_than_the_context_fails_and_is_not_silently_cut(tmp_path):
     model = model_in(tmp_path, "ollama", ollama={"model": MODEL, "input_tokens": 500, "output_tokens": 12})
     with pytest.raises(ModelError, match="rejected the request"):
-        model.ask(Question("write", "long", "Summarise.", "The tide comes in. " * 1000, {"type": "object"}))
+        model.ask(Task("write", "long", "Summarise.", "The tide comes in. " * 1000, {"type": "object"}))
 
 
 def test_a_missing_model_says_how_to_get_it(tmp_path):

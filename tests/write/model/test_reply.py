@@ -5,19 +5,24 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from researchwiki.domain.draft import Authorship, DraftQuestion, DraftResult, DraftStatement, DraftTerm, Statistics
-from researchwiki.llm.faults import BadReply
+from researchwiki.llm.mending import json_in
 from researchwiki.write.model.reply import read_reply
-from researchwiki.write.model.schema import MOST
+from researchwiki.write.model.schema import MOST, REPLY_SCHEMA
+from tests.support.model_bench import short_paper
 
 BY = Authorship(writer="claude", model="m")
 TLDR = '{"tldr": [{"cites": [1], "text": "Tides matter."}]}'
 
 
+def read_text(text):
+    return read_reply(json_in(text, REPLY_SCHEMA), BY, short_paper())
+
+
 def read(**reply):
-    return read_reply(json.dumps(reply), BY)
+    return read_text(json.dumps(reply))
 
 
-def test_a_reply_fills_every_part_of_a_draft():
+def test_a_reply_in_the_released_schema_fills_every_part_of_a_draft():
     row = {"method": "A", "dataset": "B", "metric": "F1", "value": "7", "setting": "0-shot", "baseline": "C"}
     row |= {"baseline_value": "6", "own": False, "cites": [3]}
     term = {"cites": [4], "name": "tide table", "kind": "dataset", "aliases": ["TT"], "defined": True}
@@ -57,17 +62,55 @@ def test_mending_leaves_numbers_alone(text):
     assert read(tldr=[{"cites": [1], "text": text}]).statements[0].text == text
 
 
-@pytest.mark.parametrize("text", [f"```json\n{TLDR}\n```", f"<think>{{hm}}</think>{TLDR}", f"Here it is: {TLDR}"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"```json\n{TLDR}\n```",
+        f"<think>{{hm}}</think>{TLDR}",
+        f"Here it is: {TLDR}",
+        f"Hm, {{x}}.</think>{TLDR}",
+        f"<think>Use {{braces}}. {TLDR}",
+        f'{{"tldr": []}}</think>{TLDR}',
+        f"{TLDR}</think>",
+        TLDR[:-2],
+        TLDR.replace("]}", "],}"),
+    ],
+)
 def test_json_is_found_inside_what_a_model_wraps_it_in(text):
-    assert read_reply(text, BY) == read_reply(TLDR, BY)
+    assert [statement.text for statement in read_text(text).statements] == ["Tides matter."]
 
 
 @pytest.mark.parametrize(
-    "text", ["", "I would rather not.", "[1]", '{"answer": 1}', TLDR[:-2], '{"tldr":' + "[" * 9999 + "}"]
+    "text", ["", "I would rather not.", "[1]", '{"answer": 1}', TLDR[:-9], '{"tldr":' + "[" * 9999 + "}"]
 )
 def test_what_is_no_reply_is_a_plain_error(text):
-    with pytest.raises(BadReply, match="not the JSON"):
-        read_reply(text, BY)
+    with pytest.raises(ValueError, match="none of the page's parts"):
+        read_text(text)
+
+
+@pytest.mark.parametrize(
+    ("written", "read_as"),
+    [
+        ('the "best" one, by far', 'the "best" one, by far'),
+        (r"$\alpha \times \beta = \frac{\nu}{\rho}$", r"$\alpha \times \beta = \frac{\nu}{\rho}$"),
+        (r"3\times faster, 5\% less", r"3\times faster, 5\% less"),
+        (r"risk \\(r_t\\) rises", "risk $r_t$ rises"),
+        (r"two\nlines", "two lines"),
+    ],
+)
+def test_a_stray_quote_or_a_lone_backslash_costs_nothing(written, read_as):
+    draft = read_text(f'{{"tldr": [{{"cites": [1], "text": "{written}"}}, {{"cites": [2], "text": "Next."}}]}}')
+    assert [statement.text for statement in draft.statements] == [read_as, "Next."]
+
+
+def test_code_copies_a_results_value_from_the_cell_that_it_points_at():
+    row = {"cites": [2], "method": "Tidewatch (ours)", "dataset": "PortBench", "metric": "accuracy", "better": "Higher"}
+    pointers = ("6:2", "6:1", "6:9", "2:1", "99:2", "")
+    rows = [row | {"cell": cell, "baseline": "Moving average", "baseline_cell": "7:2"} for cell in pointers]
+    first, *astray = read(results=rows).results
+    assert (first.method, first.value, first.baseline_value) == ("Tidewatch", "81.5%", "64.0%")
+    assert (first.cites, first.column, first.lower_is_better) == ((6, 7, 2), 1, False)
+    assert [result.value for result in astray] == [""] * 4
 
 
 FIELDS = st.sampled_from(["cites", "text", "label", "flags", "statistics", "n", "value", "name", "kind", "aliases"])
