@@ -11,7 +11,7 @@ write:
 
     # Evidence
     Each item first lists in "cites" the one to four lines that together support all of it, the main one first. Code withholds an item with a number that is not in its cited lines, or a name that is not in the source. Then a critic reads it against those lines alone. So:
-    - Copy numbers as printed, with no rounding. You may give the difference or ratio of two that you state.
+    - Copy numbers as printed, with no rounding or counting. You may give the difference or ratio of two that you state.
     - Cite the line for each explanation and setting too. A table row brings its caption and column names. To compare rows, cite each.
     - Keep every hedge and limit of scope ("may", "up to", "on two of the tasks"), and say so if a finding is another work's.
     - Pass over garbled lines, and trust a table over the prose. Use nothing from elsewhere, and never say what the source omits.
