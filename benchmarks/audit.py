@@ -14,8 +14,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from benchmarks.verifier import PARAPHRASES, mutants, sentences
-
+from benchmarks.codes_half import PARAPHRASES, mutants, sentences
 from benchmarks.pointers import resolve
 from researchwiki.audit.support import SupportFinder
 from researchwiki.domain.document import Block, Document
@@ -59,7 +58,7 @@ def scifact(corpus: Path, parts: tuple[str, ...]) -> Iterator[Trial]:
 
 
 def papers(corpus: Path, parts: tuple[str, ...]) -> Iterator[Trial]:
-    """The verifier's true and false statements, whose evidence must here be found in the whole paper."""
+    """True and false statements, whose evidence must here be found in the whole paper."""
     paraphrases = [json.loads(line) for path in PARAPHRASES for line in path.read_bytes().splitlines()]
     for path in sorted(corpus.glob("pdfs/*.pdf")):
         if part_of(path.stem) not in parts:

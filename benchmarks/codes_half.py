@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
 
-from benchmarks.mutations import DECIMAL, MUTATIONS, NUMBER, Material
+from benchmarks.mutations import DECIMAL, INVENTIONS, MUTATIONS, NAME, NUMBER, Material
 from benchmarks.pointers import resolve
 from researchwiki.domain.draft import Paper, Passage
 from researchwiki.domain.record import Evidence
@@ -68,11 +68,14 @@ def sentences(paper: Paper, random: Random) -> list[Passage]:
     return [*measured, *(passage for passage in whole if not DECIMAL.search(passage.text))][:SENTENCES_PER_PAPER]
 
 
-def mutants(text: str, paper_text: str, random: Random, tries: int) -> Iterator[tuple[str, str]]:
-    numbers = NUMBER.findall(paper_text)
+def mutants(
+    text: str, cited: Sequence[Passage], paper_text: str, random: Random, tries: int, mutations: Sequence = MUTATIONS
+) -> Iterator[tuple[str, str]]:
+    numbers, names = NUMBER.findall(paper_text), NAME.findall(paper_text)
     random.shuffle(numbers)
-    material = Material(random, numbers)
-    for mutation in MUTATIONS:
+    random.shuffle(names)
+    material = Material(random, " ".join(passage.text for passage in cited), numbers, names)
+    for mutation in mutations:
         for mutant in filter(None, dict.fromkeys(mutation(text, material) for _ in range(tries))):
             yield mutation.__name__.replace("_", " "), mutant
 
@@ -83,7 +86,7 @@ def measure(paper: Paper, tally: Tally, random: Random) -> None:
     for passage in sentences(paper, random):
         # With no full stop it is not equal to its quote, so every check runs.
         tally.judge("true: sentences", passage.text[:-1], [passage], checks, true=True)
-        for kind, mutant in mutants(passage.text, paper_text, random, 1):
+        for kind, mutant in mutants(passage.text, [passage], paper_text, random, 1, INVENTIONS):
             tally.judge(f"false sentence: {kind}", mutant, [passage], checks, true=False)
     for path in PARAPHRASES:
         for entry in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
@@ -94,7 +97,9 @@ def measure(paper: Paper, tally: Tally, random: Random) -> None:
             if not all(found) or (entry["table"] and not all(passage.cells for passage in cited)):
                 print(f"Left out, as the parser does not give its evidence: {entry['text']}")
             elif tally.judge(f"true: {path.stem}", entry["text"], cited, checks, true=True):
-                for kind, mutant in mutants(entry["text"], paper_text, random, MUTANTS_PER_PARAPHRASE):
+                for kind, mutant in mutants(
+                    entry["text"], cited, paper_text, random, MUTANTS_PER_PARAPHRASE, INVENTIONS
+                ):
                     tally.judge(f"false paraphrase: {kind}", mutant, cited, checks, true=False)
 
 

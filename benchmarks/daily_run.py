@@ -51,8 +51,8 @@ def main() -> None:
         seconds = time.monotonic() - started
         report = json.load(run.stdout)
 
-    # One listing, then each PDF a pace later, then the model on the last of them.
-    floor = PAPERS * PACE_SECONDS + MODEL_SECONDS
+    # One listing, then each PDF a pace later, then the writer and the critic on the last of them.
+    floor = PAPERS * PACE_SECONDS + 2 * MODEL_SECONDS
     print(f"{len(report['added'])} papers, {report['model_calls']} model calls, {len(arxiv.requests)} arXiv requests")
     print(f"wall time {seconds:.1f} s; floor {floor} s; ratio {seconds / floor:.2f}")
     print(f"peak memory of all processes together {peak / 1e6:.0f} MB")

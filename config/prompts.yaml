@@ -1,5 +1,5 @@
 # What a model is told. An edit applies to the next call. A key that you delete, or never edit, takes the default of the
-# release that you run. The reply's field names are fixed in code. See docs/models.md.
+# release that you run. The reply's field names are fixed in code. See docs/writers.md.
 
 write:
   # The standing instructions. To steer every page, add a line such as "The reader builds production systems."
