@@ -7,7 +7,7 @@ from researchwiki.text.sections import block_roles
 
 _URL = re.compile(r"(?:https?://|\b(?=github\.com/))(?:[\w-]+\.)+[a-z]{2,}(?:/[\w./~%+-]*[\w/])?", re.IGNORECASE)
 _CODE = re.compile(
-    r"\b(code(base|s)?|implementations?|software|project (page|website|site)|repo(sitory)?)\b", re.IGNORECASE
+    r"\b(code(base|s)?|implementations?|software|repo(sitory)?)\b", re.IGNORECASE
 )
 _OFFERED = re.compile(
     r"\b(our|available|released?|open-?sourced?|found at|project (page|website|site))\b|^code", re.IGNORECASE

@@ -93,14 +93,17 @@ def eval_statements(
 
 def _calls(lines: Sequence[Labelled], sources: Sequence[str | None]) -> Iterator[list[int]]:
     """One source at a time. Lines on the same quotes go apart, or a true one would give its false twin away."""
-    seen: dict[tuple[str | None, frozenset[str]], int] = {}
-    groups: dict[tuple[str, int], list[int]] = {}
+    by_source: dict[str, dict[frozenset[str], list[int]]] = {}
     for place, (line, source) in enumerate(zip(lines, sources, strict=True)):
-        key = (source, frozenset(line.quotes))
-        seen[key] = seen.get(key, -1) + 1
-        groups.setdefault((source or "", seen[key]), []).append(place)
-    for _, places in sorted(groups.items()):
-        yield from (places[start : start + STATEMENTS_A_CALL] for start in range(0, len(places), STATEMENTS_A_CALL))
+        by_source.setdefault(source or "", {}).setdefault(frozenset(line.quotes), []).append(place)
+    for by_quotes in by_source.values():
+        turns: list[list[int]] = [[] for _ in range(max(map(len, by_quotes.values())))]
+        for offset, twins in enumerate(by_quotes.values()):
+            # With the offset, a file that lists each true line first does not give one call all the false ones.
+            for turn, place in enumerate(twins, offset):
+                turns[turn % len(turns)].append(place)
+        for places in turns:
+            yield from (places[start : start + STATEMENTS_A_CALL] for start in range(0, len(places), STATEMENTS_A_CALL))
 
 
 def _context(stores: Stores, source_id: str | None) -> _Context:
