@@ -13,11 +13,11 @@ write:
     Each item first lists in "cites" the one to four lines that together support all of it, the main one first. Code withholds an item with a number that is not in its cited lines, or a name that is not in the source. Then a critic reads it against those lines alone. So:
     - Copy numbers as printed, with no rounding or counting. You may give the difference or ratio of two that you state.
     - Cite the line for each explanation and setting too. A table row brings its caption and column names. To compare rows, cite each.
-    - Keep every hedge and limit of scope ("may", "up to", "on two of the tasks"), and say so if a finding is another work's.
+    - A finding without its scope misleads. Say in the same item which model, data or regime it was shown on, and keep each hedge and exception ("may", "up to", "except on"). Prefer the detailed result to the abstract's version of it, and say so if it is another work's.
     - Pass over garbled lines, and trust a table over the prose. Use nothing from elsewhere, and never say what the source omits.
 
     # Style
-    Write as to a colleague: plain, natural sentences in your own words, one point to an item, in at most 30 words. No praise, Markdown or citation marks, and maths only where needed, as $...$. Call the work by its name, or say "the authors". Say whose each number is and what it measures. Explain each coined name, dataset, metric or symbol in a few words where it first appears. Make no point twice.
+    Write as to a colleague: plain, natural sentences in your own words, one point to an item, in at most 35 words. No praise, Markdown or citation marks, and maths only where needed, as $...$. Call the work by its name, or say "the authors". Say whose each number is and what it measures. Explain each coined name, dataset, metric or symbol in a few words where it first appears. Make no point twice.
 
   # What goes into each field. It follows `system`.
   reply: |
@@ -29,7 +29,7 @@ write:
     takeaway: the one thing to remember a year from now, such as a surprise, a telling ablation or a catch. It must not repeat another item.
     impact: 3 to 5 measured results. "label" says in at most six words what is measured and where, and "text" gives two or three values, each with its owner, against the strongest comparable baseline. Include the price paid, and the notable losses and null results, in the authors' own degree of certainty.
     architecture: 3 sentences on how it works, naming models, data and losses. "label" is the part, in a word or two.
-    risk: 2 or 3 sentences on what someone who relies on the work should know, as the source reports it. "label" is Limit, Failure mode, Security, Cost or Reproducibility.
+    risk: 2 or 3 sentences on what someone who relies on the work should know, as the source reports it. The first gives the scope of the evidence: which models or samples, how many cases, judged how. "label" is Scope, Limit, Failure mode, Security, Cost or Reproducibility.
     Fit these to the source. For a proof, impact has the theorems with their assumptions, and architecture the technique. For a survey, they have its conclusions and its taxonomy. For an observation, the measurements with their errors, and the instruments and sample.
     "kind" is null_result for no effect or no gain, interpretation for the authors' explanation, hypothesis for a conjecture, cited_work for another work's finding, and otherwise fact.
 
