@@ -16,13 +16,13 @@ from typing import NamedTuple
 
 from benchmarks.codes_half import PARAPHRASES, mutants, sentences
 from benchmarks.pointers import resolve
-from researchwiki.audit.support import SupportFinder
 from researchwiki.domain.document import Block, Document
 from researchwiki.domain.draft import Paper
 from researchwiki.hashing import digest
 from researchwiki.parse.pdf.reader import read_pdf
 from researchwiki.text.passages import passages
 from researchwiki.text.words import content_words
+from researchwiki.verify.support.finder import SupportFinder
 
 PARTS = ("tuning", "held-out")
 STANDINGS = ("VALID", "ADJUST", "INVALID", "UNVERIFIABLE")

@@ -18,8 +18,8 @@ from researchwiki.domain.draft import Paper, Passage
 from researchwiki.domain.record import Evidence
 from researchwiki.parse.pdf.reader import read_pdf
 from researchwiki.text.passages import passages
-from researchwiki.verify.certain import objections
-from researchwiki.verify.names import Wording
+from researchwiki.verify.codes_half import objections
+from researchwiki.verify.name_check import Wording
 from researchwiki.verify.verifier import Verifier
 
 PARAPHRASES = sorted((Path(__file__).parent / "data").glob("paraphrases*.jsonl"))

@@ -14,8 +14,8 @@ import tempfile
 from pathlib import Path
 from statistics import mean
 
-from researchwiki.feed.queries import text_query
-from researchwiki.pipeline.discover import DiscoverRequest, discovery
+from researchwiki.commands.discover.discovery import DiscoverRequest, discovery
+from researchwiki.feed.arxiv_queries import text_query
 from researchwiki.reports import no_progress
 from tests.support.arxiv import ArxivServer
 from tests.support.wiki import Wiki

@@ -15,7 +15,7 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 from researchwiki.feed.announcements import ANNOUNCEMENT, EASTERN, scheduled_day
-from researchwiki.feed.stored import read_state
+from researchwiki.feed.feed_files import read_state
 from researchwiki.settings.load import load_watchlist
 from researchwiki.settings.packaged import DEFAULTS
 from tests.support.arxiv import ArxivServer, Paper

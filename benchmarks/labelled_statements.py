@@ -12,9 +12,9 @@ from pathlib import Path
 
 from benchmarks.pointers import resolve
 from researchwiki import Workspace
-from researchwiki.commands.eval.papers import read_paper
-from researchwiki.pipeline.lookup import find_source
-from researchwiki.pipeline.stores import reading
+from researchwiki.commands.eval.source_text import read_paper
+from researchwiki.store.lookup import find_source
+from researchwiki.store.stores import reading
 
 LABELS = Path(__file__).parent / "data" / "statements.jsonl"
 

@@ -14,7 +14,8 @@ import time
 from pathlib import Path
 
 from researchwiki import Workspace
-from researchwiki.pipeline.stores import reading, writing
+from researchwiki.build.writing import writing
+from researchwiki.store.stores import reading
 from tests.support.linking import save_paper
 from tests.support.wiki import Wiki, broken_links
 

@@ -20,9 +20,9 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.public_data import json_lines, scratch_folder
 from researchwiki.domain.source import Metadata
-from researchwiki.embed.embedder import open_embedder
+from researchwiki.feed.learned_score import Example, Taste
 from researchwiki.feed.scoring import Scorer
-from researchwiki.feed.taste import Example, Taste
+from researchwiki.search.embedding.embedder import open_embedder
 from researchwiki.settings.schema import Watchlist
 from tests.support.feed import SETTINGS
 

@@ -17,17 +17,17 @@ from functools import cache, partial
 from pathlib import Path
 
 from researchwiki import Workspace
+from researchwiki.build.writing import writing
 from researchwiki.clock import Clock
 from researchwiki.domain.document import Block, Document
 from researchwiki.domain.run import Run
 from researchwiki.domain.source import Metadata, Pick
 from researchwiki.fetch.arrival import Arrival, Text, Wanted
-from researchwiki.pipeline.authoring import Author
-from researchwiki.pipeline.conveyor import Conveyor
-from researchwiki.pipeline.register import Registrar
-from researchwiki.pipeline.stores import writing
+from researchwiki.ingest.author import Author
+from researchwiki.ingest.register import Registrar
+from researchwiki.ingest.scheduler import Scheduler
 from researchwiki.reports import no_progress
-from researchwiki.store.audit import AuditLog
+from researchwiki.store.call_log import CallLog
 
 A_DAY = 25
 LAST_DAY = datetime(2026, 12, 1, 8, tzinfo=UTC)
@@ -88,15 +88,15 @@ def build_vault(root, size):
             now = LAST_DAY - timedelta(days=max(0, (size - 1 - first) // A_DAY - 3))
             stores = replace(opened, clock=Clock(UTC, now))
             run = stores.runs.new_id(now)
-            audit = AuditLog(stores.layout.audit, stores.clock, run)
-            conveyor = Conveyor(Registrar(stores, run), Author(stores, audit, "extractive", None), audit, no_progress)
-            conveyor.run(
+            audit = CallLog(stores.layout.audit, stores.clock, run)
+            scheduler = Scheduler(Registrar(stores, run), Author(stores, audit, "extractive", None), audit, no_progress)
+            scheduler.run(
                 [
                     Wanted(str(n), partial(arrival, n), pick=Pick(score=10 + n % 60, reasons=("a test",)), chosen=False)
                     for n in range(first, min(first + A_DAY, size))
                 ]
             )
-            stores.runs.save(Run(id=run, command="ingest", started=now, added=tuple(conveyor.added)))
+            stores.runs.save(Run(id=run, command="ingest", started=now, added=tuple(scheduler.added)))
     return workspace.build()
 
 

@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from researchwiki.audit.receipts import AuditEvidence, AuditReport, Receipt
-    from researchwiki.compose.report import ComposeReport
+    from researchwiki.commands.audit.receipts import AuditEvidence, AuditReport, Receipt
+    from researchwiki.commands.compose.compose_report import ComposeReport
     from researchwiki.errors import ConfigError, InvalidRequest, PaperNotFound, ResearchWikiError, WorkspaceError
     from researchwiki.reports import (
         BuildReport,
@@ -25,7 +25,13 @@ if TYPE_CHECKING:
         StaleRecord,
         StatusReport,
     )
-    from researchwiki.search.results import AnswerEvidence, AnswerSentence, QueryResult, SearchPassage, SearchResult
+    from researchwiki.search.query_result import (
+        AnswerEvidence,
+        AnswerSentence,
+        QueryResult,
+        SearchPassage,
+        SearchResult,
+    )
     from researchwiki.version import __version__
     from researchwiki.workspace import Workspace
 
@@ -65,7 +71,15 @@ __all__ = [
 ]
 
 # Searched in this order when a name is first used, so that `--help` loads none of them.
-_HOMES = ("errors", "version", "reports", "search.results", "compose.report", "audit.receipts", "workspace")
+_HOMES = (
+    "errors",
+    "version",
+    "reports",
+    "search.query_result",
+    "commands.compose.compose_report",
+    "commands.audit.receipts",
+    "workspace",
+)
 
 
 def __getattr__(name: str) -> object:

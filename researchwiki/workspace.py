@@ -21,15 +21,15 @@ from researchwiki.reports import (
     StatusReport,
     no_progress,
 )
+from researchwiki.search.query_result import Depth, QueryResult
 from researchwiki.search.request import Filters, Request
-from researchwiki.search.results import Depth, QueryResult
 from researchwiki.store.layout import find_workspace
 
 if TYPE_CHECKING:
-    from researchwiki.audit.receipts import AuditReport
-    from researchwiki.compose.report import ComposeReport
-    from researchwiki.pipeline.review import Decision
-    from researchwiki.settings.names import WriterName
+    from researchwiki.commands.audit.receipts import AuditReport
+    from researchwiki.commands.compose.compose_report import ComposeReport
+    from researchwiki.commands.review.queue import Decision
+    from researchwiki.settings.writer_names import WriterName
 
 PathLike = str | os.PathLike[str]
 
@@ -51,7 +51,7 @@ class Workspace:
     @classmethod
     def init(cls, path: PathLike) -> Workspace:
         """Makes a workspace. In an existing one, it only adds what is missing."""
-        from researchwiki.pipeline.create import create_workspace
+        from researchwiki.commands.init import create_workspace
 
         root = Path(path).expanduser().resolve()
         create_workspace(root)
@@ -73,7 +73,7 @@ class Workspace:
         progress: Progress = no_progress,
     ) -> IngestReport:
         """Adds the named sources or, with none, does the daily run. A source that fails is in `problems`."""
-        from researchwiki.pipeline.ingest import IngestRequest, ingest
+        from researchwiki.commands.ingest import IngestRequest, ingest
 
         named: Iterable[PathLike] = [sources] if isinstance(sources, str | os.PathLike) else sources
         arguments = tuple(os.fspath(source) for source in [*named, *more])
@@ -84,7 +84,7 @@ class Workspace:
 
     def build(self, *, restore: Iterable[str] = (), progress: Progress = no_progress) -> BuildReport:
         """Renders the vault and the export with no network and no model. `restore` names deleted pages, or `all`."""
-        from researchwiki.pipeline.build import build
+        from researchwiki.commands.build import build
 
         return build(self.root, _names(restore), progress)
 
@@ -105,7 +105,7 @@ class Workspace:
 
         With `check`, a critic reads those that have had none, and nothing is written again.
         """
-        from researchwiki.pipeline.rewrite import RewriteRequest, rewrite
+        from researchwiki.commands.rewrite.rewrite_records import RewriteRequest, rewrite
 
         return rewrite(
             self.root,
@@ -123,31 +123,31 @@ class Workspace:
         progress: Progress = no_progress,
     ) -> RemoveReport:
         """Takes out the named sources, or those that a run added."""
-        from researchwiki.pipeline.remove import remove
+        from researchwiki.commands.remove import remove
 
         return remove(self.root, _names(sources), run, dry_run=dry_run, progress=progress)
 
     def release(self, sources: Iterable[str], *, progress: Progress = no_progress) -> ReleaseReport:
         """Lets private sources into the export, the API, MCP and remote models."""
-        from researchwiki.pipeline.release import release
+        from researchwiki.commands.release import release
 
         return release(self.root, _names(sources), progress)
 
     def review(self, source: str | None = None, limit: int = 20) -> ReviewReport:
         """Lists merge offers, and statements that the verifier held back."""
-        from researchwiki.pipeline.review import list_items
+        from researchwiki.commands.review.queue import list_items
 
         return list_items(self.root, source, limit)
 
     def decide(self, items: Iterable[str], decision: Decision, text: str | None = None) -> None:
         """Accepts, edits or dismisses items that `review` listed."""
-        from researchwiki.pipeline.review import decide
+        from researchwiki.commands.review.queue import decide
 
         decide(self.root, _names(items), decision, text)
 
     def doctor(self, *, fix: bool = False, fetch: bool = False, progress: Progress = no_progress) -> DoctorReport:
         """Checks the workspace. `fix` makes the safe repairs, and `fetch` downloads full texts that are absent."""
-        from researchwiki.pipeline.doctor.run import doctor
+        from researchwiki.commands.doctor.checkup import doctor
 
         return doctor(self.root, fix=fix, fetch=fetch, progress=progress)
 
@@ -171,7 +171,7 @@ class Workspace:
         **filters: Unpack[Filters],
     ) -> QueryResult:
         """Searches the summaries first, and goes deeper only if they do not answer. With no text, lists sources."""
-        from researchwiki.pipeline.query import query
+        from researchwiki.commands.query.ask import query
 
         return query(self.root, Request(text, limit, depth, lexical, filters), writer, max_cost, save, progress)
 
@@ -191,7 +191,7 @@ class Workspace:
         **filters: Unpack[Filters],
     ) -> ComposeReport:
         """Drafts a survey of a topic, or a comparison of the named sources, from published statements only."""
-        from researchwiki.pipeline.compose import ComposeRequest, compose
+        from researchwiki.commands.compose.compose_draft import ComposeRequest, compose
 
         search = Request(topic, limit, lexical=lexical, filters=filters)
         file = None if output is None else Path(output).expanduser().absolute()
@@ -210,12 +210,12 @@ class Workspace:
         progress: Progress = no_progress,
     ) -> AuditReport:
         """Checks each citation of Markdown or LaTeX drafts against its source, and writes receipts beside them."""
-        from researchwiki.pipeline.audit.run import AuditRequest, audit
+        from researchwiki.commands.audit.audit_drafts import AuditRequest, audit
 
         return audit(self.root, AuditRequest(_paths(drafts), _paths(bib), strict, writer, max_cost), progress)
 
     def status(self) -> StatusReport:
-        from researchwiki.pipeline.status import status
+        from researchwiki.commands.status import status
 
         return status(self.root)
 

@@ -5,7 +5,10 @@ import pytest
 from huggingface_hub import constants as hub
 from hypothesis import settings
 
-from researchwiki.embed.download import downloaded
+from researchwiki.search.embedding.model_files import downloaded
+from tests.support.arxiv import ArxivServer
+from tests.support.models import AnthropicServer
+from tests.support.wiki import Wiki, paper_pdf
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -40,7 +43,6 @@ def embedding_model():
 @pytest.fixture
 def wiki(tmp_path, monkeypatch):
     """An empty workspace on the morning of Tuesday 9 June 2026."""
-    from tests.support.wiki import Wiki
 
     monkeypatch.setenv("RESEARCHWIKI_NOW", "2026-06-09T12:00:00Z")
     made = Wiki(tmp_path / "workspace")
@@ -50,7 +52,7 @@ def wiki(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def demo_folder(tmp_path_factory, isolated_environment):
-    from researchwiki.pipeline.create import create_demo
+    from researchwiki.commands.demo.demo_workspace import create_demo
     from researchwiki.reports import no_progress
 
     root = tmp_path_factory.mktemp("demo")
@@ -63,7 +65,28 @@ def demo_folder(tmp_path_factory, isolated_environment):
 @pytest.fixture
 def demo(demo_folder, tmp_path, monkeypatch):
     """A copy of the demo workspace, a day after it was made."""
-    from tests.support.wiki import Wiki
 
     monkeypatch.setenv("RESEARCHWIKI_NOW", "2026-06-09T12:00:00Z")
     return Wiki(shutil.copytree(demo_folder, tmp_path / "workspace"))
+
+
+@pytest.fixture
+def arxiv(monkeypatch):
+    """Two papers that the starter watchlist wants, and one that it does not."""
+    with ArxivServer() as server:
+        server.use(monkeypatch)
+        for number, name in enumerate(["Lantern", "Marrow"], 1):
+            server.add(
+                f"2606.0000{number}",
+                title=f"{name}: A Careful Web Agent",
+                abstract=f"We propose {name}, a web agent that checks each click before making it.",
+                pdf=paper_pdf(name, stamp=f"2606.0000{number}v1"),
+            )
+        server.add("2606.00003", title="Knots", abstract="We count knots.", pdf=paper_pdf("Knots"))
+        yield server
+
+
+@pytest.fixture
+def claude(monkeypatch):
+    with AnthropicServer() as server:
+        yield server.use(monkeypatch)

@@ -7,12 +7,12 @@ import click
 
 from researchwiki.cli.common import progress_display, say, show_problems
 from researchwiki.errors import ConfigError
-from researchwiki.feed.queries import category_names
+from researchwiki.feed.arxiv_queries import category_names
 from researchwiki.settings.load import load_settings, load_watchlist
-from researchwiki.settings.names import WRITER_NAMES
 from researchwiki.settings.packaged import DEFAULTS
 from researchwiki.settings.preferences import Preferences
 from researchwiki.settings.schema import Settings, Watchlist
+from researchwiki.settings.writer_names import WRITER_NAMES
 from researchwiki.text.plain import count, one_line
 from researchwiki.workspace import Workspace
 

@@ -2,7 +2,7 @@
 
 import click
 
-from researchwiki.settings.names import WRITER_NAMES
+from researchwiki.settings.writer_names import WRITER_NAMES
 
 DATE = click.DateTime(["%Y-%m-%d", "%Y/%m/%d", "%Y%m%d"])
 writer_option = click.option(

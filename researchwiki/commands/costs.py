@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from researchwiki.settings.schema import Settings
 from researchwiki.verify.critic import TYPICAL_TOKENS
-from researchwiki.write.model.writer import TYPICAL_REPLY_TOKENS
+from researchwiki.write.model.model_writer import TYPICAL_REPLY_TOKENS
 
 DAYS_A_MONTH = 22  # arXiv announces on five days a week
 

@@ -5,15 +5,16 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from researchwiki.build.writing import writing
 from researchwiki.errors import InvalidRequest, ModelError, PaperNotFound
 from researchwiki.llm.mending import json_in
-from researchwiki.llm.privacy import private_sources
-from researchwiki.llm.replies import ReplyStore
+from researchwiki.llm.reply_store import ReplyStore
 from researchwiki.llm.task import Json, Reply, Task
 from researchwiki.llm.tokens import estimate_tokens
-from researchwiki.pipeline.stores import Stores, reading, writing
 from researchwiki.reports import IngestReport, Problem, Progress, SourceSummary, WaitingTask
-from researchwiki.store.audit import AuditLog, AuditRow
+from researchwiki.store.call_log import CallLog, CallRow
+from researchwiki.store.privacy import private_sources
+from researchwiki.store.stores import Stores, reading
 from researchwiki.store.waiting import LeftTask, WaitingTasks
 from researchwiki.text.plain import shortened
 
@@ -106,20 +107,20 @@ def _in_brief(message: str, value: object) -> str:
 def _store_reply(stores: Stores, left: LeftTask, text: str) -> None:
     reply = Reply(text=text, ending="done", tokens_in=_task(left).tokens, tokens_out=estimate_tokens(text))
     ReplyStore(stores.layout.replies).keep_as(left.source, left.request, reply)
-    row = AuditRow(step=left.kind, source=left.source, model=left.model, prompt_sha256=left.prompt_sha256)
-    AuditLog(stores.layout.audit, stores.clock).add(row.replace(tokens_in=reply.tokens_in, tokens_out=reply.tokens_out))
+    row = CallRow(step=left.kind, source=left.source, model=left.model, prompt_sha256=left.prompt_sha256)
+    CallLog(stores.layout.audit, stores.clock).add(row.replace(tokens_in=reply.tokens_in, tokens_out=reply.tokens_out))
 
 
 def _go_on(stores: Stores, left: LeftTask, progress: Progress) -> IngestReport:
     """Does the source's work again, which now finds the reply."""
-    from researchwiki.pipeline.authoring import Author
-    from researchwiki.pipeline.conveyor import Conveyor
-    from researchwiki.pipeline.ingest import finish_run
-    from researchwiki.pipeline.journal import begin_run, next_run
-    from researchwiki.pipeline.register import Registrar
+    from researchwiki.commands.ingest import finish_run
+    from researchwiki.ingest.author import Author
+    from researchwiki.ingest.register import Registrar
+    from researchwiki.ingest.scheduler import Scheduler
+    from researchwiki.store.run_journal import begin_run, next_run
 
     run = next_run(stores, "tasks")
-    audit = AuditLog(stores.layout.audit, stores.clock, run.id)
+    audit = CallLog(stores.layout.audit, stores.clock, run.id)
     author = Author(stores, audit, left.asked, None, checks_anyway=left.kind == "check")
     if not author.has_model:
         raise InvalidRequest(
@@ -127,7 +128,7 @@ def _go_on(stores: Stores, left: LeftTask, progress: Progress) -> IngestReport:
         )
     report = IngestReport(run=run.id, writer=author.name)
     begin_run(stores, run)
-    conveyor = Conveyor(Registrar(stores, run.id), author, audit, progress)
-    conveyor.run([], [left.source] if left.source in stores.library else [])
-    finish_run(stores, conveyor, author, audit, run, report, progress)
+    scheduler = Scheduler(Registrar(stores, run.id), author, audit, progress)
+    scheduler.run([], [left.source] if left.source in stores.library else [])
+    finish_run(stores, scheduler, author, audit, run, report, progress)
     return report

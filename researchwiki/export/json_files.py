@@ -6,12 +6,13 @@ from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 
-from researchwiki.claims import public
-from researchwiki.claims.conflicts import UNPUBLISHED
-from researchwiki.export.names import Folder, file_name
+from researchwiki.export.export_paths import Folder, file_name
 from researchwiki.export.shapes import ComparisonFile, ConflictFile, ListedSource, SourceFile
 from researchwiki.export.source_file import source_file
-from researchwiki.store.catalog import EVERYTHING, Catalog
+from researchwiki.graph.claims import public_json
+from researchwiki.graph.conflicts.detection import UNPUBLISHED
+from researchwiki.store.catalog import Catalog
+from researchwiki.store.facts import EVERYTHING
 from researchwiki.store.files import write_file
 from researchwiki.store.index_reader import Entry
 from researchwiki.store.library import Library
@@ -30,7 +31,7 @@ _CONFLICTS = f"FROM conflicts WHERE scope = 'public' AND status NOT IN {UNPUBLIS
 
 def write_export(library: Library, header: Entry) -> None:
     catalog, top = library.catalog, library.layout.export
-    changes, sources = public.changes(catalog), catalog.column(_PUBLIC)
+    changes, sources = public_json.changes(catalog), catalog.column(_PUBLIC)
     touched = catalog.touched("source", "entry", "marks") | changes.sources
     everything = catalog.is_touched(EVERYTHING)
 
@@ -67,11 +68,11 @@ def _source_text(library: Library, source_id: str) -> str:
 
 
 def _comparison_text(catalog: Catalog, comparison_id: str) -> str:
-    return ComparisonFile.model_validate(public.comparison(catalog, comparison_id)).model_dump_json(indent=1)
+    return ComparisonFile.model_validate(public_json.comparison(catalog, comparison_id)).model_dump_json(indent=1)
 
 
 def _conflict_text(catalog: Catalog, conflict_id: str) -> str:
-    return ConflictFile.model_validate(public.conflict(catalog, conflict_id)).model_dump_json(indent=1)
+    return ConflictFile.model_validate(public_json.conflict(catalog, conflict_id)).model_dump_json(indent=1)
 
 
 def _write_lists(catalog: Catalog, top: Path, header: Entry, *, changed: bool) -> None:
@@ -95,7 +96,7 @@ def _lists(catalog: Catalog, day: str | None) -> dict[str, list[str]]:
     return {
         "sources": catalog.column(f"SELECT json FROM exported WHERE {_of_day(day)} ORDER BY added, id", day),
         "concepts": _concepts(catalog, day),
-        "edges": _citations(catalog, day) + public.edge_lines(catalog, day),
+        "edges": _citations(catalog, day) + public_json.edge_lines(catalog, day),
         "comparisons": catalog.column(
             f"SELECT json_object('id', id, 'dataset', dataset, 'metric', metric, 'papers', papers) {_COMPARISONS} "
             "AND (?1 IS NULL OR id IN (SELECT 'comparison:' || dataset || '-' || metric "

@@ -4,13 +4,13 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from researchwiki.claims import public
 from researchwiki.domain.record import Evidence, Record
 from researchwiki.domain.source import Snapshot, Source
 from researchwiki.export.shapes import SourceFile
+from researchwiki.graph.claims import public_json
 from researchwiki.render.citation import pdf_url, shown_snapshot
+from researchwiki.render.headings import HEADINGS, SECTIONS
 from researchwiki.render.markdown import escape
-from researchwiki.render.pages.sources import HEADINGS, SECTIONS
 from researchwiki.store.layout import snapshot_uri
 from researchwiki.store.library import Library
 
@@ -42,7 +42,7 @@ def source_file(library: Library, source_id: str) -> SourceFile:
         "provenance": record and record.provenance.model_dump(mode="json"),
     }
     if source and record:
-        standings = {claim["id"]: claim for claim in public.claims(catalog, source_id)}
+        standings = {claim["id"]: claim for claim in public_json.claims(catalog, source_id)}
         ours["claims"] = [
             standings.get(claim.id, {})
             | claim.model_dump(exclude={"evidence", "overstates"})

@@ -13,10 +13,10 @@ import requests
 from researchwiki.domain.identifiers import ArxivId
 from researchwiki.domain.source import Metadata
 from researchwiki.errors import ConfigError, PaperNotFound, SourceUnavailable
+from researchwiki.feed.arxiv_queries import submitted_between
 from researchwiki.feed.atom import Page, QueryRejected, fetch_page
 from researchwiki.feed.daily_listing import DailyListing, read_listing
-from researchwiki.feed.papers import id_of, is_newest_first, submitted
-from researchwiki.feed.queries import submitted_between
+from researchwiki.feed.paper_fields import id_of, is_newest_first, submitted
 from researchwiki.hashing import digest
 from researchwiki.net.session import TRY_LATER, BadReply, GuardedSession
 from researchwiki.settings.schema import Settings

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from researchwiki.domain.source import Metadata
 from researchwiki.domain.updates import says_withdrawn
-from researchwiki.embed.embedder import Vectors
-from researchwiki.feed.papers import id_of
-from researchwiki.feed.queries import query_terms
-from researchwiki.feed.ranking import KEYWORD_POINTS, Match, Ranker
-from researchwiki.feed.stored import Candidate
-from researchwiki.feed.taste import Opinion, Taste
-from researchwiki.feed.terms import terms_of
+from researchwiki.domain.vectors import Vectors
+from researchwiki.feed.arxiv_queries import query_terms
+from researchwiki.feed.feed_files import Candidate
+from researchwiki.feed.learned_score import Opinion, Taste
+from researchwiki.feed.paper_fields import id_of
+from researchwiki.feed.watchlist_score import KEYWORD_POINTS, Match, Ranker
+from researchwiki.feed.word_vectors import terms_of
 from researchwiki.settings.schema import Watchlist
 
 _MOST_LOST = 0.75  # a dislike moves a paper down; only an exclusion takes it out

@@ -10,12 +10,9 @@ from researchwiki.domain.source import Metadata
 from researchwiki.errors import InvalidRequest, ResearchWikiError, SourceUnavailable, UnreadableFile
 from researchwiki.feed.announcements import days_visible, latest_announcement, scheduled_day
 from researchwiki.feed.arxiv_client import ArxivClient
+from researchwiki.feed.arxiv_queries import category_query, submitted_between, text_query
 from researchwiki.feed.coverage import Window
-from researchwiki.feed.papers import id_of, submitted
-from researchwiki.feed.queries import category_query, submitted_between, text_query
-from researchwiki.feed.ranking import Match
-from researchwiki.feed.scoring import Scorer
-from researchwiki.feed.stored import (
+from researchwiki.feed.feed_files import (
     Announcement,
     Candidate,
     DayReport,
@@ -26,7 +23,10 @@ from researchwiki.feed.stored import (
     write_day,
     write_state,
 )
-from researchwiki.feed.taste import Taste
+from researchwiki.feed.learned_score import Taste
+from researchwiki.feed.paper_fields import id_of, submitted
+from researchwiki.feed.scoring import Scorer
+from researchwiki.feed.watchlist_score import Match
 from researchwiki.hashing import digest
 from researchwiki.settings.schema import FeedSettings, Watchlist
 

@@ -11,8 +11,8 @@ from researchwiki.domain.identifiers import parse_arxiv_id
 from researchwiki.errors import RefusedAddress, SourceUnavailable, UnreadableFile
 from researchwiki.fetch.arrival import Arrival, Wanted, failing
 from researchwiki.fetch.arxiv import want_ids
-from researchwiki.fetch.files import walk, want_one
 from researchwiki.fetch.local import read_file
+from researchwiki.fetch.local_paths import walk, want_one
 from researchwiki.fetch.originals import NOTES
 from researchwiki.fetch.resolve import want_link
 from researchwiki.fetch.tools import WorkspaceTools

@@ -12,7 +12,7 @@ from researchwiki.domain.source import Source
 from researchwiki.errors import PaperNotFound, ResearchWikiError, SourceUnavailable
 from researchwiki.fetch.arrival import Arrival, Wanted, failing
 from researchwiki.fetch.arxiv import fetch_paper, want_ids
-from researchwiki.fetch.files import want_path
+from researchwiki.fetch.local_paths import want_path
 from researchwiki.fetch.tools import Tools, WorkspaceTools
 
 _BARE_ADDRESS = re.compile(r"www\.[\w.-]+(?:/\S*)?|(?:[\w-]+\.)+(?:com|org|net|edu|gov|io|ai|dev)/\S*", re.IGNORECASE)
@@ -34,7 +34,7 @@ def resolve(arguments: Sequence[str], tools: WorkspaceTools) -> list[Wanted]:
 
 def want_link(link: str, tools: Tools) -> Wanted:
     """A DOI or a web address that the user typed."""
-    from researchwiki.fetch.pages import want_url
+    from researchwiki.fetch.web_pages import want_url
     from researchwiki.fetch.works import want_doi
 
     if doi := parse_doi(link):
@@ -63,7 +63,7 @@ def want_again(source: Source, tools: Tools) -> Wanted:
 
 
 def _fetch_again(source: Source, tools: Tools) -> Arrival:
-    from researchwiki.fetch.pages import fetch_url
+    from researchwiki.fetch.web_pages import fetch_url
     from researchwiki.fetch.works import fetch_work
 
     work = source.metadata

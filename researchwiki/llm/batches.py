@@ -9,15 +9,15 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from researchwiki.errors import ModelError
-from researchwiki.llm.environment import host_of, require_online
 from researchwiki.llm.faults import BatchCancelled, Fault, objection, without_key
+from researchwiki.llm.keys_and_addresses import host_of, require_online
 from researchwiki.llm.providers.claude import Claude
 from researchwiki.llm.providers.claude_batches import ClaudeBatches, RemoteBatch, Unanswered
-from researchwiki.llm.replies import ReplyStore
+from researchwiki.llm.reply_store import ReplyStore
 from researchwiki.llm.task import Json, Reply
 from researchwiki.settings.schema import Price, Settings
-from researchwiki.store.audit import AuditLog, AuditRow
-from researchwiki.store.batches import Batch, BatchStore, Order
+from researchwiki.store.batch_orders import Batch, BatchStore, Order
+from researchwiki.store.call_log import CallLog, CallRow
 
 TIME_TO_APPEAR = timedelta(minutes=2)  # a batch that the server has not listed by then never reached it
 RESULTS_KEPT = timedelta(days=29)
@@ -29,7 +29,7 @@ Outcome = str | ModelError  # a reply's text, or why there is none
 
 
 class Batches:
-    def __init__(self, settings: Settings, store: BatchStore, replies: ReplyStore, audit: AuditLog) -> None:
+    def __init__(self, settings: Settings, store: BatchStore, replies: ReplyStore, audit: CallLog) -> None:
         self.replies_collected = 0
         self.collected_usd = 0.0
         self._claude = Claude(settings.claude, settings.network.timeout_seconds)
@@ -49,7 +49,7 @@ class Batches:
             if fault.cause not in _MAY_HAVE_ARRIVED:
                 self._store.delete(batch)
             error = self._explain(fault, batch)
-            self._audit.add(AuditRow(step="batch", status=fault.cause, error=error.message))
+            self._audit.add(CallRow(step="batch", status=fault.cause, error=error.message))
             raise error from None
         batch = batch.replace(id=remote.id)
         self._store.save(batch)
@@ -109,7 +109,7 @@ class Batches:
         self, batch: Batch, custom_id: str, order: Order, result: Reply | Unanswered, *, is_logged: bool
     ) -> Outcome:
         model = order.authorship.model or ""
-        row = AuditRow(
+        row = CallRow(
             step="write",
             source=order.source,
             model=model,

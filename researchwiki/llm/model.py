@@ -11,16 +11,16 @@ from pydantic import ValidationError
 
 from researchwiki.errors import ConfigError, ModelError, ModelRefused, ModelUnusable
 from researchwiki.llm.budget import Budget
-from researchwiki.llm.environment import require_online
 from researchwiki.llm.faults import ENDS_THE_RUN, WORTH_RETRYING, Fault, Malformed, Waiting, objection, without_key
+from researchwiki.llm.keys_and_addresses import require_online
 from researchwiki.llm.mending import json_in
 from researchwiki.llm.providers.base import AnswersNow, Provider
-from researchwiki.llm.replies import ReplyStore, request_name, task_id
+from researchwiki.llm.reply_store import ReplyStore, request_name, task_id
 from researchwiki.llm.task import Json, Reply, Task
 from researchwiki.reports import WaitingTask
-from researchwiki.settings.names import WriterName
 from researchwiki.settings.schema import ModelSettings, Price, Settings
-from researchwiki.store.audit import AuditLog, AuditRow
+from researchwiki.settings.writer_names import WriterName
+from researchwiki.store.call_log import CallLog, CallRow
 from researchwiki.store.waiting import LeftTask, WaitingTasks
 
 Content = TypeVar("Content")
@@ -55,7 +55,7 @@ class Gates:
 
     replies: ReplyStore
     budget: Budget
-    audit: AuditLog
+    audit: CallLog
     waiting: WaitingTasks
     asked: WriterName | None
     left: dict[str, WaitingTask] = field(default_factory=dict)
@@ -236,7 +236,7 @@ class Model:
             self._gates.replies.keep(task.source, body, reply)
 
     def _log(self, task: Task, started: float, **outcome: object) -> None:
-        row = AuditRow(
+        row = CallRow(
             step=task.kind,
             source=task.source,
             model=self.settings.model,

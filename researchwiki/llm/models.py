@@ -4,16 +4,16 @@ from functools import cached_property
 
 from researchwiki.llm.budget import Budget
 from researchwiki.llm.model import Gates, Model
-from researchwiki.llm.privacy import private_sources
 from researchwiki.llm.providers import open_provider
-from researchwiki.llm.replies import ReplyStore
+from researchwiki.llm.reply_store import ReplyStore
 from researchwiki.reports import WaitingTask
-from researchwiki.settings.names import WriterName
+from researchwiki.settings.routing import route_for
 from researchwiki.settings.schema import Route, Settings, TaskKind
-from researchwiki.settings.writer import route_for
-from researchwiki.store.audit import AuditLog
-from researchwiki.store.batches import BatchStore
+from researchwiki.settings.writer_names import WriterName
+from researchwiki.store.batch_orders import BatchStore
+from researchwiki.store.call_log import CallLog
 from researchwiki.store.layout import Layout
+from researchwiki.store.privacy import private_sources
 from researchwiki.store.waiting import WaitingTasks
 
 
@@ -24,7 +24,7 @@ class Models:
         self,
         layout: Layout,
         settings: Settings,
-        audit: AuditLog,
+        audit: CallLog,
         asked: WriterName | None = None,
         max_cost: float | None = None,
     ) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 
 from researchwiki.hashing import digest
-from researchwiki.search.terms import terms_of
+from researchwiki.search.index_terms import terms_of
 from researchwiki.store.database import open_cache
 from researchwiki.store.layout import workspace_cache
 

@@ -2,7 +2,7 @@
 
 import re
 
-from researchwiki.search.terms import terms_of
+from researchwiki.search.index_terms import terms_of
 
 # The sentence splitter takes longer to load than a query may. A missed end only makes an excerpt longer.
 _SENTENCE = re.compile(

@@ -7,8 +7,8 @@ from datetime import date
 from researchwiki.domain.identifiers import parse_arxiv_id, parse_doi
 from researchwiki.errors import InvalidRequest, PaperNotFound
 from researchwiki.search.cache import SearchCache
+from researchwiki.search.index_terms import name_key
 from researchwiki.search.request import Filters, Names
-from researchwiki.search.terms import name_key
 
 ORIGINS = ("arxiv", "pdf", "web", "obsidian", "readwise", "youtube", "github", "notebooklm")
 

@@ -8,22 +8,22 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from researchwiki.errors import WorkspaceError
-from researchwiki.merge.properties import split_page
 from researchwiki.parse.properties import split_properties
 from researchwiki.reports import Progress
 from researchwiki.search.cache import Field, Passage, SearchCache
-from researchwiki.search.entries import is_private
 from researchwiki.search.filters import facet
-from researchwiki.search.pages import PageText, read_page
+from researchwiki.search.index_rows import is_private
+from researchwiki.search.index_terms import name_key, terms_of
+from researchwiki.search.page_text import PageText, read_page
 from researchwiki.search.raw_notes import highlight_passages, snapshot_passages
-from researchwiki.search.terms import name_key, terms_of
 from researchwiki.store.database import transaction
 from researchwiki.store.files import read_if_present
 from researchwiki.store.layout import Layout
+from researchwiki.store.page_bases import Bases
 from researchwiki.store.stamps import stamp
+from researchwiki.text.front_matter import split_page
+from researchwiki.text.notes import ID_PROPERTY, Marks, decode, is_conflict_copy, property_text
 from researchwiki.text.plain import one_line
-from researchwiki.vault.bases import Bases
-from researchwiki.vault.notes import ID_PROPERTY, Marks, decode, is_conflict_copy, property_text
 
 _BATCH = 100  # changes are stored this often, so an interruption loses little
 _QUIET = 50  # this few take no time worth announcing

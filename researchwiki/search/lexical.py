@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from researchwiki.search.cache import Field, SearchCache
+from researchwiki.search.index_terms import is_cjk_character
 from researchwiki.search.question import Question
-from researchwiki.search.terms import is_cjk_character
 
 ALIAS = 0.9  # what a concept's other name counts for
 _PAIR = 0.15

@@ -11,16 +11,12 @@ from typing import TYPE_CHECKING, Any
 from researchwiki.errors import SourceUnavailable
 from researchwiki.reports import Progress, no_progress
 from researchwiki.search.cache import SearchCache
-from researchwiki.search.candidates import Candidate
-from researchwiki.search.descent import Descent, fields_for
 from researchwiki.search.excerpts import excerpt
 from researchwiki.search.filters import is_filtered, passing
+from researchwiki.search.layers import Descent, fields_for
 from researchwiki.search.lexical import Postings
-from researchwiki.search.question import MOST_TERMS, read_question
-from researchwiki.search.ranking import rank
-from researchwiki.search.refresh import Searchable, with_cache
-from researchwiki.search.request import Request
-from researchwiki.search.results import (
+from researchwiki.search.passage_choice import Candidate
+from researchwiki.search.query_result import (
     FLAGGED,
     AnswerEvidence,
     AnswerSentence,
@@ -29,10 +25,14 @@ from researchwiki.search.results import (
     SearchPassage,
     SearchResult,
 )
+from researchwiki.search.question import MOST_TERMS, read_question
+from researchwiki.search.refresh import Searchable, with_cache
+from researchwiki.search.request import Request
+from researchwiki.search.source_order import rank
 from researchwiki.text.plain import count, one_line
 
 if TYPE_CHECKING:
-    from researchwiki.embed.embedder import Embedder
+    from researchwiki.search.embedding.embedder import Embedder
 
 
 _ANSWER_LENGTH = 500
@@ -68,14 +68,14 @@ def _embedder(wiki: Searchable, request: Request, notes: list[str], progress: Pr
         reason = "as asked" if request.lexical else "because `search.embedding_model` is empty"
         notes.append(f"The search was lexical, {reason}.")
         return None
-    from researchwiki.embed.download import is_at_hand
     from researchwiki.net.offline import is_offline
+    from researchwiki.search.embedding.model_files import is_at_hand
 
     model, file = wiki.settings.embedding_model, wiki.settings.embedding_file
     if not is_at_hand(model, file) and (is_offline() or not request.patient):
         notes.append("The search was lexical: the embedding model is downloaded by the first query or ingest online.")
         return None
-    from researchwiki.embed.embedder import open_embedder
+    from researchwiki.search.embedding.embedder import open_embedder
     from researchwiki.search.semantic import QUIET, fill_vectors
 
     try:

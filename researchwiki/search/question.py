@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from researchwiki.search.cache import SearchCache
-from researchwiki.search.terms import is_cjk_character, terms_of
+from researchwiki.search.index_terms import is_cjk_character, terms_of
 from researchwiki.text.words import CJK
 
 MOST_CHARACTERS = 2_000

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from researchwiki.merge.properties import split_page
 from researchwiki.search.cache import Passage
+from researchwiki.text.front_matter import split_page
 from researchwiki.text.passages import sentence_ranges
 from researchwiki.text.plain import one_line
 

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 from researchwiki.hashing import digest
 from researchwiki.reports import Progress
 from researchwiki.search.cache import SearchCache, cache_file
-from researchwiki.search.settings import SearchSettings, search_settings
+from researchwiki.search.cached_settings import SearchSettings, search_settings
 from researchwiki.store.database import discard_cache, is_damage
 from researchwiki.store.layout import Layout
 from researchwiki.store.stamps import stamp, stamps_under
@@ -106,7 +106,7 @@ def _turn(root: Path, progress: Progress) -> Iterator[None]:
 
 
 def _refresh(wiki: Searchable, progress: Progress, compiled: Compiled | None) -> None:
-    from researchwiki.search.entries import entries_from_index, entries_from_pages
+    from researchwiki.search.index_rows import entries_from_index, entries_from_pages
     from researchwiki.search.indexing import Indexer
 
     layout, cache, seen = wiki.layout, wiki.cache, _Seen.now(wiki)

@@ -6,7 +6,7 @@ from datetime import date
 from typing import TypedDict, get_args
 
 from researchwiki.errors import InvalidRequest
-from researchwiki.search.results import Depth
+from researchwiki.search.query_result import Depth
 
 Names = str | Iterable[str] | None
 

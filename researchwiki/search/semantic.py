@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from researchwiki.embed.embedder import MAX_CHARACTERS, Embedder
 from researchwiki.reports import Progress
 from researchwiki.search.cache import Passage, SearchCache
+from researchwiki.search.embedding.embedder import MAX_CHARACTERS, Embedder
 from researchwiki.store.database import transaction
 
 QUIET = 16  # this many vectors take about a second

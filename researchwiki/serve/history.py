@@ -13,7 +13,7 @@ from typing import NamedTuple
 from researchwiki.clock import Clock
 from researchwiki.domain.run import Run
 from researchwiki.serve.published import Index, Published
-from researchwiki.store.audit import AuditLog
+from researchwiki.store.call_log import CallLog
 from researchwiki.store.layout import Layout
 from researchwiki.store.runs import Runs
 from researchwiki.store.stamps import stamp
@@ -70,7 +70,7 @@ def _read_run(layout: Layout, run_id: str, _stamp: str) -> Run:
 @lru_cache(maxsize=1)
 def _read_spending(layout: Layout, clock: Clock, private: frozenset[str], _stamp: str) -> Spending:
     found = Spending(defaultdict(float), defaultdict(float))
-    for row in AuditLog(layout.audit, clock).paid():
+    for row in CallLog(layout.audit, clock).paid():
         if row.time and row.source not in private:
             found.by_day[row.time.astimezone(clock.zone).date()] += row.cost_usd
             found.by_run[row.run] += row.cost_usd

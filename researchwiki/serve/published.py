@@ -12,12 +12,12 @@ from pydantic import BaseModel
 from pydantic_core import from_json
 
 from researchwiki.errors import PaperNotFound, WorkspaceError
-from researchwiki.export.names import Folder, file_name
-from researchwiki.pipeline.stores import open_clock
+from researchwiki.export.export_paths import Folder, file_name
 from researchwiki.serve.private_ids import private_ids
 from researchwiki.settings.load import load_settings
 from researchwiki.store.layout import Layout, refuse_newer_format
 from researchwiki.store.stamps import stamp
+from researchwiki.store.stores import open_clock
 
 Json = dict[str, Any]
 Shape = TypeVar("Shape", bound=BaseModel)

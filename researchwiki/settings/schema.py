@@ -17,7 +17,7 @@ from pydantic import (
 
 from researchwiki.domain.base import Value
 from researchwiki.domain.record import Study
-from researchwiki.settings.names import PROVIDER_NAMES, WriterName
+from researchwiki.settings.writer_names import PROVIDER_NAMES, WriterName
 
 
 def _as_list(value: Any) -> Any:

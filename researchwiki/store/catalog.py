@@ -13,7 +13,6 @@ from researchwiki.store.database import open_cache, transaction
 from researchwiki.store.layout import Layout
 
 CATALOG_FILE = "catalog.sqlite"
-EVERYTHING = "everything"  # a fact that every output reads
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS touched (fact TEXT PRIMARY KEY) WITHOUT ROWID;

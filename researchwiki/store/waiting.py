@@ -6,7 +6,7 @@ from typing import Any
 
 from researchwiki.domain.base import Value
 from researchwiki.reports import WaitingTask
-from researchwiki.settings.names import WriterName
+from researchwiki.settings.writer_names import WriterName
 from researchwiki.store.files import read_value, write_file, write_value
 
 PAGE_KINDS = ("write", "chair", "check")

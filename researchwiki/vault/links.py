@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from researchwiki.vault.names import folded
+from researchwiki.vault.file_names import folded
 
 _WIKILINK = re.compile(r"(?<!\\)\[\[([^\[\]|#\\\n]*)(?:#([^\[\]|\\\n]*))?(?:\\?\|[^\[\]\n]*)?\]\]")
 _CODE = re.compile(r"^```.*?^```|(?<!\\)`[^`\n]*`", re.DOTALL | re.MULTILINE)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from researchwiki.domain.draft import Draft, DraftQuestion, DraftResult, DraftStatement, Paper
 from researchwiki.domain.record import Evidence, Part
 from researchwiki.text.numbers import find_numbers
-from researchwiki.verify.certain import objections
+from researchwiki.verify.codes_half import objections
 from researchwiki.verify.details import one_line
-from researchwiki.verify.names import Wording
+from researchwiki.verify.name_check import Wording
 
 Cited = DraftStatement | DraftResult | DraftQuestion
 

@@ -8,14 +8,14 @@ from researchwiki.domain.draft import Draft, DraftQuestion, DraftResult, DraftSt
 from researchwiki.domain.record import Claim, HeldBack, Provenance, Question, Record, Result, Term
 from researchwiki.hashing import digest
 from researchwiki.verify.assertions import Judge
-from researchwiki.verify.body import Body
 from researchwiki.verify.candidates import Candidate, Examiner
-from researchwiki.verify.certain import CERTAIN
+from researchwiki.verify.codes_half import CERTAIN
 from researchwiki.verify.details import checked_qualifiers, checked_statistics, one_line
 from researchwiki.verify.flags import flagged
+from researchwiki.verify.full_text import Body
 from researchwiki.verify.meaning import criticised, without_rivals
 from researchwiki.verify.rules.fallback import ruled, stand_in
-from researchwiki.verify.terms import TermFinder
+from researchwiki.verify.term_check import TermFinder
 from researchwiki.verify.verifier import VERIFIER
 from researchwiki.version import __version__
 

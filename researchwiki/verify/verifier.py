@@ -6,16 +6,16 @@ from functools import cached_property
 from researchwiki.domain.draft import Measurement, Paper
 from researchwiki.domain.record import Evidence
 from researchwiki.text.benchmarks import usual_metric
-from researchwiki.verify.certain import MAX_STATEMENT as MAX_STATEMENT
-from researchwiki.verify.certain import is_verbatim, too_much_to_check
+from researchwiki.verify.codes_half import MAX_STATEMENT as MAX_STATEMENT
+from researchwiki.verify.codes_half import is_verbatim, too_much_to_check
 from researchwiki.verify.rules.case import Case
 from researchwiki.verify.rules.directions import check_directions
 from researchwiki.verify.rules.polarity import check_polarity
 from researchwiki.verify.rules.quantities import check_quantities
-from researchwiki.verify.rules.results import as_statement, check_fields
+from researchwiki.verify.rules.result_fields import as_statement, check_fields
 from researchwiki.verify.rules.slots import check_slots
 from researchwiki.verify.rules.subjects import check_subjects
-from researchwiki.verify.rules.tables import check_tables
+from researchwiki.verify.rules.table_cells_rule import check_tables
 from researchwiki.verify.rules.vocabulary import Vocabulary
 from researchwiki.verify.rules.wording import check_names, check_words, is_relevant
 from researchwiki.verify.verdict import Finding, Verdict

@@ -24,8 +24,8 @@ from researchwiki.llm.prompts import fill, load_prompts
 from researchwiki.llm.schemas import WHOLE_NUMBER, list_of, object_of
 from researchwiki.llm.showing import as_data, show_source
 from researchwiki.llm.task import Json, Task
-from researchwiki.write.model.schema import MOST
-from researchwiki.write.model.writer import ModelWriter, Usage
+from researchwiki.write.model.model_writer import ModelWriter, Usage
+from researchwiki.write.model.reply_schema import MOST
 
 Sift = Callable[[Draft, Paper], Draft]  # keeps what passes code's half
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from researchwiki.agents.replies import MOST_CHARACTERS
+from researchwiki.agents.bounded_replies import MOST_CHARACTERS
 from tests.support.agents import mcp_session
 from tests.support.wiki import Wiki
 

@@ -1,5 +1,5 @@
 from researchwiki.export.citation_keys import citation_keys, sources_by_key
-from researchwiki.pipeline.stores import reading
+from researchwiki.store.stores import reading
 from tests.support.wiki import edit, paper_pdf
 
 

@@ -45,7 +45,9 @@ def test_the_published_schema_is_that_of_the_shapes():
 
 def test_every_file_fits_the_schema_whatever_was_typed_into_the_index(demo):
     edit(
-        demo.root / "index.yaml", "sources:\n", "sources:\n- {id: ../my book, title: 1984, authors: Orwell, shelf: 3}\n"
+        demo.root / "index.yaml",
+        "sources:\n",
+        "sources:\n- {id: ../my book, title: 1984, authors: Orwell, locations: 3}\n",
     )
     demo.workspace.export()
     schema = demo.exported("schema.json")
@@ -59,7 +61,7 @@ def test_every_file_fits_the_schema_whatever_was_typed_into_the_index(demo):
 
     assert {name.partition("/")[0] for name in names} == {"index.json", "latest.json", *kinds}
     typed = demo.exported("index.json")["sources"][0]
-    assert (typed["title"], typed["authors"], typed["shelf"]) == ("1984", ["Orwell"], 3)
+    assert (typed["title"], typed["authors"], typed["locations"]) == ("1984", ["Orwell"], 3)
     assert not Draft202012Validator(schema).is_valid(demo.exported("index.json") | {"sources": [{"id": "bare"}]})
 
 

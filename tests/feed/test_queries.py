@@ -1,7 +1,7 @@
 import pytest
 
 from researchwiki.errors import ConfigError, InvalidRequest
-from researchwiki.feed.queries import category_query, text_query
+from researchwiki.feed.arxiv_queries import category_query, text_query
 
 
 @pytest.mark.parametrize(

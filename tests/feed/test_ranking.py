@@ -1,7 +1,7 @@
 import pytest
 
 from researchwiki.domain.source import Metadata
-from researchwiki.feed.ranking import Ranker
+from researchwiki.feed.watchlist_score import Ranker
 from researchwiki.settings.schema import Watchlist
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from researchwiki.errors import InvalidRequest, SourceUnavailable
 from researchwiki.feed import arxiv_client
-from researchwiki.feed.stored import read_day, read_state
+from researchwiki.feed.feed_files import read_day, read_state
 from tests.support.arxiv import error_feed, feed
 from tests.support.feed import ids
 from tests.support.loopback import Response
@@ -261,5 +261,5 @@ def test_backward_range_is_refused(reader):
 
 
 def test_stored_state_is_read_without_network_libraries():
-    code = "import sys, researchwiki.feed.stored; print({'arxiv', 'requests'} & set(sys.modules))"
+    code = "import sys, researchwiki.feed.feed_files; print({'arxiv', 'requests'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

@@ -7,7 +7,7 @@ import sys
 import pymupdf
 import yaml
 
-from researchwiki.vault.names import folded
+from researchwiki.vault.file_names import folded
 from tests.support.wiki import broken_links, paper_pdf
 
 TITLES = [

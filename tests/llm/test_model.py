@@ -8,7 +8,7 @@ import pytest
 
 from researchwiki.errors import ConfigError, ModelRefused, ModelUnusable
 from researchwiki.llm.faults import BadReply
-from researchwiki.llm.replies import ReplyStore
+from researchwiki.llm.reply_store import ReplyStore
 from tests.support.model_bench import QUESTION, audit_rows, model_in, question_about, spent_by
 from tests.support.models import CUT_OFF, KEY, REFUSAL, SERVERS, AnthropicServer, OllamaServer, OpenAIServer
 
@@ -179,5 +179,5 @@ def test_a_missing_key_or_price_is_named_before_any_call(tmp_path, monkeypatch):
 
 
 def test_the_anthropic_sdk_is_loaded_only_for_claude():
-    code = "import sys, researchwiki.write.model.writer; sys.exit('anthropic' in sys.modules)"
+    code = "import sys, researchwiki.write.model.model_writer; sys.exit('anthropic' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

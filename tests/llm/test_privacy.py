@@ -7,7 +7,7 @@ from researchwiki.clock import Clock
 from researchwiki.errors import ModelRefused
 from researchwiki.llm.models import Models
 from researchwiki.settings.load import load_settings
-from researchwiki.store.audit import AuditLog
+from researchwiki.store.call_log import CallLog
 from researchwiki.store.layout import Layout, workspace_cache
 from tests.support.batches import BatchServer
 from tests.support.model_bench import QUESTION
@@ -38,7 +38,7 @@ def private(request, wiki):
 
 def test_no_caller_can_show_a_private_source_to_a_remote_model(private, claude):
     records = private.root / "records"
-    audit = AuditLog(records / "audit.jsonl", Clock())
+    audit = CallLog(records / "audit.jsonl", Clock())
     model = Models(Layout.of(private.root, "vault"), load_settings(private.root), audit).for_kind("write")
 
     for question in (replace(QUESTION, source="lantern"), replace(QUESTION, shows=("other", "lantern"))):

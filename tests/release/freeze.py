@@ -17,7 +17,7 @@ import click
 import pytest
 
 import researchwiki
-from researchwiki.agents.tools import Tools
+from researchwiki.agents.mcp_tools import Tools
 from researchwiki.cli.main import main
 from researchwiki.export.json_files import SCHEMA
 from researchwiki.serve.app import create_app

@@ -15,7 +15,7 @@ def change_index(wiki, change):
 def test_hand_edits_win_and_outlive_the_index_and_the_cache(demo, monkeypatch, tmp_path):
     def change(index):
         index["owner"] = "me"
-        index["sources"][0] |= {"summary": "About zeppelins.", "shelf": 3}
+        index["sources"][0] |= {"summary": "About zeppelins.", "locations": 3}
         index["sources"].append({"id": "typed-in", "title": "A book"})
 
     change_index(demo, change)
@@ -28,16 +28,16 @@ def test_hand_edits_win_and_outlive_the_index_and_the_cache(demo, monkeypatch, t
     demo.workspace.build()
 
     assert (demo.index["owner"], demo.index["total_sources"]) == ("me", 8)
-    assert (demo.entry(edited)["summary"], demo.entry(edited)["shelf"]) == ("About zeppelins.", 3)
+    assert (demo.entry(edited)["summary"], demo.entry(edited)["locations"]) == ("About zeppelins.", 3)
     assert demo.exported(f"sources/{edited}.json")["summary"] == "About zeppelins."
     assert demo.entry("typed-in") == {"id": "typed-in", "title": "A book"}
 
 
 def test_a_deleted_entry_is_restored_and_a_deleted_key_of_the_readers_is_not(demo):
     before = demo.index
-    change_index(demo, lambda index: index["sources"][0].update(shelf=3))
+    change_index(demo, lambda index: index["sources"][0].update(locations=3))
     demo.workspace.build()
-    change_index(demo, lambda index: (index["sources"][0].pop("shelf"), index["sources"].pop()))
+    change_index(demo, lambda index: (index["sources"][0].pop("locations"), index["sources"].pop()))
     demo.workspace.build()
     assert demo.index == before
 

@@ -1,8 +1,8 @@
 """Sources with given claims and results, which go through a run's comparison of claims."""
 
+from researchwiki.build.writing import writing
 from researchwiki.domain.record import Claim, Result
 from researchwiki.hashing import digest
-from researchwiki.pipeline.stores import writing
 from researchwiki.verify.flags import flagged
 from tests.support.linking import evidence, save_paper
 

@@ -121,7 +121,7 @@ class Trials:
         processes.set_forkserver_preload(
             [
                 __name__,
-                "researchwiki.pipeline.rewrite",
+                "researchwiki.commands.rewrite.rewrite_records",
                 "researchwiki.llm.providers.claude",
                 "researchwiki.feed.selection",
             ]

@@ -3,7 +3,7 @@
 from researchwiki.domain.document import Block, Document, Table
 from researchwiki.domain.draft import Paper
 from researchwiki.text.passages import passages
-from researchwiki.write.extractive.writer import ExtractiveWriter
+from researchwiki.write.extractive.extractive_writer import ExtractiveWriter
 
 TITLE = "Tidewatch: Forecasting Harbour Queues with Graph Attention"
 BACKGROUND = "Ports lose many working hours while ships wait for a free berth."

@@ -2,10 +2,10 @@
 
 from datetime import UTC, datetime, timedelta
 
+from researchwiki.build.writing import writing
 from researchwiki.domain.record import Claim, Evidence, Provenance, Question, Record, Reference, Term
 from researchwiki.domain.source import Metadata, Snapshot, Source, StateChange
 from researchwiki.hashing import digest, sha256
-from researchwiki.pipeline.stores import writing
 
 FIRST_DAY = datetime(2026, 1, 5, 8, tzinfo=UTC)
 

@@ -11,7 +11,7 @@ from researchwiki.llm.models import Models
 from researchwiki.llm.schemas import TEXT, object_of
 from researchwiki.llm.task import Task
 from researchwiki.settings.load import load_settings
-from researchwiki.store.audit import AuditLog
+from researchwiki.store.call_log import CallLog
 from researchwiki.store.layout import Layout
 from researchwiki.text.passages import passages
 
@@ -32,7 +32,7 @@ def configure(root, name, content):
 
 def models_in(root, name, **settings):
     configure(root, "settings.yaml", {"network": NO_PAUSES, **settings})
-    return Models(Layout.of(root, "vault"), load_settings(root), AuditLog(root / "audit.jsonl", Clock()), name)
+    return Models(Layout.of(root, "vault"), load_settings(root), CallLog(root / "audit.jsonl", Clock()), name)
 
 
 def model_in(root, name, **settings):

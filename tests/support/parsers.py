@@ -9,11 +9,9 @@ import yaml
 from researchwiki.domain.draft import Authorship, Paper
 from researchwiki.domain.identifiers import find_arxiv_id, is_web_url, parse_doi, url_key
 from researchwiki.errors import ResearchWikiError
-from researchwiki.link.entries import guess_title, identifiers, possible_title_keys
-from researchwiki.link.references import find_references
+from researchwiki.graph.citations.bibliographies import find_references
+from researchwiki.graph.citations.reference_entries import guess_title, identifiers, possible_title_keys
 from researchwiki.llm.mending import json_in
-from researchwiki.merge.body import merge_body
-from researchwiki.merge.properties import merge_properties
 from researchwiki.parse.fields import people, published_date
 from researchwiki.parse.highlights import read_readwise
 from researchwiki.parse.library_export import read_export
@@ -21,13 +19,15 @@ from researchwiki.parse.markdown import read_markdown
 from researchwiki.parse.transcript import read_transcript
 from researchwiki.render.markdown import escape, web_link, yaml_value
 from researchwiki.render.snapshot import snapshot_text
+from researchwiki.text.notes import Marks
 from researchwiki.text.passages import passages
-from researchwiki.vault.names import page_name, slug
-from researchwiki.vault.notes import Marks
+from researchwiki.vault.file_names import page_name, slug
+from researchwiki.vault.merge.body_merge import merge_body
+from researchwiki.vault.merge.property_merge import merge_properties
 from researchwiki.verify.publish import publish
-from researchwiki.write.extractive.writer import ExtractiveWriter
+from researchwiki.write.extractive.extractive_writer import ExtractiveWriter
 from researchwiki.write.model.reply import read_reply
-from researchwiki.write.model.schema import MOST, REPLY_SCHEMA
+from researchwiki.write.model.reply_schema import MOST, REPLY_SCHEMA
 from tests.support.hostile import CONSTRUCTS, live_constructs
 
 NOW = datetime(2026, 6, 9, tzinfo=UTC)

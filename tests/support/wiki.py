@@ -11,8 +11,8 @@ from click.testing import CliRunner
 
 from researchwiki import Workspace
 from researchwiki.cli.main import main
-from researchwiki.demo.manuscript import Manuscript, Section
-from researchwiki.demo.typeset import typeset
+from researchwiki.commands.demo.manuscript import Manuscript, Section
+from researchwiki.commands.demo.typeset import typeset
 
 HEADINGS = ["### TL;DR", "### Quantified Impact", "### Architectural Overview", "### Risk & Lifecycle Assessment"]
 WIKILINK = re.compile(r"(?<!\\)\[\[([^\]|#\\]*)(?:#([^\]|\\]*))?(?:\\?\|[^\]]*)?\]\]")

@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 
-from researchwiki.vault import bases, writer
+from researchwiki.store import page_bases as bases
+from researchwiki.vault import page_writer as writer
 from tests.support.wiki import broken_links, edit, paper_pdf
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from researchwiki.vault.names import page_name, slug
+from researchwiki.vault.file_names import page_name, slug
 
 
 @pytest.mark.parametrize(

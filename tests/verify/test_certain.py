@@ -1,8 +1,8 @@
 import pytest
 
 from researchwiki.domain.record import Evidence
-from researchwiki.verify.certain import objections
-from researchwiki.verify.names import Wording
+from researchwiki.verify.codes_half import objections
+from researchwiki.verify.name_check import Wording
 
 PAPER = Wording(
     [

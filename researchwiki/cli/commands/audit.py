@@ -12,7 +12,7 @@ from researchwiki.cli.options import max_cost_option, writer_option
 from researchwiki.text.plain import count
 
 if TYPE_CHECKING:
-    from researchwiki.audit.receipts import AuditReport
+    from researchwiki.commands.audit.receipts import AuditReport
 
 _FILE = click.Path(exists=True, dir_okay=False)
 
@@ -36,8 +36,8 @@ def audit(drafts: tuple[str, ...], **options: Any) -> None:
 
 
 def _show(report: AuditReport) -> None:
-    from researchwiki.audit.receipts import FAULTS
-    from researchwiki.pipeline.audit.receipt_file import quoted
+    from researchwiki.commands.audit.receipt_file import quoted
+    from researchwiki.commands.audit.receipts import FAULTS
 
     for receipt in report.receipts:
         if receipt.verdict == "VALID":

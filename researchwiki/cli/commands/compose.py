@@ -7,7 +7,7 @@ import click
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, warn
 from researchwiki.cli.filters import filter_options, lexical_option
 from researchwiki.cli.options import max_cost_option, writer_option
-from researchwiki.compose.report import ComposeReport
+from researchwiki.commands.compose.compose_report import ComposeReport
 from researchwiki.text.plain import count
 
 

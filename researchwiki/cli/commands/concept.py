@@ -8,12 +8,12 @@ import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
 from researchwiki.errors import InvalidRequest
-from researchwiki.settings.names import PROVIDER_NAMES, ProviderName
+from researchwiki.settings.writer_names import PROVIDER_NAMES, ProviderName
 from researchwiki.text.plain import count
 
 if TYPE_CHECKING:
-    from researchwiki.pipeline.concepts import ConceptsReport, DecisionReport
-    from researchwiki.pipeline.explain import ExplainReport
+    from researchwiki.commands.concept.decide import ConceptsReport, DecisionReport
+    from researchwiki.commands.concept.explain import ExplainReport
 
 
 @click.group()
@@ -25,9 +25,9 @@ def concept() -> None:
 @json_option
 def list_() -> None:
     """Show the concepts, largest first, and your decisions about them."""
-    from researchwiki.pipeline import concepts
+    from researchwiki.commands.concept import decide
 
-    finish(concepts.list_concepts(open_workspace().root), _show_concepts)
+    finish(decide.list_concepts(open_workspace().root), _show_concepts)
 
 
 @concept.command()
@@ -39,9 +39,9 @@ def merge(name: str, others: tuple[str, ...]) -> None:
 
     Example: researchwiki concept merge "knowledge distillation" distillation
     """
-    from researchwiki.pipeline import concepts
+    from researchwiki.commands.concept import decide
 
-    finish(concepts.merge(open_workspace().root, name, others), _show_decision)
+    finish(decide.merge(open_workspace().root, name, others), _show_decision)
 
 
 @concept.command()
@@ -54,9 +54,9 @@ def split(name: str, other: str, sources: tuple[str, ...]) -> None:
 
     Example: researchwiki concept split Atlas "ATLAS detector" --source 1207.7214
     """
-    from researchwiki.pipeline import concepts
+    from researchwiki.commands.concept import decide
 
-    finish(concepts.split(open_workspace().root, name, other, sources), _show_decision)
+    finish(decide.split(open_workspace().root, name, other, sources), _show_decision)
 
 
 @concept.command()
@@ -65,9 +65,9 @@ def split(name: str, other: str, sources: tuple[str, ...]) -> None:
 @json_option
 def rename(name: str, new_name: str) -> None:
     """Rename a concept and its page. The old name becomes an alias."""
-    from researchwiki.pipeline import concepts
+    from researchwiki.commands.concept import decide
 
-    finish(concepts.rename(open_workspace().root, name, new_name), _show_decision)
+    finish(decide.rename(open_workspace().root, name, new_name), _show_decision)
 
 
 @concept.command()
@@ -75,9 +75,9 @@ def rename(name: str, new_name: str) -> None:
 @json_option
 def ban(name: str) -> None:
     """Never give NAME a page."""
-    from researchwiki.pipeline import concepts
+    from researchwiki.commands.concept import decide
 
-    finish(concepts.ban(open_workspace().root, name), _show_decision)
+    finish(decide.ban(open_workspace().root, name), _show_decision)
 
 
 @concept.command()
@@ -85,9 +85,9 @@ def ban(name: str) -> None:
 @json_option
 def undo(number: int | None) -> None:
     """Take back a decision, by its number in `concept list`. Default: the last."""
-    from researchwiki.pipeline import concepts
+    from researchwiki.commands.concept import decide
 
-    finish(concepts.undo(open_workspace().root, number), _show_decision)
+    finish(decide.undo(open_workspace().root, number), _show_decision)
 
 
 @concept.command()
@@ -106,7 +106,7 @@ def explain(
     dry_run: bool,
 ) -> None:
     """Have a model write the opening of NAME's page. Each sentence is checked against its quotes."""
-    from researchwiki.pipeline.explain import ExplainRequest, explain
+    from researchwiki.commands.concept.explain import ExplainRequest, explain
 
     if bool(name) == synthesis:
         raise InvalidRequest("Name either a concept or the synthesis.", "Use `concept explain NAME` or `--synthesis`.")

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @click.pass_obj
 def demo(workspace: str | None, folder: str | None) -> None:
     """Compile invented sample papers into DIR, or ./demo. Needs no key and no network."""
-    from researchwiki.pipeline.create import create_demo
+    from researchwiki.commands.demo.demo_workspace import create_demo
 
     root = Path(folder or workspace or "demo").expanduser().resolve()
 

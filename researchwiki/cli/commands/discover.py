@@ -14,7 +14,7 @@ from researchwiki.cli.options import batch_option, max_cost_option, writer_optio
 from researchwiki.text.plain import count
 
 if TYPE_CHECKING:
-    from researchwiki.pipeline.discover import Candidate, DiscoverReport, SearchPlan
+    from researchwiki.commands.discover.discovery import Candidate, DiscoverReport, SearchPlan
 
 _NUMBERS = re.compile(r"(\d{1,4})(?:[-–](\d{1,4}))?")
 
@@ -39,7 +39,7 @@ def discover(topic: tuple[str, ...], yes: bool, **options: Any) -> None:
 
     Example: researchwiki discover "memory for LLM agents" --depth deep
     """
-    from researchwiki.pipeline.discover import DiscoverRequest, discovery
+    from researchwiki.commands.discover.discovery import DiscoverRequest, discovery
 
     request = DiscoverRequest(" ".join(topic), **options)
     tell = warn if click.get_current_context().meta.get("json") else say

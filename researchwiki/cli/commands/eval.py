@@ -12,9 +12,9 @@ from researchwiki.cli.options import max_cost_option, writer_option
 from researchwiki.text.plain import count
 
 if TYPE_CHECKING:
-    from researchwiki.commands.eval.pages import PagesReport, Shares
-    from researchwiki.commands.eval.statements import StatementsReport
-    from researchwiki.settings.names import WriterName
+    from researchwiki.commands.eval.page_scores import PagesReport, Shares
+    from researchwiki.commands.eval.statement_scores import StatementsReport
+    from researchwiki.settings.writer_names import WriterName
 
 _LISTED = 20
 
@@ -34,7 +34,7 @@ def statements(file: Path, writer: WriterName | None, max_cost: float | None) ->
 
     Each line of FILE is a JSON object with `text`, `quotes`, `true` and, if you like, a `source` of this wiki.
     """
-    from researchwiki.commands.eval.statements import eval_statements
+    from researchwiki.commands.eval.statement_scores import eval_statements
 
     root = open_workspace().root
     with progress_display() as progress:
@@ -53,7 +53,7 @@ def pages(ids: tuple[str, ...], repeats: int | None, writer: WriterName | None, 
 
     It exits with 1 if a share misses its threshold under `eval` in the settings.
     """
-    from researchwiki.commands.eval.pages import eval_pages
+    from researchwiki.commands.eval.page_scores import eval_pages
 
     root = open_workspace().root
     with progress_display() as progress:

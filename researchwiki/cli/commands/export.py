@@ -13,8 +13,8 @@ from researchwiki.reports import ExportReport
 from researchwiki.text.plain import count
 
 if TYPE_CHECKING:
+    from researchwiki.commands.export import Format
     from researchwiki.export.spreadsheet import Table
-    from researchwiki.pipeline.export import Format
 
 _BY_SUFFIX: dict[str, Format] = {".bib": "bibtex", ".json": "csl-json", ".csv": "csv"}
 
@@ -48,7 +48,7 @@ def export(kind: Format | Literal["json"] | None, table: Table | None, output: P
     if not output and click.get_current_context().meta.get("json"):
         raise InvalidRequest("--json reports on a file.", "Name one with --output, or leave --json out.")
 
-    from researchwiki.pipeline.export import export_text
+    from researchwiki.commands.export import export_text
     from researchwiki.store.files import write_file
 
     text, sources = export_text(open_workspace().root, kind, table or "sources")

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 def init(context: click.Context, folder: str | None, yes: bool) -> None:
     """Make a workspace in DIR, or here. In a terminal it asks about your interests. No existing file is replaced."""
     from researchwiki.cli.interview import ask_preferences, show_monthly_costs, show_preview
-    from researchwiki.pipeline.create import create_workspace
+    from researchwiki.commands.init import create_workspace
     from researchwiki.settings.load import load_settings
     from researchwiki.workspace import Workspace
 

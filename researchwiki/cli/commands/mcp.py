@@ -11,6 +11,6 @@ def mcp() -> None:
 
     Example: claude mcp add researchwiki -- researchwiki -w ~/research mcp
     """
-    from researchwiki.agents.server import create_server
+    from researchwiki.agents.mcp_server import create_server
 
     create_server(open_workspace().root).run()

@@ -59,9 +59,9 @@ def dismiss(ids: tuple[str, ...]) -> None:
 @json_option
 def split(ids: tuple[str, ...], undo: bool) -> None:
     """Undo a merge: take claims out of their groups. The page "Shared claims" has their ids."""
-    from researchwiki.pipeline import review as reviewing
+    from researchwiki.commands.review import queue
 
-    reviewing.split(open_workspace().root, ids, undo=undo)
+    queue.split(open_workspace().root, ids, undo=undo)
     finish({"rejoined" if undo else "split": ids}, lambda _: say("They may merge again." if undo else "Split off."))
 
 

@@ -13,7 +13,7 @@ from researchwiki.cli.commands.ingest import show_ingest
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
 
 if TYPE_CHECKING:
-    from researchwiki.pipeline.schedule import ManagerName, ScheduleReport
+    from researchwiki.commands.schedule.installation import ManagerName, ScheduleReport
 
 _TIME = click.DateTime(["%H:%M", "%H.%M", "%H", "%H:%M:00", "%I:%M%p", "%I:%M %p", "%I%p", "%I %p"])
 _PORT = 8765
@@ -42,10 +42,10 @@ def install(at: datetime, serve: bool, port: int | None, manager: ManagerName | 
 
     The keys that are set in this shell are saved to a file outside the workspace, which only you can read.
     """
-    from researchwiki.pipeline import schedule
+    from researchwiki.commands.schedule import installation
 
     port = port or (_PORT if serve else None)
-    finish(schedule.install(open_workspace().root, at.time(), port, manager, dry_run=dry_run), _show)
+    finish(installation.install(open_workspace().root, at.time(), port, manager, dry_run=dry_run), _show)
 
 
 @schedule.command()
@@ -53,9 +53,9 @@ def install(at: datetime, serve: bool, port: int | None, manager: ManagerName | 
 @json_option
 def status(manager: ManagerName | None) -> None:
     """Show what is scheduled, and check that it can run."""
-    from researchwiki.pipeline import schedule
+    from researchwiki.commands.schedule import installation
 
-    finish(schedule.status(open_workspace().root, manager), _show)
+    finish(installation.status(open_workspace().root, manager), _show)
 
 
 @schedule.command()
@@ -64,10 +64,10 @@ def status(manager: ManagerName | None) -> None:
 @click.pass_obj
 def remove(named: str | None, manager: ManagerName | None) -> None:
     """Stop the jobs, and delete their files and the saved keys. With -w, the workspace may be gone already."""
-    from researchwiki.pipeline import schedule
+    from researchwiki.commands.schedule import installation
 
     root = Path(named).expanduser().resolve() if named else open_workspace().root
-    finish(schedule.remove(root, manager), _show)
+    finish(installation.remove(root, manager), _show)
 
 
 @schedule.command()
@@ -75,7 +75,7 @@ def remove(named: str | None, manager: ManagerName | None) -> None:
 @json_option
 def run(env_file: Path | None) -> None:
     """What the timer starts: `ingest`, which waits for the network and shows a failure on the home page."""
-    from researchwiki.pipeline.unattended import run_unattended
+    from researchwiki.commands.schedule.unattended import run_unattended
 
     root = open_workspace().root
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)  # a shutdown is reported too

@@ -9,8 +9,8 @@ from pydantic import ValidationError
 
 from researchwiki.domain.base import Value
 from researchwiki.errors import ConfigError
-from researchwiki.llm.environment import checked_url, host_of, read_key, read_url
 from researchwiki.llm.faults import Contact, Fault
+from researchwiki.llm.keys_and_addresses import checked_url, host_of, read_key, read_url
 from researchwiki.llm.providers.base import AnswersNow
 from researchwiki.llm.task import Ending, Json, Reply, Task
 from researchwiki.settings.schema import ClaudeSettings

@@ -11,7 +11,7 @@ from typing import IO
 from researchwiki.errors import ConfigError
 from researchwiki.llm.faults import Contact, Fault
 from researchwiki.llm.providers.base import AnswersNow
-from researchwiki.llm.replies import task_id
+from researchwiki.llm.reply_store import task_id
 from researchwiki.llm.task import Json, Reply, Task
 from researchwiki.llm.tokens import estimate_tokens
 from researchwiki.settings.schema import CommandSettings

@@ -3,8 +3,8 @@
 from urllib.parse import urlsplit
 
 from researchwiki.domain.base import Value
-from researchwiki.llm.environment import checked_url, host_of, read_url
 from researchwiki.llm.faults import Contact
+from researchwiki.llm.keys_and_addresses import checked_url, host_of, read_url
 from researchwiki.llm.providers.base import AnswersNow
 from researchwiki.llm.providers.post import post
 from researchwiki.llm.task import Json, Reply, Task

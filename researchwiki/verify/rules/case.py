@@ -9,8 +9,8 @@ from researchwiki.domain.document import CELL_SEPARATOR
 from researchwiki.domain.record import Evidence
 from researchwiki.text.words import fold, stem, words
 from researchwiki.verify.rules.lexicon import SELF_WORDS
-from researchwiki.verify.rules.tokens import FULL_STOP, Token, Tokens, keys, name_key, tokenize
 from researchwiki.verify.rules.vocabulary import Vocabulary
+from researchwiki.verify.rules.word_tokens import FULL_STOP, Token, Tokens, keys, name_key, tokenize
 
 _LONGEST_NAME = 8  # tokens
 _SECTION_NUMBER = re.compile(r"^[A-Z]?[\d.]+ ")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from researchwiki.text.words import word_set
-from researchwiki.verify.rules.tokens import Token, Tokens
+from researchwiki.verify.rules.word_tokens import Token, Tokens
 
 SENTENCE_ENDS = word_set(". ; ! ? |")
 CLAUSE_ENDS = SENTENCE_ENDS | word_set(

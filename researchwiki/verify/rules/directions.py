@@ -9,7 +9,7 @@ from researchwiki.verify.rules.case import Case
 from researchwiki.verify.rules.clauses import SENTENCE_ENDS, around, walk, word_at
 from researchwiki.verify.rules.lexicon import COSTS, DIRECTIONS, MEASURING_AXES, RANKING_VERBS
 from researchwiki.verify.rules.measures import measures
-from researchwiki.verify.rules.tokens import Token, Tokens, unprefixed
+from researchwiki.verify.rules.word_tokens import Token, Tokens, unprefixed
 from researchwiki.verify.verdict import Finding
 
 _SELF = "<self>"

@@ -7,7 +7,7 @@ from researchwiki.text.numbers import Number
 from researchwiki.text.words import word_set
 from researchwiki.verify.rules.clauses import SENTENCE_ENDS, word_at
 from researchwiki.verify.rules.lexicon import DIRECTIONS, RANKING_VERBS, REPORTING
-from researchwiki.verify.rules.tokens import Token, Tokens
+from researchwiki.verify.rules.word_tokens import Token, Tokens
 
 _VERSUS = word_set("vs versus against compared than")
 _BASELINE_LEADS = _VERSUS | {"from"}

@@ -8,8 +8,8 @@ from researchwiki.text.hedges import Cue
 from researchwiki.verify.rules.case import Case
 from researchwiki.verify.rules.clauses import CLAUSE_ENDS, SENTENCE_ENDS, around, nearest
 from researchwiki.verify.rules.lexicon import REPORTING
-from researchwiki.verify.rules.tables import value_cells
-from researchwiki.verify.rules.tokens import Tokens, keys, unprefixed
+from researchwiki.verify.rules.table_cells_rule import value_cells
+from researchwiki.verify.rules.word_tokens import Tokens, keys, unprefixed
 from researchwiki.verify.verdict import Finding
 
 _ABOUT_A_NUMBER = ("approximation", "at most", "at least")

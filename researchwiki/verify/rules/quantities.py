@@ -9,7 +9,7 @@ from researchwiki.verify.rules.case import Case
 from researchwiki.verify.rules.clauses import word_at
 from researchwiki.verify.rules.lexicon import DIRECTIONS, MEASURING, stems
 from researchwiki.verify.rules.measures import family, measures
-from researchwiki.verify.rules.tokens import Token, Tokens
+from researchwiki.verify.rules.word_tokens import Token, Tokens
 from researchwiki.verify.verdict import Finding
 
 _COMPARATIVES = ("faster", "slower", "cheaper", "larger", "smaller", "longer", "shorter")

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from researchwiki.verify.rules.case import Case
 from researchwiki.verify.rules.directions import are_opposites
 from researchwiki.verify.rules.measures import family
-from researchwiki.verify.rules.tokens import FULL_STOP, Token, Tokens
+from researchwiki.verify.rules.word_tokens import FULL_STOP, Token, Tokens
 from researchwiki.verify.verdict import Finding, FindingKind
 
 _SAME_PLACE = 4  # tokens that must agree around a place, both sides together

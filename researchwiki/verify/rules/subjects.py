@@ -7,7 +7,7 @@ from researchwiki.verify.rules.clauses import nearest
 from researchwiki.verify.rules.lexicon import MEASURING, REPORTING, stems
 from researchwiki.verify.rules.measures import Measure, family, measures
 from researchwiki.verify.rules.quantities import supports
-from researchwiki.verify.rules.tokens import Token, Tokens, keys
+from researchwiki.verify.rules.word_tokens import Token, Tokens, keys
 from researchwiki.verify.verdict import Finding
 
 _SELF = "<self>"

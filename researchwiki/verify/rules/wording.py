@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from researchwiki.verify.rules.case import Case
 from researchwiki.verify.rules.clauses import SENTENCE_ENDS, nearest, word_at
 from researchwiki.verify.rules.lexicon import DIRECTIONS, MEASURING_AXES, REPORTING, SYNONYMS
-from researchwiki.verify.rules.tokens import FULL_STOP, Token, name_key
+from researchwiki.verify.rules.word_tokens import FULL_STOP, Token, name_key
 from researchwiki.verify.verdict import Finding
 
 _YEAR = re.compile(r"(?:19|20)\d\d[a-z]?")

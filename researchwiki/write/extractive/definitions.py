@@ -2,8 +2,8 @@
 
 import re
 
+from researchwiki.write.extractive.prose import Sentence
 from researchwiki.write.extractive.readable import awkwardness, is_whole, leans
-from researchwiki.write.extractive.sentences import Sentence
 
 _EARLIEST = 25  # a term is explained where it is first used
 _CHECKED = 5

@@ -1,8 +1,8 @@
 """Tells a key phrase from a run of words that merely recurs."""
 
 from researchwiki.text.words import word_set
-from researchwiki.write.extractive.mentions import Mentions, singular
-from researchwiki.write.extractive.vocabulary import SUBJECTS, TECHNICAL_HEADS, VAGUE_HEADS
+from researchwiki.write.extractive.mention_counts import Mentions, singular
+from researchwiki.write.extractive.term_words import SUBJECTS, TECHNICAL_HEADS, VAGUE_HEADS
 
 _ARTICLES = word_set("a an the")
 _BEFORE_NOUN = _ARTICLES | word_set("of in for on with and our")

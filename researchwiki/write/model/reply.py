@@ -21,7 +21,7 @@ from researchwiki.domain.draft import (
 )
 from researchwiki.llm.task import Json
 from researchwiki.write.model.cells import cell_at
-from researchwiki.write.model.schema import MOST
+from researchwiki.write.model.reply_schema import MOST
 
 _BOLD = re.compile(r"(?<!\w)\*\*([^*]+)\*\*(?!\w)")
 _BULLET_SIGN = re.compile(r"^[*•] |^- (?!\d)")

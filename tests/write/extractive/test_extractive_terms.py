@@ -1,4 +1,4 @@
-from researchwiki.write.extractive.writer import ExtractiveWriter
+from researchwiki.write.extractive.extractive_writer import ExtractiveWriter
 from tests.support.extractive import CONTRIBUTION, paper_of, prose, write_with_abstract
 
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from researchwiki.write.extractive.writer import ExtractiveWriter
+from researchwiki.write.extractive.extractive_writer import ExtractiveWriter
 from tests.support.extractive import (
     ABSTRACT,
     CONTRIBUTION,

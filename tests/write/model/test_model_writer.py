@@ -5,7 +5,7 @@ from researchwiki.errors import ConfigError, ModelError, ModelRefused
 from researchwiki.llm.faults import BadReply
 from researchwiki.llm.tokens import estimate_tokens
 from researchwiki.verify.publish import publish
-from researchwiki.write.model.writer import ModelWriter
+from researchwiki.write.model.model_writer import ModelWriter
 from tests.support.model_bench import model_in, paper_of, prose, short_paper
 from tests.support.models import CUT_OFF, SERVERS, numbered_passages
 

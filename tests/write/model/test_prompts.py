@@ -4,8 +4,8 @@ import pytest
 
 from researchwiki.errors import ConfigError
 from researchwiki.llm.prompts import load_prompts
-from researchwiki.write.model.schema import KINDS, REPLY_SCHEMA
-from researchwiki.write.model.writer import ModelWriter
+from researchwiki.write.model.model_writer import ModelWriter
+from researchwiki.write.model.reply_schema import KINDS, REPLY_SCHEMA
 from tests.support.model_bench import configure, model_in, paper_of, prose, short_paper
 from tests.support.models import AnthropicServer, numbered_passages
 

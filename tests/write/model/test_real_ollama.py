@@ -9,7 +9,7 @@ from researchwiki.clock import Clock
 from researchwiki.errors import ModelError, ModelUnusable
 from researchwiki.llm.task import Task
 from researchwiki.verify.publish import publish
-from researchwiki.write.model.writer import ModelWriter
+from researchwiki.write.model.model_writer import ModelWriter
 from tests.support.model_bench import audit_rows, model_in, short_paper
 
 FIGURE = re.compile(r"\d+\.\d+")

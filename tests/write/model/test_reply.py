@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from researchwiki.domain.draft import Authorship, DraftQuestion, DraftResult, DraftStatement, DraftTerm, Statistics
 from researchwiki.llm.mending import json_in
 from researchwiki.write.model.reply import read_reply
-from researchwiki.write.model.schema import MOST, REPLY_SCHEMA
+from researchwiki.write.model.reply_schema import MOST, REPLY_SCHEMA
 from tests.support.model_bench import short_paper
 
 BY = Authorship(writer="claude", model="m")

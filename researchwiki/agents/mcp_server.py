@@ -1,0 +1,45 @@
+"""The MCP server."""
+
+import functools
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+
+from researchwiki.agents.bounded_replies import NOTICE, Json
+from researchwiki.agents.mcp_tools import Tools
+from researchwiki.errors import ResearchWikiError
+from researchwiki.text.plain import shortened
+from researchwiki.version import __version__
+
+_INSTRUCTIONS = (
+    "A researcher's wiki of papers, read-only. Call `search` first, and go deeper only when that does not answer. "
+    f"Cite each source with its page and link. Pass `next_offset` as `offset` for more. {NOTICE}"
+)
+_READ_ONLY = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
+_LONGEST_ERROR = 1000
+
+
+def create_server(root: Path) -> MCPServer:
+    tools = Tools(root)
+    server = MCPServer("researchwiki", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    for tool in (tools.search, tools.read_source, tools.read_concept, tools.read_evidence, tools.audit_passage):
+        server.add_tool(_as_text(tool), annotations=_READ_ONLY, structured_output=False)
+    return server
+
+
+def _as_text(tool: Callable[..., Json]) -> Callable[..., str]:
+    """Compact JSON, sent once: the SDK would indent it, and repeat it as structured content."""
+
+    @functools.wraps(tool)
+    def call(**arguments: Any) -> str:
+        try:
+            return json.dumps(tool(**arguments), ensure_ascii=False).encode(errors="replace").decode()
+        except ResearchWikiError as error:
+            raise ToolError(shortened(f"{error.message} {error.hint}", _LONGEST_ERROR)) from error
+
+    return call

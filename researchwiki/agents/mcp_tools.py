@@ -1,0 +1,178 @@
+"""What an agent can ask. Each docstring is what the agent reads about that tool."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Literal
+
+from researchwiki.agents.bounded_replies import LONGEST_TEXT, Json, reply
+from researchwiki.commands.audit.auditor import Auditor
+from researchwiki.commands.audit.markdown_draft import read_markdown
+from researchwiki.domain.document import Block
+from researchwiki.errors import InvalidRequest, PaperNotFound
+from researchwiki.export.shapes import Claim, SourceFile
+from researchwiki.graph.concepts.concept_names import mention_pattern, name_key
+from researchwiki.render.citation import shown_snapshot
+from researchwiki.reports import no_progress
+from researchwiki.search.excerpts import excerpt
+from researchwiki.search.filters import find_source
+from researchwiki.search.query import search
+from researchwiki.search.refresh import Searchable, with_cache
+from researchwiki.search.request import Filters, Request
+from researchwiki.serve.published import Published, listed, read_item
+from researchwiki.store.layout import snapshot_uri
+from researchwiki.store.stores import reading
+
+_MOST_RESULTS = 20
+_DEEPEST_RESULT = 200
+_PASSAGE_LENGTH = 600
+_LONGEST_PASSAGE = 20_000
+
+
+class Tools:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._wiki = Published(root)
+
+    def search(
+        self,
+        query: str,
+        depth: Literal["auto", "summary", "wiki", "full"] = "auto",
+        source: str | None = None,
+        author: str | None = None,
+        published_from: str | None = None,
+        limit: int = 5,
+        offset: int = 0,
+    ) -> Json:
+        """Start here. Finds the sources and passages that answer a question, reading summaries before full text.
+
+        `answer` is the best quotation, or null when the wiki does not know. `source` asks one paper. An empty query
+        lists the newest sources.
+        """
+        if not (1 <= limit <= _MOST_RESULTS and 0 <= offset <= _DEEPEST_RESULT):
+            raise InvalidRequest(f"`limit` runs from 1 to {_MOST_RESULTS}, and `offset` from 0 to {_DEEPEST_RESULT}.")
+        public = self._wiki.index().sources
+        filters = Filters(source=source, author=author, published_from=published_from)
+        found = search(self._root, Request(query, offset + limit + 1, depth, False, filters, True, patient=False))
+        cited = [item for sentence in found.sentences for item in sentence.evidence if item.source in public]
+        about = {
+            "answer": next(map(asdict, cited), None),
+            "layers_read": found.layers_read,
+            "total": found.total,
+            "notes": found.notes,
+        }
+        results = (
+            _heading(public[result.id])
+            | {"passages": [asdict(p) | {"text": excerpt(p.text, query, _PASSAGE_LENGTH)} for p in result.passages]}
+            for result in found.results
+            if result.id in public
+        )
+        return reply(about, results, offset, limit)
+
+    def read_source(
+        self, source: str, depth: Literal["summary", "wiki", "highlights", "full"] = "summary", offset: int = 0
+    ) -> Json:
+        """One source, by its id, arXiv id, DOI or title. Go deeper only if the layer above does not answer.
+
+        `summary` is two sentences, `wiki` its checked statements with their quotes, `highlights` what the reader
+        marked, and `full` the text. For one fact, `search` with `source` reads far less than `full`.
+        """
+        file = self._file(source)
+        about = _heading(file.model_dump())
+        if depth == "summary":
+            concepts = self._wiki.index().concepts_by_source.get(file.id, [])
+            more = {"authors": file.authors, "summary": file.tldr, "concepts": [each["name"] for each in concepts]}
+            return reply(about | more, [], offset)
+        if depth == "wiki":
+            return reply(about, map(_statement, file.claims), offset)
+        if depth == "full":
+            return reply(about, (piece for block in self._blocks(file.id) for piece in _pieces(*block)), offset)
+        with reading(self._root) as stores:
+            marked = stores.library.source(file.id).highlights if file.id in stores.library else ()
+        return reply(about, (highlight.model_dump() for highlight in marked), offset)
+
+    def read_concept(self, name: str, offset: int = 0) -> Json:
+        """A concept, method or dataset by its name or alias: the sources that use it, and what each says of it."""
+        index, key = self._wiki.index(), name_key(name[:LONGEST_TEXT])
+        named = (each for each in index.concepts.values() if key in map(name_key, [each["name"], *each["aliases"]]))
+        if not (concept := index.concepts.get(name) or next(named, None)):
+            raise PaperNotFound("The wiki has no concept of that name.", "Try `search`.")
+        mention, users = mention_pattern([concept["name"], *concept["aliases"]]), set(concept["sources"])
+
+        def use(source_id: str) -> Json:
+            file = read_item(self._wiki.path("sources", source_id), SourceFile)
+            said = [claim for claim in file.claims if mention.search(f"{claim.label} {claim.text}")] or file.claims[:1]
+            return _heading(index.sources[source_id]) | {"statements": list(map(_statement, said[:2]))}
+
+        about = {key: concept[key] for key in ("name", "aliases", "kind")} | {"total": len(users)}
+        return reply(about, map(use, filter(users.__contains__, index.sources)), offset)
+
+    def read_evidence(self, source: str, link: str, offset: int = 0) -> Json:
+        """The paragraph or table behind a `link` that another tool gave, with the one before and the one after."""
+        file = self._file(source)
+        blocks, wanted = list(self._blocks(file.id)), link.rpartition("^")[2]
+        place = next((place for place, (block, _) in enumerate(blocks) if block.id == wanted), None)
+        if place is None:
+            raise PaperNotFound("This source has no block with that link.", "Pass a `link` just as it was given.")
+        around = (piece for block in blocks[max(place - 1, 0) : place + 2] for piece in _pieces(*block))
+        return reply(_heading(file.model_dump()), around, offset)
+
+    def audit_passage(self, text: str, source: str | None = None, offset: int = 0) -> Json:
+        """Checks your own sentences against the papers that they cite, by rule and with no model.
+
+        Cite in Markdown with [[Title]], [@id] or a link. Or give one sentence, and its `source`. VALID is supported.
+        ADJUST has a number or hedge off. INVALID is contradicted. For UNVERIFIABLE, read the nearby passages yourself.
+        """
+        if len(text) > _LONGEST_PASSAGE:
+            raise InvalidRequest(f"The text is longer than {_LONGEST_PASSAGE:,} characters.", "Send it in parts.")
+        public = self._wiki.index().sources
+        draft = read_markdown(f"{text.rstrip()} [@{{{self._file(source).id}}}]" if source else text)
+        with reading(self._root) as stores:
+            hidden = {source_id for source_id in stores.library.ids() if source_id not in public}
+            receipts = list(Auditor(stores, hidden=hidden).receipts(draft, {}, None))
+        if not receipts:
+            raise InvalidRequest("No statement in the text cites a source.", "Pass `source`, or cite with [@id].")
+        return reply({"total": len(receipts)}, map(asdict, receipts), offset)
+
+    def _file(self, name: str) -> SourceFile:
+        def named(wiki: Searchable) -> str:
+            owner = find_source(wiki.cache, name[:LONGEST_TEXT], public=True)
+            return str(wiki.cache.value("SELECT id FROM owners WHERE number = ?", owner))
+
+        public = self._wiki.index().sources
+        source_id = name if name in public else with_cache(self._root, named, no_progress)
+        listed(public, source_id, "source")
+        return read_item(self._wiki.path("sources", source_id), SourceFile)
+
+    def _blocks(self, source_id: str) -> Iterator[tuple[Block, str]]:
+        """Each with its link."""
+        with reading(self._root) as stores:
+            library = stores.library
+            source = library.source(source_id) if source_id in library else None
+            snapshot = source and shown_snapshot(source, library.record(source_id))
+            if not (source and snapshot and (document := library.document(source, snapshot))):
+                raise PaperNotFound("Its full text is not on this computer.", "Read it at the depth `wiki`.")
+        return ((block, f"{snapshot_uri(source, snapshot)}#^{block.id}") for block in document.blocks)
+
+
+def _heading(entry: Json) -> Json:
+    return {key: entry.get(key) for key in ("id", "title", "published_date", "state", "citation_key")}
+
+
+def _statement(claim: Claim) -> Json:
+    evidence = [
+        {"quote": None if item.quote == claim.text else item.quote, "page": item.page, "link": item.link}
+        for item in claim.evidence
+    ]
+    return {
+        "section": claim.section,
+        "label": claim.label,
+        "text": claim.text,
+        "evidence": evidence,
+        "conflicts": claim.conflicts,
+    }
+
+
+def _pieces(block: Block, link: str) -> Iterator[Json]:
+    for start in range(0, len(block.text), LONGEST_TEXT):
+        yield {"kind": block.kind, "text": block.text[start : start + LONGEST_TEXT], "page": block.page, "link": link}

@@ -1,1 +1,0 @@
-"""Checks the citations of a draft against the sources that it cites."""

@@ -1,0 +1,1 @@
+"""From records to every output. `steps.py` lists the steps."""

@@ -1,0 +1,1 @@
+"""The kinds of page. Each gathers the values that its template shows."""

@@ -1,0 +1,92 @@
+"""The digest of each day on which something was added or had news. A run that finds nothing new leaves it as it is."""
+
+from collections.abc import Iterator
+from datetime import date
+from functools import partial
+
+from researchwiki.build.pages.concept_pages import concept_link
+from researchwiki.build.pages.conflict_pages import new_conflicts
+from researchwiki.build.pages.site import Page, Site
+from researchwiki.build.pages.version_notes import shown_updates
+from researchwiki.feed.announcements import day_range
+from researchwiki.feed.feed_files import read_day
+from researchwiki.store.catalog import Catalog
+
+_SUMMARISED = 60  # past this many, as after an import, sources are only named
+_NAMED = 300
+_WITH_NEWS = """SELECT id FROM updates CROSS JOIN sources ON id = source WHERE day = ?
+    ORDER BY state NOT IN ('retracted', 'withdrawn'), chosen DESC, id"""
+
+
+def digest_id(day: str) -> str:
+    return f"digest:{day}"
+
+
+def digest_days(catalog: Catalog) -> list[str]:
+    return catalog.column("SELECT added FROM sources UNION SELECT day FROM updates ORDER BY 1")
+
+
+def pages(catalog: Catalog) -> Iterator[Page]:
+    days = digest_days(catalog)
+    for previous, day in zip([None, *days], days, strict=False):
+        catalog.observe(f"previous-day:{day}", previous or "")
+        yield Page(digest_id(day), "wiki/daily", f"Papers {day}.md", "digest.md.j2", partial(_context, day, previous))
+
+
+def day_order(site: Site, day: str) -> list[str]:
+    """The reader's own choices first, then by score."""
+    rows = site.rows(f"day:{day}", "SELECT id FROM sources WHERE added = ? ORDER BY chosen DESC, score DESC, id", day)
+    return [source_id for (source_id,) in rows]
+
+
+def brief(site: Site, source_id: str) -> dict[str, object]:
+    source, snapshot = site.source(source_id), site.citer(source_id).snapshot
+    return {
+        "link": site.source_link(source_id),
+        "tldr": [site.cited(source_id, claim.text, claim.evidence) for claim in site.tldr(source_id)],
+        "why": source.pick.reasons if source.pick else (),
+        "abstract_only": bool(snapshot and snapshot.abstract_only),
+        "attention": source.history[-1].reason if source.state == "needs_attention" else "",
+    }
+
+
+def _context(day: str, previous: str | None, site: Site) -> dict[str, object]:
+    site.facts |= {f"previous-day:{day}", f"runs:{day}"}
+    ids = day_order(site, day)
+    runs = site.runs.on(day)
+    ingests = [run for run in runs if run.command == "ingest"]
+    feed = read_day(site.layout.feed, date.fromisoformat(day))
+    with_news = [row[0] for row in site.rows(f"day:{day}", _WITH_NEWS, day)]
+    told = {*ids, *with_news}
+    updated = dict.fromkeys(source_id for run in runs for source_id in run.updated if source_id not in told)
+    new_concepts = site.rows(
+        f"new-concepts:{day}", "SELECT id FROM concepts WHERE scope = 'all' AND since = ? ORDER BY id", day
+    )
+    return {
+        "day": date.fromisoformat(day),
+        "total": len(ids),
+        "invented": any(site.source(source_id).invented for source_id in ids[:_SUMMARISED]),
+        "considered": feed.considered,
+        "previous": site.link(digest_id(previous), "Previous") if previous else None,
+        "papers": [brief(site, source_id) for source_id in ids[:_SUMMARISED]],
+        "more": [site.source_link(source_id) for source_id in ids[_SUMMARISED:_NAMED]],
+        "unlisted": max(len(ids) - _NAMED, 0),
+        "updated": [site.source_link(source_id) for source_id in list(updated)[:_SUMMARISED] if site.title(source_id)],
+        "news": [
+            {"link": site.source_link(source_id), **update}
+            for source_id in with_news[:_SUMMARISED]
+            for update in shown_updates(site, source_id, date.fromisoformat(day))
+        ],
+        "more_news": len(with_news[_SUMMARISED:]),
+        "new_concepts": [concept_link(site, concept) for (concept,) in new_concepts[:_SUMMARISED]],
+        "more_concepts": len(new_concepts[_SUMMARISED:]),
+        "new_conflicts": new_conflicts(site, day),
+        "runners_up": feed.runners_up,
+        "covered_through": feed.covered_through,
+        "not_covered": feed.not_covered and day_range(feed.not_covered),
+        "excluded": feed.excluded,
+        "ran_at": ingests[-1].started.astimezone(site.clock.zone).strftime("%H:%M") if ingests else None,
+        "troubles": ingests[-1].troubles[:_SUMMARISED] if ingests else (),
+        "cost": sum(run.cost_usd for run in runs),
+        "month_cost": runs[-1].month_cost_usd if runs else 0.0,
+    }

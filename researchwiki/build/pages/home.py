@@ -1,0 +1,112 @@
+"""`index.md`, `log.md` and the listings behind them. The first two stay short at any size."""
+
+import re
+from collections.abc import Iterator
+from datetime import tzinfo
+from functools import partial
+
+from researchwiki.build.pages.digests import brief, day_order, digest_id
+from researchwiki.build.pages.overviews import NAVIGATION, themes
+from researchwiki.build.pages.site import Page, Site
+from researchwiki.domain.run import Run
+from researchwiki.render.markdown import Markdown, escape
+from researchwiki.store.catalog import Catalog
+from researchwiki.store.facts import ALWAYS
+from researchwiki.text.front_matter import join_page, split_page
+
+HOME = "page:index"
+
+_FAILED = "> [!failure] The scheduled run failed"
+_LATEST = 8
+_RECENT_DAYS = 7
+_LOGGED_RUNS = 60
+_LOGGED_SOURCES = 5
+_LISTING_LENGTH = 400
+_BY_MONTH = "SELECT month, count(*) FROM sources GROUP BY month ORDER BY month DESC"
+
+
+def pages(catalog: Catalog) -> Iterator[Page]:
+    yield Page(HOME, "", "index.md", "index.md.j2", _home)
+    yield Page("page:log", "", "log.md", "log.md.j2", _log)
+    for month, part, name in _listings(catalog.rows(_BY_MONTH)):
+        context = partial(_listing, month, part)
+        yield Page(f"listing:{month}-{part}", "wiki/listings", f"{name}.md", "listing.md.j2", context)
+
+
+def with_failure(page: str, run: Run, zone: tzinfo) -> str:
+    """A rendered home page with the notice of this failed run, where the template would put it."""
+    front, body = split_page(page)
+    body = re.sub(rf"^{re.escape(_FAILED)}.*\n(?:>.*\n)*\n?", "", body, flags=re.MULTILINE)
+    title = re.match(r"# .*\n\n", body)
+    at = title.end() if title else 0
+    return join_page(front, f"{body[:at]}{_failure(run, zone)}\n\n{body[at:]}")
+
+
+def _failure(run: Run, zone: tzinfo) -> Markdown:
+    causes = (f"> {escape(f'{trouble.message} {trouble.hint}')}" for trouble in run.troubles)
+    return Markdown("\n".join([f"{_FAILED} on {run.started.astimezone(zone):%Y-%m-%d at %H:%M %Z}", *causes]))
+
+
+def _listings(months: list[tuple[str, int]]) -> Iterator[tuple[str, int, str]]:
+    for month, total in months:
+        for part in range(1, (total - 1) // _LISTING_LENGTH + 2):
+            yield month, part, f"Sources {month}" + (f", part {part}" if part > 1 else "")
+
+
+def _home(site: Site) -> dict[str, object]:
+    days = site.rows(
+        ALWAYS, "SELECT added, count(*) FROM sources GROUP BY added ORDER BY added DESC LIMIT ?", _RECENT_DAYS
+    )
+    months = site.rows(ALWAYS, _BY_MONTH)
+    waiting = site.rows(ALWAYS, "SELECT id FROM sources WHERE state = 'needs_attention' ORDER BY added DESC, id")
+    last = site.runs.last_ingest()
+    return {
+        "topic": site.settings.topic,
+        "total": sum(total for _, total in months),
+        "log": site.link("page:log", "Log"),
+        "navigation": [site.link(page_id, label) for page_id, label in NAVIGATION.items() if site.target(page_id)],
+        "themes": themes(site),
+        "failure": _failure(last, site.clock.zone) if last and last.failed else None,
+        "troubles": last.troubles[:_LATEST] if last and not last.failed else (),
+        "days": [{"link": site.link(digest_id(day), f"Papers {day}"), "total": total} for day, total in days],
+        "latest": [brief(site, source_id) for source_id in day_order(site, days[0][0])[:_LATEST]] if days else [],
+        "waiting": [brief(site, source_id) for (source_id,) in waiting[:_LATEST]],
+        "waiting_total": len(waiting),
+        "listings": [site.link(f"listing:{month}-{part}", name) for month, part, name in _listings(months)],
+    }
+
+
+def _log(site: Site) -> dict[str, object]:
+    def named(ids: tuple[str, ...]) -> dict[str, object]:
+        links = [site.source_link(source_id) for source_id in ids[:_LOGGED_SOURCES] if site.title(source_id)]
+        return {"total": len(ids), "links": links, "more": len(ids) - len(links)}
+
+    site.facts.add(ALWAYS)
+    run_ids = list(site.runs.stamps)
+    runs = [site.runs.get(run_id) for run_id in reversed(run_ids[-_LOGGED_RUNS:])]
+    return {
+        "entries": [
+            {
+                "run": run,
+                "time": run.started.astimezone(site.clock.zone).strftime("%Y-%m-%d %H:%M"),
+                "added": named(run.added),
+                "updated": named(run.updated),
+            }
+            for run in runs
+        ],
+        "earlier": len(run_ids) - len(runs),
+    }
+
+
+def _listing(month: str, part: int, site: Site) -> dict[str, object]:
+    rows = site.rows(
+        f"month:{month}",
+        "SELECT id, added FROM sources WHERE month = ? ORDER BY ingested, id LIMIT ? OFFSET ?",
+        month,
+        _LISTING_LENGTH,
+        (part - 1) * _LISTING_LENGTH,
+    )
+    days: dict[str, list[str]] = {}
+    for source_id, day in reversed(rows):
+        days.setdefault(day, []).append(site.source_link(source_id))
+    return {"days": [{"link": site.link(digest_id(day), day), "sources": sorted(links)} for day, links in days.items()]}

@@ -1,0 +1,71 @@
+"""Keeps `raw/` complete. Its files are made again from `records/` wherever the full text is there."""
+
+import os
+from collections import defaultdict
+
+from researchwiki.domain.source import Snapshot, Source
+from researchwiki.errors import UnreadableFile
+from researchwiki.render.citation import keeps_pdf, shown_snapshot
+from researchwiki.render.snapshot import highlights_text, snapshot_text
+from researchwiki.store.files import write_file
+from researchwiki.store.layout import figure_uri, highlights_uri, pdf_uri, snapshot_uri
+from researchwiki.store.stores import Stores
+
+
+def sources_lacking_files(stores: Stores) -> set[str]:
+    folders = defaultdict(list)
+    for uri, source_id in stores.catalog.rows("SELECT uri, source FROM raw_files"):
+        folder, _, name = uri.rpartition("/")
+        folders[folder].append((name, source_id))
+    lacking = set()
+    for folder, files in folders.items():
+        path = stores.layout.vault / folder
+        present = set(os.listdir(path)) if path.is_dir() else set()  # noqa: PTH208 (names are much cheaper than paths)
+        lacking |= {source_id for name, source_id in files if name not in present}
+    return lacking
+
+
+def complete_raw_files(stores: Stores, source: Source) -> list[str]:
+    """Writes what is missing, and returns the assets that the source's page shows."""
+    layout = stores.layout
+    shown = shown_snapshot(source, stores.library.record(source.id))
+    rating = stores.catalog.value("SELECT rating FROM pages WHERE id = ?", source.id)
+    assets = {}
+    if shown and shown.figure:
+        assets[figure_uri(source, shown)] = (_figure, shown)
+    if shown and keeps_pdf(stores.settings.pdfs_in_vault, source, shown, rating):
+        assets[pdf_uri(source, shown)] = (_original, shown)
+    notes = {snapshot_uri(source, snapshot): (_note, snapshot) for snapshot in source.snapshots}
+
+    stores.catalog.execute("DELETE FROM raw_files WHERE source = ?", source.id)
+    for uri, (make, snapshot) in (notes | assets).items():
+        if not (layout.vault / uri).exists() and (content := make(stores, source, snapshot)):
+            write_file(layout.vault / uri, content, durable=False)
+        if (layout.vault / uri).exists():
+            stores.catalog.put("raw_files", uri=uri, source=source.id)
+    if source.highlights:
+        write_file(layout.vault / highlights_uri(source), highlights_text(source.title, source.highlights))
+        stores.catalog.put("raw_files", uri=highlights_uri(source), source=source.id)
+    return list(assets)
+
+
+def _note(stores: Stores, source: Source, snapshot: Snapshot) -> bytes | None:
+    document = stores.library.document(source, snapshot)
+    return snapshot_text(source.title, document).encode() if document else None
+
+
+def _original(stores: Stores, source: Source, snapshot: Snapshot) -> bytes | None:
+    path = stores.layout.original_file(source, snapshot)
+    return path.read_bytes() if path.exists() else None
+
+
+def _figure(stores: Stores, source: Source, snapshot: Snapshot) -> bytes | None:
+    document, original = stores.library.document(source, snapshot), _original(stores, source, snapshot)
+    if not (document and document.figure and original):
+        return None
+    from researchwiki.parse.pdf.figures import crop_figure
+
+    try:
+        return crop_figure(original, document.figure)
+    except UnreadableFile:
+        return None

@@ -1,0 +1,1 @@
+"""`audit`: does each source say what a draft cites it for?"""

@@ -1,0 +1,1 @@
+"""`compose`: a survey or a comparison, drafted from published statements."""

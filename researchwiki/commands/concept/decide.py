@@ -1,0 +1,221 @@
+"""`concept merge`, `split`, `rename`, `ban`, `undo` and `list`: the reader's say in what counts as a concept."""
+
+import difflib
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from researchwiki.build.steps import compile_wiki
+from researchwiki.build.writing import writing
+from researchwiki.errors import InvalidRequest
+from researchwiki.graph.concepts.concept_decisions import Decision, Decisions
+from researchwiki.graph.concepts.concept_names import name_key
+from researchwiki.reports import Problem, no_progress
+from researchwiki.store.catalog import Catalog
+from researchwiki.store.files import move_file
+from researchwiki.store.lookup import find_source
+from researchwiki.store.stores import Stores, reading
+from researchwiki.text.plain import one_line
+from researchwiki.vault.file_names import folded, page_name
+
+_LONGEST_NAME = 100
+
+
+@dataclass(frozen=True)
+class ConceptSummary:
+    name: str
+    aliases: list[str]
+    kind: str
+    papers: int
+    page: str | None  # relative to the vault
+
+
+@dataclass
+class ConceptsReport:
+    concepts: list[ConceptSummary]
+    decisions: list[str]  # `undo` takes a place in this list, from 1
+
+
+@dataclass
+class DecisionReport:
+    decision: str
+    number: int
+    undone: bool = False
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def exit_code(self) -> int:
+        return 3 if self.problems else 0
+
+
+@dataclass(frozen=True)
+class Found:
+    """A name that some source uses."""
+
+    spelling: str  # one that the sources use, whatever the reader has renamed it to
+    keys: frozenset[str]
+    page: str | None
+
+    def page_or_fail(self) -> str:
+        if self.page is None:
+            raise InvalidRequest(
+                f"{self.spelling} has no page.", "A page needs two sources that share the name, and no ban on it."
+            )
+        return self.page
+
+
+def find_concept(catalog: Catalog, name: str) -> Found:
+    """By its page's file name, its own name, an alias or its id."""
+    key = name_key(name)
+    rows = catalog.rows(
+        "SELECT id, name, coalesce(target, '') FROM concepts LEFT JOIN pages USING (id) WHERE scope = 'all'"
+    )
+    page = next((row[0] for row in rows if name in row), None)
+    page = page or next((row[0] for row in rows if key in (name_key(row[1]), name_key(row[2]))), None)
+    page = page or catalog.value("SELECT concept FROM meanings WHERE scope = 'all' AND key = ?", key)
+    keys = catalog.column("SELECT key FROM meanings WHERE scope = 'all' AND concept = ?", page) or [key]
+    # A spelled-out name, since an abbreviation may come to mean something else.
+    spelling = catalog.value(
+        "SELECT text FROM spellings WHERE key IN (SELECT value FROM json_each(?)) "
+        "GROUP BY text ORDER BY max(key = head) DESC, instr(text, ' ') = 0, count(*) DESC, text",
+        json.dumps(keys),
+    )
+    if spelling is None:
+        names = {row[1].casefold(): row[1] for row in rows}
+        near = [names[match] for match in difflib.get_close_matches(name.casefold(), names)]
+        hint = f"Did you mean {' or '.join(near)}?" if near else "`researchwiki concept list` shows the concepts."
+        raise InvalidRequest(f"No source names a concept called {name}.", hint)
+    return Found(spelling, frozenset(keys), page)
+
+
+def list_concepts(root: Path) -> ConceptsReport:
+    with reading(root) as stores:
+        is_linked = not stores.catalog.touched("source")
+    with (reading if is_linked else writing)(root) as stores:
+        if not is_linked:
+            compile_wiki(stores, no_progress)
+        rows = stores.catalog.rows(
+            "SELECT name, aliases, kind, papers, path FROM concepts LEFT JOIN pages USING (id) WHERE scope = 'all' "
+            "ORDER BY papers DESC, name"
+        )
+        return ConceptsReport(
+            [ConceptSummary(name, json.loads(aliases), *rest) for name, aliases, *rest in rows],
+            [str(decision) for decision in Decisions.load(stores.layout).made],
+        )
+
+
+def merge(root: Path, kept: str, others: Sequence[str]) -> DecisionReport:
+    def decide(stores: Stores) -> Decision:
+        first, *rest = (find_concept(stores.catalog, name) for name in (kept, *others))
+        if not (rest := [other for other in rest if first.keys.isdisjoint(other.keys)]):
+            raise InvalidRequest(f"{' and '.join([kept, *others])} are one concept already.")
+        return Decision(action="merge", names=tuple(found.spelling for found in (first, *rest)), page=first.page or "")
+
+    return _decide(root, decide)
+
+
+def split(root: Path, name: str, other: str, sources: Sequence[str] = ()) -> DecisionReport:
+    """Parts an alias from its concept or, with `sources`, gives the name another meaning in those."""
+
+    def decide(stores: Stores) -> Decision:
+        found, key = find_concept(stores.catalog, name), name_key(_checked(other))
+        if sources:
+            return _split_by_source(stores, found, other, sources)
+        if key not in found.keys or len(found.keys) < 2:
+            raise InvalidRequest(
+                f"{other} is not one of several names of {name}.",
+                "If some papers mean something else by the same name, name each with --source.",
+            )
+        for number, made in enumerate(Decisions.load(stores.layout).made, 1):
+            if made.action == "merge" and key in made.keys:
+                raise InvalidRequest(f"You chose to {made}.", f"Run `researchwiki concept undo {number}`.")
+        return Decision(action="split", names=(found.spelling,), to=one_line(other))
+
+    return _decide(root, decide)
+
+
+def rename(root: Path, name: str, new_name: str) -> DecisionReport:
+    def decide(stores: Stores) -> Decision:
+        found, key = find_concept(stores.catalog, name), name_key(_checked(new_name))
+        page = found.page_or_fail()
+        keys = stores.catalog.column("SELECT key FROM meanings WHERE scope = 'all' AND concept != ?", page)
+        names = stores.catalog.column("SELECT name FROM concepts WHERE scope = 'all' AND id != ?", page)
+        if key in {*keys, *map(name_key, names)}:
+            raise InvalidRequest(f"{new_name} names another concept.", "To join the two, use `concept merge`.")
+        return Decision(action="rename", names=(found.spelling,), to=one_line(new_name))
+
+    return _decide(root, decide)
+
+
+def ban(root: Path, name: str) -> DecisionReport:
+    return _decide(root, lambda stores: Decision(action="ban", names=(find_concept(stores.catalog, name).spelling,)))
+
+
+def undo(root: Path, number: int | None = None) -> DecisionReport:
+    """Takes back the decision with this number, or the last."""
+    with writing(root) as stores:
+        made = list(Decisions.load(stores.layout).made)
+        number = len(made) if number is None else number
+        if not 1 <= number <= len(made):
+            raise InvalidRequest(
+                f"There is no decision {number}." if made else "There is no decision to take back.",
+                "`researchwiki concept list` numbers them.",
+            )
+        compile_wiki(stores, no_progress)
+        report = DecisionReport(str(made.pop(number - 1)), number, undone=True)
+        return _apply(stores, made, report)
+
+
+def _split_by_source(stores: Stores, found: Found, other: str, sources: Sequence[str]) -> Decision:
+    if name_key(other) in found.keys:
+        raise InvalidRequest(f"{other} is a name of the same concept.", "Give the other meaning a name of its own.")
+    ids = tuple(dict.fromkeys(find_source(stores.library, source) for source in sources))
+    names = []
+    for source_id in ids:
+        used = stores.catalog.rows("SELECT head, names FROM mentions WHERE source = ?", source_id)
+        own = [json.loads(own_names)[0] for head, own_names in used if head in found.keys]
+        if not own:
+            raise InvalidRequest(f"{source_id} does not name {found.spelling}.", "Its page lists those that do.")
+        names += own
+    return Decision(action="split", names=tuple(dict.fromkeys(names)), to=one_line(other), sources=ids)
+
+
+def _checked(name: str) -> str:
+    if not name_key(name) or len(name) > _LONGEST_NAME:
+        raise InvalidRequest(f"A name needs a letter or a digit, and at most {_LONGEST_NAME} characters.")
+    return name
+
+
+def _decide(root: Path, decide: Callable[[Stores], Decision]) -> DecisionReport:
+    with writing(root) as stores:
+        compile_wiki(stores, no_progress)  # names are looked up in the catalogue, which may be new
+        decision = decide(stores)
+        made = [*(earlier for earlier in Decisions.load(stores.layout).made if earlier != decision), decision]
+        return _apply(stores, made, DecisionReport(str(decision), len(made)))
+
+
+def _apply(stores: Stores, made: list[Decision], report: DecisionReport) -> DecisionReport:
+    names = "SELECT id, name FROM concepts WHERE scope = 'all'"
+    before = dict(stores.catalog.rows(names))
+    Decisions(made=tuple(made)).save(stores.layout)
+    built = compile_wiki(stores, no_progress)
+    report.problems, report.notes = built.problems, built.notes
+    renamed = [(page, name) for page, name in stores.catalog.rows(names) if before.get(page, name) != name]
+    if [page for page, name in renamed if _rename_file(stores, page, name)]:
+        report.problems = compile_wiki(stores, no_progress).problems
+    return report
+
+
+def _rename_file(stores: Stores, page_id: str, name: str) -> bool:
+    """Renames the page in its folder, as the reader could in Obsidian. The next compilation mends our links."""
+    path = stores.catalog.value("SELECT path FROM pages WHERE id = ?", page_id)
+    if path is None:
+        return False
+    file = stores.layout.vault / path
+    renamed = file.with_name(f"{page_name(name)}.md")
+    if any(folded(other.name) == folded(renamed.name) for other in file.parent.iterdir() if other != file):
+        return False
+    move_file(file, renamed)
+    return True

@@ -1,0 +1,1 @@
+"""`demo`: a workspace of invented papers."""

@@ -1,0 +1,1 @@
+"""`discover`: finds papers on a topic."""

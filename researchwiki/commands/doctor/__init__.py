@@ -1,0 +1,1 @@
+"""`doctor`: checks a workspace, and repairs what is safe to repair."""

@@ -1,0 +1,27 @@
+"""The check of `config/` and `templates/`."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from researchwiki.commands.doctor.fault import Fault
+from researchwiki.errors import ConfigError
+from researchwiki.feed.arxiv_queries import category_query
+from researchwiki.llm.prompts import load_prompts
+from researchwiki.render.templates import Templates
+from researchwiki.settings.load import load_settings, load_watchlist
+from researchwiki.store.defaults import outdated_edits
+
+
+def configuration(root: Path) -> Iterator[Fault]:
+    readers: dict[str, Callable[[], object]] = {
+        "config/settings.yaml": lambda: category_query(load_settings(root).feed.categories),
+        "config/watchlist.json": lambda: load_watchlist(root),
+        "config/prompts.yaml": lambda: load_prompts(root),
+        "templates/": Templates(root).check,
+    }
+    for subject, read in readers.items():
+        try:
+            read()
+        except ConfigError as error:
+            yield Fault(subject, error.message, error.hint)
+    yield from (Fault(*notice, "warning") for notice in outdated_edits(root))

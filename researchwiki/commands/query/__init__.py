@@ -1,0 +1,1 @@
+"""`query`: a search, a model's answer and a saved question."""

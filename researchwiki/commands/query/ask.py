@@ -1,0 +1,54 @@
+"""`query`: a search and then, only if they are wanted, a model's answer and a saved page."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from researchwiki.errors import InvalidRequest
+from researchwiki.reports import Progress, no_progress
+from researchwiki.search.query import search_in
+from researchwiki.search.query_result import QueryResult
+from researchwiki.search.refresh import with_cache
+from researchwiki.search.request import Request
+
+if TYPE_CHECKING:
+    from researchwiki.settings.writer_names import WriterName
+
+
+def query(
+    root: Path, request: Request, writer: WriterName | None, max_cost: float | None, save: bool, progress: Progress
+) -> QueryResult:
+    if save and not request.text.strip():
+        raise InvalidRequest("There is no question to save.", "Give the query some text.")
+    progress = announcing(progress)
+    found, setting = with_cache(root, lambda wiki: (search_in(wiki, request, progress), wiki.settings.writer), progress)
+    if found.answer is not None and _may_have_a_model(writer or setting):
+        from researchwiki.commands.query.model_answer import answer_with_model
+
+        found = answer_with_model(root, found, writer, max_cost, progress)
+    if save and not found.tasks:
+        from researchwiki.commands.query.save_question import save_question
+
+        found = save_question(root, found, progress)
+    return found
+
+
+def announcing(progress: Progress) -> Progress:
+    """A caller that shows no progress is told of a long wait through `logging`."""
+    said = set()
+
+    def log(step: str, _finished: int, _total: int) -> None:
+        import logging
+
+        if step not in said and step.startswith(("Embedding", "Downloading", "Indexing", "Waiting")):
+            said.add(step)
+            logging.getLogger("researchwiki").warning("%s...", step)
+
+    return log if progress is no_progress else progress
+
+
+def _may_have_a_model(writer: str) -> bool:
+    """Told without loading the settings' schema, which takes longer than a search."""
+    return "ANTHROPIC_API_KEY" in os.environ if writer == "auto" else writer != "extractive"

@@ -1,0 +1,1 @@
+"""`review`: what waits for the reader's decision."""

@@ -1,0 +1,135 @@
+"""`review`: held-back statements, our versions of lines that the reader had changed, and questions on claims."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import Literal
+
+from researchwiki.build.steps import compile_wiki
+from researchwiki.build.writing import writing
+from researchwiki.commands.review.claim_items import ClaimReview
+from researchwiki.domain.edits import Offer
+from researchwiki.domain.record import HeldBack, Result, Ruling
+from researchwiki.errors import InvalidRequest, PaperNotFound, WorkspaceError
+from researchwiki.graph.claims.claim_files import item_id, owns
+from researchwiki.render.citation import shown_snapshot
+from researchwiki.reports import FoundPassage, ReviewItem, ReviewReport, no_progress
+from researchwiki.store.files import read_if_present, swap_file
+from researchwiki.store.layout import snapshot_uri
+from researchwiki.store.lookup import find_source
+from researchwiki.store.page_bases import Bases
+from researchwiki.store.stores import Stores, reading
+from researchwiki.text.notes import decode, encode
+from researchwiki.text.plain import one_line
+from researchwiki.verify.rulings import with_rulings
+
+Decision = Literal["accept", "edit", "dismiss"]
+
+
+def list_items(root: Path, source: str | None, limit: int) -> ReviewReport:
+    """Merge offers, possible conflicts, held-back statements, possible twins and low scores, each newest first."""
+    with reading(root) as stores:
+        only = find_source(stores.library, source) if source else None
+        bases = Bases(stores.layout)
+        pages = stores.catalog.column("SELECT id FROM pages WHERE offers > 0 ORDER BY id")
+        if stores.catalog.value("SELECT 1 FROM pages") is None:  # a new cache has not seen the pages yet
+            pages = sorted(bases.ids())
+        offers = [
+            ReviewItem(item_id(page_id, offer.ours), "offer", page_id, offer.ours, yours=offer.theirs)
+            for page_id in pages
+            if only in (None, page_id) and (base := bases.get(page_id))
+            for offer in base.offers
+        ]
+        held = stores.catalog.rows(
+            "SELECT id, held_back FROM sources WHERE held_back > 0 AND coalesce(?, id) = id ORDER BY added DESC, id",
+            only,
+        )
+        statements = (item for source_id, _ in held for item in _statements(stores, source_id))
+        claims = ClaimReview(stores, only)
+        claims.catch_up()
+        items = islice(chain(offers, claims.conflicts(), statements, claims.pairs(), claims.weak()), limit)
+        return ReviewReport(list(items), total=len(offers) + sum(number for _, number in held) + claims.count())
+
+
+def decide(root: Path, item_ids: Sequence[str], decision: Decision, text: str | None = None) -> None:
+    text = one_line(text or "")
+    if (decision == "edit") != bool(text):
+        raise InvalidRequest("An edit, and only an edit, takes a text.", 'Use `review edit ID "Your wording"`.')
+    with writing(root) as stores:
+        compile_wiki(stores, no_progress)
+        try:
+            for item in item_ids:
+                _decide(stores, item, decision, text)
+        finally:
+            compile_wiki(stores, no_progress)
+
+
+def split(root: Path, item_ids: Sequence[str], *, undo: bool) -> None:
+    """Takes claims out of the canonical claims that they were merged into, or lets them merge again."""
+    with writing(root) as stores:
+        compile_wiki(stores, no_progress)
+        ClaimReview(stores).split(item_ids, undo=undo)
+        compile_wiki(stores, no_progress)
+
+
+def _statements(stores: Stores, source_id: str) -> Iterator[ReviewItem]:
+    source, record = stores.library.source(source_id), stores.library.record(source_id)
+    snapshot = shown_snapshot(source, record)
+    if not record or not snapshot:
+        return
+    for held in record.held_back:
+        note = snapshot_uri(source, snapshot)
+        evidence = [FoundPassage(item.quote, item.page, f"{note}#^{item.block}") for item in held.evidence]
+        said = held.statement.line if held.statement else held.text
+        yield ReviewItem(item_id(source_id, held.id), held.part, source_id, said, list(held.reasons), evidence)
+
+
+def _decide(stores: Stores, item: str, decision: Decision, text: str) -> None:
+    if ClaimReview(stores).decide(item, decision):
+        return
+    for owner in stores.catalog.column("SELECT id FROM pages"):
+        if not owns(owner, item):
+            continue
+        record = stores.library.record(owner) if owner in stores.library else None
+        for held in record.held_back if record else ():
+            if record and item_id(owner, held.id) == item:
+                ruling = Ruling(held_text=held.text, at=stores.clock.now())
+                ruling = ruling if decision == "dismiss" else _accepting(ruling, held, text)
+                stores.library.save(stores.library.source(owner), with_rulings(record, (*record.rulings, ruling)))
+                return
+        bases = Bases(stores.layout)
+        base = bases.get(owner)
+        for offer in base.offers if base else ():
+            if base and item_id(owner, offer.ours) == item:
+                if decision != "dismiss":
+                    _replace_line(stores.layout.vault / base.path, offer, text)
+                bases.save(base.replace(offers=tuple(other for other in base.offers if other != offer)))
+                stores.catalog.execute("UPDATE pages SET stamp = NULL WHERE id = ?", owner)
+                return
+    raise PaperNotFound(f"Nothing in review has the id {item}.", "`researchwiki review` lists what is there now.")
+
+
+def _accepting(ruling: Ruling, held: HeldBack, text: str) -> Ruling:
+    if held.evidence and held.is_statement:
+        claim = held.as_claim().replace(accepted=True)
+        return ruling.replace(claim=claim.replace(label="", text=text) if text else claim)
+    if held.evidence and held.result and not text:
+        return ruling.replace(result=Result(**dict(held.result), evidence=held.evidence))
+    if held.evidence and held.part == "code" and not text:
+        return ruling.replace(code_url=held.text)
+    raise InvalidRequest(
+        f"Only a statement, a result row or a code link with evidence can be accepted, and only a statement edited: "
+        f"{held.text}",
+        "Dismiss it. You can still write it on the page yourself.",
+    )
+
+
+def _replace_line(page: Path, offer: Offer, text: str) -> None:
+    data = read_if_present(page)
+    lines = decode(data or b"").split("\n")
+    if offer.theirs in lines:
+        bullet = "- " if offer.theirs.startswith("- ") and not text.startswith("- ") else ""
+        lines[lines.index(offer.theirs)] = bullet + text if text else offer.ours
+        if swap_file(page, encode("\n".join(lines), like=data), expected=data):
+            return
+    raise WorkspaceError(f"{page} has just changed, so it was left as it is.", "Run `researchwiki review` again.")

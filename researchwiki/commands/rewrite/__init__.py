@@ -1,0 +1,1 @@
+"""`rewrite`: records written, checked or parsed again."""

@@ -1,0 +1,1 @@
+"""`schedule`: the daily run, started by the system."""

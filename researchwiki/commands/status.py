@@ -1,0 +1,50 @@
+"""`status`: where the workspace stands."""
+
+from datetime import date
+from pathlib import Path
+
+from researchwiki.feed.feed_files import read_rota, read_state
+from researchwiki.reports import Problem, StatusReport
+from researchwiki.settings.routing import writer_name
+from researchwiki.store.call_log import CallLog
+from researchwiki.store.stamps import stamps_under
+from researchwiki.store.stores import reading
+from researchwiki.store.waiting import WaitingTasks
+
+
+def status(root: Path) -> StatusReport:
+    with reading(root) as stores:
+        catalog, layout = stores.catalog, stores.layout
+        last, feed, rota = stores.runs.last_ingest(), read_state(layout.feed), read_rota(layout.feed)
+        waiting = catalog.column("SELECT id FROM sources WHERE state = 'needs_attention' ORDER BY added DESC, id")
+        changes = {source_id: stores.library.source(source_id).history[-1] for source_id in waiting}
+        return StatusReport(
+            workspace=str(root),
+            vault=str(layout.vault),
+            topic=stores.settings.topic,
+            writer=writer_name(stores.settings),
+            total_sources=catalog.value("SELECT count(*) FROM sources"),
+            total_wiki_pages=len(stamps_under(layout.vault / "wiki", (".md",))),
+            states=dict(catalog.rows("SELECT state, count(*) FROM sources GROUP BY state")),
+            writers=dict(catalog.rows("SELECT writer, count(*) FROM sources WHERE writer IS NOT NULL GROUP BY writer")),
+            pending=len(stores.library.due(date.max)),
+            held_back=catalog.value("SELECT coalesce(sum(held_back), 0) FROM sources"),
+            needs_attention=[
+                *(Problem(source_id, error.message, error.hint) for source_id, error in stores.library.damaged.items()),
+                *(Problem(source_id, change.reason, change.remedy) for source_id, change in changes.items()),
+            ],
+            last_run=last.started.isoformat() if last else None,
+            last_run_problems=[Problem(t.subject, t.message, t.hint) for t in last.troubles] if last else [],
+            covered_from=_text(feed.coverage.since if feed.coverage else None),
+            covered_through=_text(feed.coverage.through if feed.coverage else None),
+            not_covered=[str(day) for day in feed.not_covered(stores.clock.now())],
+            versions_checked=_text(rota.versions.day),
+            retractions_checked=_text(rota.notices.day),
+            spent_this_month_usd=round(CallLog(layout.audit, stores.clock).spent_this_month(), 4),
+            month_cap_usd=stores.settings.budget.month_usd,
+            waiting_tasks=len(WaitingTasks(layout.records).all()),
+        )
+
+
+def _text(day: date | None) -> str | None:
+    return day.isoformat() if day else None

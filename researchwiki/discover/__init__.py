@@ -1,1 +1,0 @@
-"""Rounds of arXiv searches and citation following on one topic."""

@@ -1,1 +1,0 @@
-"""Turns text into vectors with a small model that runs on this computer."""

@@ -1,0 +1,1 @@
+"""How each claim stands among the others."""

@@ -1,0 +1,234 @@
+"""How each claim of a source stands among the others: its support, and the edges that leave it."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from researchwiki.domain.base import Value
+from researchwiki.domain.record import Claim, Evidence
+from researchwiki.graph.claims.canonical import Member, read_members
+from researchwiki.graph.claims.claim_files import claim_key
+from researchwiki.graph.claims.claim_rows import Noted
+from researchwiki.graph.claims.evidence_json import evidence_json
+from researchwiki.graph.claims.scope import DAY, INVALID, View, visible
+from researchwiki.graph.claims.scores import Score, support
+from researchwiki.graph.concepts.meanings import Scope
+from researchwiki.graph.concepts.mentions import Saying
+from researchwiki.graph.conflicts.detection import UNSETTLED, Conflict
+from researchwiki.graph.results.result_rows import Row
+from researchwiki.store.catalog import Catalog
+
+EdgeType = Literal["supports", "refutes", "extends", "depends_on", "supersedes", "blocks"]
+
+_EXTENDS = re.compile(
+    r"\b(?:we|our \w+) (?:\w+ )?(?:extends?|builds? (?:up)?on|generali[sz]es?|adapts?|(?:is|are) (?:based"
+    r"|built) (?:up)?on)\b|^Building (?:up)?on\b",
+    re.IGNORECASE,
+)
+_USES = re.compile(
+    r"\bwe (?:\w+ )?(?:use|adopt|follow|employ|rely on|initiali[sz]e)\b|^Following\b.*\bwe\b", re.IGNORECASE
+)
+_DISTANCES = re.compile(r"\b(?:unlike|instead|whereas|while|not|in contrast|rather than)\b", re.IGNORECASE)
+
+
+class Edge(Value):
+    type: EdgeType
+    target: str
+    claim: str | None = None
+    target_claim: str | None = None
+    evidence: tuple[Evidence, ...] = ()
+
+
+class Standing(Value):
+    claim: str
+    quality: Score
+    support: Score
+    definiteness: Score
+    canonical: str | None = None
+    agreeing: tuple[Member, ...] = ()
+    conflicts: tuple[str, ...] = ()
+    rests_on_retracted: tuple[str, ...] = ()
+    weak: bool = False  # it waits in `review`
+
+    @property
+    def composite(self) -> int:
+        return round((self.quality.value + self.support.value + self.definiteness.value) / 3)
+
+
+class Assessment(Value):
+    valid: bool = True
+    claims: tuple[Standing, ...] = ()
+    edges: tuple[Edge, ...] = ()
+    rests_on_retracted: tuple[str, ...] = ()
+
+
+def assessment_of(catalog: Catalog, scope: Scope, source_id: str) -> Assessment:
+    body = catalog.value("SELECT body FROM assessments WHERE scope = ? AND source = ?", scope, source_id)
+    return Assessment.model_validate_json(body or "{}")
+
+
+def conflicts_of(catalog: Catalog, scope: Scope, source_id: str) -> list[Conflict]:
+    bodies = catalog.column(
+        "SELECT body FROM parties CROSS JOIN conflicts ON conflicts.scope = parties.scope AND id = conflict "
+        "WHERE parties.scope = ? AND source = ? ORDER BY id",
+        scope,
+        source_id,
+    )
+    return [Conflict.model_validate_json(body) for body in bodies]
+
+
+def update_assessment(view: View, source_id: str) -> None:
+    catalog, key = view.catalog, (view.scope, source_id)
+    made = _Assessor(view, source_id).assess() if view.sees(source_id) else None
+    body = made and made.model_dump_json(exclude_defaults=True)
+    is_same = body == catalog.value("SELECT body FROM assessments WHERE scope = ? AND source = ?", *key)
+    if is_same and not (made and catalog.is_touched(f"source:{source_id}")):
+        return
+    view.announce(f"claims:{source_id}")
+    catalog.execute("DELETE FROM assessments WHERE scope = ? AND source = ?", *key)
+    catalog.execute("DELETE FROM claim_edges WHERE scope = ? AND origin = ?", *key)
+    if made is None:
+        return
+    catalog.put("assessments", scope=view.scope, source=source_id, weak=sum(c.weak for c in made.claims), body=body)
+    for position, edge in enumerate(made.edges if view.scope == "public" else ()):
+        shown = {
+            "from": source_id,
+            "to": edge.target,
+            "type": edge.type,
+            "from_claim": edge.claim,
+            "to_claim": edge.target_claim,
+            "evidence": evidence_json(catalog, source_id, edge.evidence),
+        }
+        text = json.dumps(shown, ensure_ascii=False)
+        catalog.put("claim_edges", scope=view.scope, origin=source_id, position=position, target=edge.target, json=text)
+
+
+class _Assessor:
+    def __init__(self, view: View, source_id: str) -> None:
+        self._view = view
+        self._id = source_id
+        self._catalog = view.catalog
+        self._conflicts = conflicts_of(view.catalog, view.scope, source_id)
+        self._rows = view.catalog.rows(
+            "SELECT claims.body, c.id, members FROM claims "
+            "LEFT JOIN groupings AS g ON g.scope = ?1 AND g.wording = claims.wording "
+            "LEFT JOIN canonical AS c ON c.scope = ?1 AND c.id = g.canonical WHERE source = ?2 ORDER BY position",
+            view.scope,
+            source_id,
+        )
+        self._noted = [Noted.model_validate_json(body) for body, _, _ in self._rows]
+
+    def assess(self) -> Assessment:
+        valid = self._is_valid(self._id)
+        edges = [*self._builds_on(), *self._copies(), *self._disputes(), *self._versions()]
+        fallen = [edge for edge in edges if edge.type in ("extends", "depends_on") and not self._is_valid(edge.target)]
+        standings = []
+        for noted, (_, group, stored) in zip(self._noted, self._rows, strict=True):
+            members = read_members(stored) if stored and valid else []
+            standings.append(self._standing(noted, group if members else None, members, fallen, valid=valid))
+            if members and members[0].source != self._id:
+                kind: EdgeType = "depends_on" if noted.claim.repeats_cited_work else "supports"
+                edges.append(_edge(kind, noted.claim, members[0].source, members[0].claim))
+        return Assessment(
+            valid=valid,
+            claims=tuple(standings),
+            edges=tuple(dict.fromkeys(edges)),
+            rests_on_retracted=tuple(sorted({edge.target for edge in fallen})),
+        )
+
+    def _standing(
+        self, noted: Noted, group: str | None, members: list[Member], fallen: list[Edge], *, valid: bool
+    ) -> Standing:
+        claim, settings = noted.claim, self._view.settings
+        others = [member for member in members if member.source != self._id]
+        against = [
+            (conflict, conflict.sides[other])
+            for conflict in self._conflicts
+            for pair in conflict.pairs
+            for own, other in (pair, pair[::-1])
+            if conflict.sides[own].source == self._id and conflict.sides[own].claim == claim
+        ]
+        open_ids = sorted({conflict.id for conflict, _ in against if conflict.status in UNSETTLED})
+        is_blocked = not claim.null_result and any(
+            _may_block(conflict) and side.claim and side.claim.null_result for conflict, side in against
+        )
+        agreeing = sum(not member.repeats for member in others)
+        standing = Standing(
+            claim=claim.id,
+            quality=noted.quality,
+            support=support(
+                noted.quality, settings.weights, agreeing=agreeing, conflict=bool(open_ids), null_against=is_blocked
+            ),
+            definiteness=noted.definiteness,
+            canonical=group,
+            agreeing=tuple(others),
+            conflicts=tuple(open_ids),
+            rests_on_retracted=tuple(sorted({e.target for e in fallen if e.type == "extends" or e.claim == claim.id})),
+        )
+        is_low = standing.composite < 1000 * settings.review_below and not noted.informal
+        is_weak = is_low or bool(standing.rests_on_retracted)
+        is_decided = claim.accepted or claim_key(self._id, claim.id) in self._view.decisions.reviewed
+        return standing.replace(weak=valid and is_weak and not is_decided)
+
+    def _is_valid(self, source_id: str) -> bool:
+        return self._catalog.value("SELECT state FROM sources WHERE id = ?", source_id) not in INVALID
+
+    def _builds_on(self) -> Iterator[Edge]:
+        """From the sentence that cites a work, and from the claims that name the work or are that sentence."""
+        for target, title, saying in self._catalog.rows(
+            "SELECT target, title, saying FROM edges CROSS JOIN sources ON id = target "
+            f"WHERE origin = ? AND type = 'cites' AND {visible(self._view.scope)} ORDER BY target",
+            self._id,
+        ):
+            citing = Saying.model_validate_json(saying) if saying else Saying(text="", evidence=())
+            if not _DISTANCES.search(citing.text) and (_EXTENDS.search(citing.text) or _USES.search(citing.text)):
+                kind: EdgeType = "extends" if _EXTENDS.search(citing.text) else "depends_on"
+                yield Edge(type=kind, target=target, evidence=citing.evidence)
+            nickname, colon, _ = title.partition(": ")
+            name = re.escape(nickname) if colon and len(nickname) > 2 else "(?!)"
+            for claim in (noted.claim for noted in self._noted):
+                if re.search(rf"\b(?:extends?|builds? on) {name}\b", claim.text):
+                    yield _edge("extends", claim, target)
+                elif re.search(rf"(?<![\w-]){name}(?![\w-])", claim.text) or (
+                    claim.repeats_cited_work and any(item.quote == citing.text for item in claim.evidence)
+                ):
+                    yield _edge("depends_on", claim, target)
+
+    def _copies(self) -> Iterator[Edge]:
+        """A baseline with the very number that its authors gave."""
+        for target, body, _ in self._catalog.rows(
+            "SELECT theirs.source, mine.body, min(mine.position) FROM results AS mine CROSS JOIN results AS theirs "
+            "USING (dataset, method, metric, amount) CROSS JOIN sources ON id = theirs.source WHERE mine.source = ?1 "
+            f"AND NOT mine.own AND theirs.own AND id != ?1 AND {visible(self._view.scope)} GROUP BY 1 ORDER BY {DAY}, "
+            "1",
+            self._id,
+        ):
+            yield Edge(type="depends_on", target=target, evidence=Row.model_validate_json(body).evidence)
+
+    def _disputes(self) -> Iterator[Edge]:
+        for conflict in self._conflicts:
+            for earlier, later in ((conflict.sides[a], conflict.sides[b]) for a, b in conflict.pairs):
+                own, other = (later, earlier) if later.source == self._id else (earlier, later)
+                if own.source != self._id:
+                    continue
+                is_null = [bool(side.claim and side.claim.null_result) for side in (own, other)]
+                claims = {"claim": own.claim and own.claim.id, "target_claim": other.claim and other.claim.id}
+                if is_null == [True, False] and _may_block(conflict):
+                    yield Edge(type="blocks", target=other.source, evidence=own.evidence, **claims)
+                elif own is later and conflict.status in UNSETTLED:
+                    yield Edge(type="refutes", target=other.source, evidence=own.evidence, **claims)
+
+    def _versions(self) -> Iterator[Edge]:
+        for noted in self._noted:
+            yield from (_edge("supersedes", noted.claim, self._id, earlier.id) for earlier in noted.supersedes)
+
+
+def _edge(kind: EdgeType, claim: Claim, target: str, target_claim: str | None = None) -> Edge:
+    evidence = Saying.of(claim.text, claim.evidence).evidence
+    return Edge(type=kind, target=target, claim=claim.id, target_claim=target_claim, evidence=evidence)
+
+
+def _may_block(conflict: Conflict) -> bool:
+    """A null result counts against a claim until someone finds the two to be about different things."""
+    return conflict.kind == "prose" and conflict.status in ("proposed", *UNSETTLED)

@@ -1,0 +1,133 @@
+"""Brings what the catalogue knows of claims up to date with what was touched.
+
+What must be worked out again is itself kept as touched facts (`wording:`, `test:`, `entrant:`, `assess:`). So `link`
+may run any number of times before a compile ends, and `link_public` still sees all of it.
+"""
+
+from collections.abc import Mapping
+
+from researchwiki.graph.claims.assessment import update_assessment
+from researchwiki.graph.claims.canonical import regroup
+from researchwiki.graph.claims.claim_files import Decisions, Neighbours, folder, neighbours_file
+from researchwiki.graph.claims.claim_rows import note_source, touch_around
+from researchwiki.graph.claims.scope import View
+from researchwiki.graph.concepts.meanings import Scope
+from researchwiki.graph.conflicts.case_file_ticks import ruling_on
+from researchwiki.graph.conflicts.detection import update_numeric, update_prose
+from researchwiki.graph.results.comparisons import update_comparison
+from researchwiki.settings.schema import ClaimSettings
+from researchwiki.store.files import read_value
+from researchwiki.store.library import Library
+from researchwiki.store.stamps import stamps_under
+
+SETTINGS = "claim-settings"
+
+_DECISIONS = "claim-decisions"
+
+
+class ClaimLinker:
+    def __init__(self, library: Library, settings: ClaimSettings) -> None:
+        self._library = library
+        self._catalog = library.catalog
+        self._settings = settings
+
+    def note(self) -> None:
+        """Copies the claims and results of changed sources into the catalogue, each once in a run."""
+        catalog, decisions = self._catalog, Decisions.load(self._library.layout)
+        changed = self._notice_decisions(decisions)
+        if catalog.observe(SETTINGS, self._settings.model_dump_json()):
+            changed |= set(self._library.ids())
+        for source_id in sorted(changed | catalog.touched("source")):
+            noted = f"noted:{source_id} {catalog.value('SELECT stamp FROM sources WHERE id = ?', source_id)}"
+            if source_id in changed or not catalog.is_touched(noted):
+                note_source(self._library, source_id, self._settings.weights, decisions)
+                catalog.touch([noted])
+
+    def link(self) -> None:
+        """Changes no file."""
+        self.note()
+        self._notice_files()
+        self._derive("all", Decisions.load(self._library.layout))
+
+    def propose_conflicts(self) -> None:
+        """The part of `link` that a judge waits for."""
+        self._notice_files()
+        view = View(self._catalog, self._library.layout, "all", self._settings, Decisions.load(self._library.layout))
+        for wording in self._catalog.touched("wording"):
+            update_prose(view, wording)
+
+    def take_rulings(self, case_files: Mapping[str, str]) -> None:
+        """Stores what the reader ticked and wrote in these pages, which are given by their conflict's id."""
+        decisions = Decisions.load(self._library.layout)
+        rulings = decisions.rulings | {conflict: ruling_on(page) for conflict, page in case_files.items()}
+        rulings = {conflict: ruling for conflict, ruling in sorted(rulings.items()) if ruling.tick or ruling.text}
+        if rulings != decisions.rulings:
+            decisions.replace(rulings=rulings).save(self._library.layout)
+            self.link()
+
+    def forget_removed(self) -> None:
+        for source_id in self._catalog.touched("source"):
+            if source_id not in self._library:
+                neighbours_file(self._library.layout, source_id).unlink(missing_ok=True)
+
+    def link_public(self) -> None:
+        """Runs once the index is written, since a hand edit there can make a source private."""
+        for source_id in self._catalog.touched("entry"):
+            touch_around(self._catalog, source_id)
+        self._derive("public", Decisions.load(self._library.layout))
+
+    def _derive(self, scope: Scope, decisions: Decisions) -> None:
+        catalog = self._catalog
+        view = View(catalog, self._library.layout, scope, self._settings, decisions)
+        for test in catalog.touched("test"):
+            update_comparison(view, *test.split("-"))
+        for entrant in catalog.touched("entrant"):
+            update_numeric(view, *entrant.split("-"))
+        wordings = catalog.touched("wording")
+        regroup(view, wordings)
+        for wording in wordings:
+            update_prose(view, wording)
+        for source_id in catalog.touched("assess", "edges"):
+            update_assessment(view, source_id)
+
+    def _notice_decisions(self, now: Decisions) -> set[str]:
+        """Returns the sources whose claims must be noted again."""
+        before = Decisions.model_validate_json(self._catalog.fingerprint(_DECISIONS) or "{}")
+        if not self._catalog.observe(_DECISIONS, now.model_dump_json()):
+            return set()
+        ruled = {conflict for conflict, _ in before.rulings.items() ^ now.rulings.items()}
+        for conflict in ruled | {conflict for conflict, _ in before.real.items() ^ now.real.items()}:
+            self._reopen(conflict)
+        pairs = before.pairs.items() ^ now.pairs.items()
+        self._catalog.touch(f"wording:{wording}" for pair, _ in pairs for wording in pair.split("/"))
+        claims = (set(before.split) ^ set(now.split)) | (set(before.reviewed) ^ set(now.reviewed))
+        return {claim.partition("/")[0] for claim in claims}
+
+    def _notice_files(self) -> None:
+        catalog, top = self._catalog, folder(self._library.layout)
+        known = dict(catalog.rows("SELECT substr(fact, 12), fingerprint FROM observed WHERE fact GLOB 'claim-file:*'"))
+        files = stamps_under(top, (".json",))
+        for path in {path for path, _ in known.items() ^ files.items()}:
+            catalog.execute("DELETE FROM observed WHERE fact = ?", f"claim-file:{path}")
+            if path in files:
+                catalog.observe(f"claim-file:{path}", files[path])
+            kind, _, name = path.removesuffix(".json").partition("/")
+            if kind == "verdicts":
+                self._reopen(f"conflict:{name}")
+            elif kind == "neighbours":
+                self._note_neighbours(name, read_value(top / path, Neighbours) if path in files else None)
+
+    def _note_neighbours(self, source_id: str, neighbours: Neighbours | None) -> None:
+        catalog = self._catalog
+        wordings = catalog.column("DELETE FROM likenesses WHERE source = ? RETURNING wording", source_id)
+        for found in neighbours.found if neighbours else ():
+            for wording, other in ((found.wording, found.other), (found.other, found.wording)):
+                likeness = {"opposed": found.opposed, "similarity": found.similarity}
+                catalog.put("likenesses", wording=wording, other=other, source=source_id, **likeness)
+                wordings.append(wording)
+        catalog.touch(f"wording:{wording}" for wording in wordings)
+
+    def _reopen(self, conflict_id: str) -> None:
+        sql = "SELECT kind, first, second FROM conflicts WHERE scope IN ('all', 'public') AND id = ?"
+        for kind, first, second in self._catalog.rows(sql, conflict_id):
+            self._catalog.touch([f"entrant:{first}-{second}" if kind == "numeric" else f"wording:{first}"])

@@ -1,0 +1,113 @@
+"""Copies a source's claims and results into the catalogue, and touches what they bear on."""
+
+from researchwiki.domain.base import Value
+from researchwiki.domain.record import Claim, Record
+from researchwiki.domain.source import Source
+from researchwiki.graph.claims.assertion import assertion
+from researchwiki.graph.claims.claim_files import Decisions, claim_key
+from researchwiki.graph.claims.scores import Score, definiteness, evidence_quality
+from researchwiki.graph.results.result_rows import rows_of
+from researchwiki.hashing import digest
+from researchwiki.settings.schema import ScoreWeights
+from researchwiki.store.catalog import Catalog
+from researchwiki.store.library import Library
+
+
+class Earlier(Value):
+    id: str
+    text: str
+    version: int | None = None
+
+
+class Noted(Value):
+    """A claim, with the scores that no other source has a say in."""
+
+    claim: Claim
+    quality: Score
+    definiteness: Score
+    supersedes: tuple[Earlier, ...] = ()
+    informal: bool = False  # a note or a post scores low as such, which is nothing to review
+
+
+def noted_claim(catalog: Catalog, source_id: str, claim_id: str) -> Noted:
+    return Noted.model_validate_json(
+        catalog.value("SELECT body FROM claims WHERE source = ? AND id = ?", source_id, claim_id)
+    )
+
+
+def note_source(library: Library, source_id: str, weights: ScoreWeights, decisions: Decisions) -> None:
+    catalog = library.catalog
+    touch_around(catalog, source_id)
+    before = catalog.rows("SELECT wording, text FROM claims WHERE source = ? AND wording NOT NULL", source_id)
+    catalog.execute("DELETE FROM claims WHERE source = ?", source_id)
+    catalog.execute("DELETE FROM results WHERE source = ?", source_id)
+    for wording, text in before:
+        if not catalog.value("SELECT 1 FROM claims WHERE wording = ?", wording) and (said := assertion(text)):
+            unfiled = ((key, wording) for key in said.filing_keys)
+            catalog.database.executemany("DELETE FROM claim_keys WHERE key = ? AND wording = ?", unfiled)
+    if source_id in library and (record := library.record(source_id)):
+        source = library.source(source_id)
+        _note_claims(catalog, source, record, weights, decisions)
+        for position, row in enumerate(rows_of(source, record)):
+            keys = {"dataset": row.dataset_key, "metric": row.metric_key, "method": row.method_key}
+            body = row.model_dump_json(exclude_defaults=True)
+            catalog.put(
+                "results", source=source_id, position=position, amount=row.amount, own=row.own, body=body, **keys
+            )
+        touch_around(catalog, source_id)
+
+
+def touch_around(catalog: Catalog, source_id: str) -> None:
+    """Everything that may come out otherwise when a source changes, goes or becomes private."""
+    facts = [f"assess:{source_id}"]
+    facts += catalog.column("SELECT 'wording:' || wording FROM claims WHERE source = ? AND wording NOT NULL", source_id)
+    for dataset, metric, method in catalog.rows(
+        "SELECT dataset, metric, method FROM results WHERE source = ?", source_id
+    ):
+        facts += [f"test:{dataset}-{metric}", f"entrant:{dataset}-{method}"]
+    facts += catalog.column("SELECT 'assess:' || origin FROM edges WHERE target = ?", source_id)
+    facts += catalog.column(
+        "SELECT 'assess:' || copy.source FROM results AS mine CROSS JOIN results AS copy "
+        "USING (dataset, method, metric, amount) WHERE mine.source = ? AND mine.own",
+        source_id,
+    )
+    catalog.touch(facts)
+
+
+def _note_claims(catalog: Catalog, source: Source, record: Record, weights: ScoreWeights, decisions: Decisions) -> None:
+    versions = {snapshot.text_sha256: snapshot.version for snapshot in source.snapshots}
+    for position, claim in enumerate(record.claims):
+        said = (
+            None
+            if claim.label == "Reproducibility" or claim.heading == "problem"
+            else assertion(claim.line if claim.heading == "impact" else claim.text)
+        )
+        wording = said and said.wording
+        if said and claim_key(source.id, claim.id) in decisions.split:
+            wording = digest(said.wording, source.id, length=12)
+        elif said:
+            filed = ((key, wording) for key in said.filing_keys)
+            catalog.database.executemany("INSERT OR IGNORE INTO claim_keys VALUES (?, ?)", filed)
+        noted = Noted(
+            claim=claim,
+            quality=evidence_quality(claim, source, record.study, weights),
+            definiteness=definiteness(claim, weights),
+            informal=record.study == "essay",
+            supersedes=tuple(
+                Earlier(id=old.id, text=old.text, version=versions.get(old.text_sha256))
+                for old in record.superseded
+                if old.by == claim.id
+            ),
+        )
+        catalog.put(
+            "claims",
+            source=source.id,
+            id=claim.id,
+            position=position,
+            wording=wording,
+            topic=said and said.topic,
+            stance=said and said.stance,
+            null_result=claim.null_result,
+            text=claim.line,
+            body=noted.model_dump_json(exclude_defaults=True),
+        )

@@ -1,0 +1,164 @@
+"""Claims as JSON-ready values, with nothing from a private source and nothing derived from one.
+
+Each function reads the catalogue as the last compile left it. Scores are in thousandths. Evidence is a list of
+`quote`, `page` and `link` (from the vault folder). A claim's id is unique within its source.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from researchwiki.graph.claims.assessment import Standing, assessment_of
+from researchwiki.graph.claims.claim_rows import Noted, noted_claim
+from researchwiki.graph.claims.evidence_json import evidence_json
+from researchwiki.graph.claims.scores import Score
+from researchwiki.graph.conflicts.detection import UNPUBLISHED, Conflict, Side
+from researchwiki.graph.conflicts.differences import differences
+from researchwiki.graph.results.comparisons import tables
+from researchwiki.graph.results.result_rows import Row, lower_is_better
+from researchwiki.store.catalog import Catalog
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Changes:
+    sources: set[str]  # whose `claims` or outgoing `edges` may differ, or are gone
+    comparisons: set[str]  # ids, of those that are gone too
+    conflicts: set[str]
+
+    def __bool__(self) -> bool:
+        return bool(self.sources or self.comparisons or self.conflicts)
+
+
+def changes(catalog: Catalog) -> Changes:
+    """What this compile changed. Ask before the catalogue settles, as the export does."""
+    sources = catalog.touched("public-claims")
+    return Changes(
+        sources=sources,
+        comparisons={f"comparison:{key}" for key in catalog.touched("public-comparison")},
+        conflicts={f"conflict:{key}" for key in catalog.touched("public-conflict")},
+    )
+
+
+def claims(catalog: Catalog, source_id: str) -> list[Json]:
+    """In the record's order. Empty for a private or unknown source."""
+    assessment = assessment_of(catalog, "public", source_id)
+    return [
+        _claim(catalog, source_id, noted_claim(catalog, source_id, standing.claim), standing)
+        | {"valid": assessment.valid}
+        for standing in assessment.claims
+    ]
+
+
+def comparison(catalog: Catalog, comparison_id: str) -> Json | None:
+    """Rows may be compared only within a table that is `ranked`."""
+    found = catalog.rows(
+        "SELECT dataset, metric, papers FROM comparisons WHERE scope = 'public' AND id = ?", comparison_id
+    )
+    if not found:
+        return None
+    ((dataset, metric, papers),) = found
+    made, left_out = tables(catalog, "public", comparison_id)
+    return {
+        "id": comparison_id,
+        "dataset": dataset,
+        "metric": metric,
+        "lower_is_better": lower_is_better(metric, (entry.row for table in made for entry in table.entries)),
+        "papers": papers,
+        "left_out": left_out,
+        "tables": [
+            {
+                "setting": table.setting,
+                "ranked": table.ranked,
+                "rows": [
+                    {
+                        "source": entry.source,
+                        **_row(entry.row),
+                        "repeated_by": entry.repeated_by,
+                        "evidence": evidence_json(catalog, entry.source, entry.row.evidence),
+                    }
+                    for entry in table.entries
+                ],
+            }
+            for table in made
+        ],
+    }
+
+
+def conflict(catalog: Catalog, conflict_id: str) -> Json | None:
+    rows = catalog.rows(
+        f"SELECT body, since FROM conflicts WHERE scope = 'public' AND id = ? AND status NOT IN {UNPUBLISHED}",
+        conflict_id,
+    )
+    return _conflict(catalog, Conflict.model_validate_json(rows[0][0])) | {"since": rows[0][1]} if rows else None
+
+
+def edge_lines(catalog: Catalog, day: str | None = None) -> list[str]:
+    """The typed edges, each as a line of JSON. With a day, only those between sources that were added on it."""
+    among = "IN (SELECT id FROM sources WHERE added = ?1)"
+    return catalog.column(
+        f"SELECT json FROM claim_edges WHERE scope = 'public' AND (?1 IS NULL OR (origin {among} AND target {among})) "
+        "ORDER BY origin, position",
+        day,
+    )
+
+
+def _claim(catalog: Catalog, source_id: str, noted: Noted, standing: Standing) -> Json:
+    claim = noted.claim
+    weaker = claim.overstates
+    return {
+        "id": claim.id,
+        "text": claim.line,
+        "kind": claim.kind,
+        "qualifiers": list(claim.qualifiers),
+        "statistics": {name: text for name, text in claim.statistics if text},
+        "null_result": claim.null_result,
+        "repeats_cited_work": claim.repeats_cited_work,
+        "overstates": weaker
+        and {"reason": weaker.reason, "evidence": evidence_json(catalog, source_id, [weaker.evidence])},
+        "scores": {
+            "composite": standing.composite,
+            "evidence_quality": _score(standing.quality),
+            "support": _score(standing.support),
+            "definiteness": _score(standing.definiteness),
+        },
+        "canonical": standing.canonical,
+        "agreeing_sources": [member.source for member in standing.agreeing],
+        "conflicts": list(standing.conflicts),
+        "supersedes": [earlier.model_dump() for earlier in noted.supersedes],
+        "depends_on_retracted": list(standing.rests_on_retracted),
+        "evidence": evidence_json(catalog, source_id, claim.evidence),
+    }
+
+
+def _score(score: Score) -> Json:
+    return score.model_dump(mode="json")
+
+
+def _row(row: Row) -> Json:
+    return {"method": row.method, "value": row.value, "amount": row.amount, "setting": row.setting, "own": row.own}
+
+
+def _conflict(catalog: Catalog, conflict: Conflict) -> Json:
+    return {
+        "id": conflict.id,
+        "kind": conflict.kind,
+        "title": conflict.title,
+        "status": conflict.status,
+        "judge": conflict.judge or None,
+        "sides": [_side(catalog, side) for side in conflict.sides],
+        "differences": [
+            {"aspect": aspect, "values": dict(values)} for aspect, values in differences(catalog, conflict).items()
+        ],
+    }
+
+
+def _side(catalog: Catalog, side: Side) -> Json:
+    return {
+        "source": side.source,
+        "claim": side.claim and side.claim.id,
+        "text": side.text,
+        "result": side.row and {"dataset": side.row.dataset, "metric": side.row.metric, **_row(side.row)},
+        "statistics": {name: text for name, text in side.claim.statistics if text} if side.claim else {},
+        "evidence": evidence_json(catalog, side.source, side.evidence),
+    }

@@ -1,0 +1,1 @@
+"""Which names are one concept, and which sources use it."""

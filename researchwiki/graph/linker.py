@@ -1,0 +1,79 @@
+"""Brings every link in the catalogue up to date with the sources that were touched."""
+
+from collections.abc import Callable
+
+from researchwiki.domain.record import Record
+from researchwiki.domain.source import Metadata, Source
+from researchwiki.graph.citations.resolution import CitationLinker
+from researchwiki.graph.concepts.concept_decisions import Decisions
+from researchwiki.graph.concepts.concept_names import name_key
+from researchwiki.graph.concepts.explanations import refresh_explanations
+from researchwiki.graph.concepts.meanings import ConceptLinker
+from researchwiki.graph.concepts.mentions import Saying, keys_of, note_mentions
+from researchwiki.store.catalog import Catalog
+from researchwiki.store.library import Library
+
+_DECISIONS = "concept-decisions"
+
+
+class Linker:
+    """Made afresh for each compilation."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._catalog = library.catalog
+        self._decisions = Decisions.load(library.layout)
+        self._changed_keys: set[str] = set()
+
+    def link(self, has_page: Callable[[str], bool]) -> None:
+        catalog, library = self._catalog, self._library
+        self._notice_decisions()
+        changed = catalog.touched("source")
+        citations = CitationLinker(library)
+        for source_id in sorted(changed):
+            source = library.source(source_id) if source_id in library else None
+            record = library.record(source_id) if source else None
+            self._changed_keys.update(keys_of(catalog, source_id))
+            note_mentions(catalog, source_id, record, self._decisions)
+            self._changed_keys.update(keys_of(catalog, source_id))
+            citations.note(source_id, source, record)
+            note_gist(catalog, source_id, source, record)
+        citations.resolve()
+        ConceptLinker(catalog, self._decisions, "all", has_page).relink(self._changed_keys)
+        refresh_explanations(library, changed)
+
+    def link_public(self) -> None:
+        """Runs once the index is written, since a hand edit there can make a source private."""
+        for source_id in self._catalog.touched("entry"):
+            self._changed_keys.update(keys_of(self._catalog, source_id))
+        ConceptLinker(self._catalog, self._decisions, "public", has_page=lambda _: False).relink(self._changed_keys)
+
+    def _notice_decisions(self) -> None:
+        before = Decisions.model_validate_json(self._catalog.fingerprint(_DECISIONS) or "{}")
+        if self._catalog.observe(_DECISIONS, self._decisions.model_dump_json()):
+            for decision in (*before.made, *self._decisions.made):
+                self._changed_keys.update([*decision.keys, name_key(decision.to)])
+                self._catalog.touch(f"source:{source_id}" for source_id in decision.sources)
+
+
+def note_gist(catalog: Catalog, source_id: str, source: Source | None, record: Record | None) -> None:
+    """What other pages quote of a source, and enough of the source to link to its evidence."""
+    catalog.execute("DELETE FROM gists WHERE source = ?", source_id)
+    catalog.execute("DELETE FROM questions WHERE source = ?", source_id)
+    if source is None or record is None:
+        return
+    shown = source.snapshot_of(record.provenance.text_sha256)
+    outline = source.replace(
+        metadata=Metadata(arxiv_id=source.metadata.arxiv_id, arxiv_version=source.metadata.arxiv_version),
+        snapshots=(shown,) if shown else (),
+        history=source.history[-1:],
+        highlights=(),
+        attempts=(),
+        keys=(),
+        pick=None,
+    )
+    tldr = next((Saying.of(claim.text, claim.evidence).stored() for claim in record.gist), None)
+    catalog.put("gists", source=source_id, outline=outline.model_dump_json(exclude_defaults=True), tldr=tldr)
+    for position, question in enumerate(record.questions):
+        saying = Saying.of(question.text, question.evidence).stored()
+        catalog.put("questions", source=source_id, position=position, saying=saying)

@@ -1,0 +1,1 @@
+"""Result rows that can be compared across papers."""

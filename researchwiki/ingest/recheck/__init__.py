@@ -1,0 +1,1 @@
+"""Looks again at the wiki's papers, for new versions and retractions."""

@@ -1,0 +1,197 @@
+"""Joins what arrived to the source that it belongs to, or makes a new one, and stores its text."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+
+from researchwiki.domain.source import HIGHLIGHTS, Metadata, Retry, Snapshot, Source, StateChange
+from researchwiki.domain.updates import says_withdrawn
+from researchwiki.export.citation_keys import KeyGiver
+from researchwiki.fetch.arrival import Arrival, Text, Wanted
+from researchwiki.hashing import digest
+from researchwiki.ingest.identity import find_source, joined_keys
+from researchwiki.ingest.source_history import with_journal, with_new_version, with_withdrawal
+from researchwiki.render.snapshot import snapshot_text
+from researchwiki.store.files import write_file
+from researchwiki.store.layout import figure_uri, snapshot_uri
+from researchwiki.store.stores import Stores
+from researchwiki.text.plain import one_line, shortened
+from researchwiki.text.titles import short_title
+from researchwiki.vault.file_names import slug
+
+_DAILY_RETRIES = 7
+_LATER_RETRY = timedelta(days=30)
+_ATTEMPTS_KEPT = 40
+_LONGEST_TITLE = 1000
+
+
+@dataclass(frozen=True)
+class Registrar:
+    stores: Stores
+    run: str
+    private: bool = False
+    invented: bool = False
+
+    def register(self, wanted: Wanted, arrival: Arrival) -> tuple[Source, Source | None]:
+        """The source as stored, and as it was before if we had it."""
+        library, clock = self.stores.library, self.stores.clock
+        before = find_source(library, arrival)
+        source = self.claim(before, wanted) if before else self._new(wanted, arrival)
+        document = arrival.text and arrival.text.document
+        source = source.replace(
+            metadata=_joined_metadata(source, arrival),
+            imported_summary=arrival.imported_summary or source.imported_summary,
+            highlights=tuple(
+                dict.fromkeys((*source.highlights, *arrival.highlights, *(document.highlights if document else ())))
+            ),
+            attempts=(*source.attempts, *arrival.attempts)[-_ATTEMPTS_KEPT:],
+        )
+        keys = tuple(key for key in joined_keys(source, arrival) if self._is_free(key, source))
+        source = self._citation_keys.keyed(source.replace(keys=keys))
+        if arrival.text and _adds_text(source, arrival.text):
+            source = self._with_text(source, arrival.text, arrival.metadata.arxiv_version)
+        for uri, page in arrival.imported_pages:
+            if not (self.stores.layout.vault / uri).exists():  # the reader may have edited it
+                write_file(self.stores.layout.vault / uri, page)
+        source = self._with_outcome(source, arrival)
+        source = with_withdrawal(source, arrival, clock)
+        moved = None
+        if before:
+            source, moved = with_new_version(library, clock, before, source)
+            if arrival.metadata.submitted and _has_new_journal(before.metadata, source.metadata):
+                source = with_journal(source, source.metadata, clock)
+        library.save(source)
+        if before and moved:  # only now, since a record must not name a text that its source lacks
+            source = source.replace(retry=before.retry)
+            source = source.entering("written", clock.now()) if source.state == "fetched" else source
+            library.save(source, moved)
+        return source, before
+
+    def claim(self, source: Source, wanted: Wanted) -> Source:
+        """A source that we hold, now also asked for in this run."""
+        is_upkeep = not (wanted.chosen or wanted.pick)  # a retry or a new version, which --private does not mean
+        private = source.private or (self.private and not is_upkeep)
+        return source.replace(chosen=source.chosen or wanted.chosen, private=private)
+
+    def _is_free(self, key: str, source: Source) -> bool:
+        """A preprint's journal version may be a source of its own, and then keeps its DOI."""
+        is_doi = key.startswith(("doi:", "doi-text:")) and key not in source.keys
+        return not is_doi or self.stores.library.find([f"doi:{key.partition(':')[2]}"]) in (None, source.id)
+
+    @cached_property
+    def _citation_keys(self) -> KeyGiver:
+        return KeyGiver(self.stores.library)
+
+    def _new(self, wanted: Wanted, arrival: Arrival) -> Source:
+        now = self.stores.clock.now()
+        return Source(
+            id=self.free_id(arrival.metadata.title, arrival.original_path),
+            origin=arrival.origin,
+            original_path=arrival.original_path,
+            metadata=Metadata(),
+            chosen=wanted.chosen,
+            private=self.private,
+            invented=self.invented,
+            pick=wanted.pick,
+            ingested=now,
+            added=self.stores.clock.today(),
+            run=self.run,
+            history=(StateChange(state="fetched", at=now),),
+        )
+
+    def free_id(self, title: str, original_path: str) -> str:
+        name, library = slug(title), self.stores.library
+        is_taken = name in library or name in library.damaged or name in self.stores.index.hand_added()
+        return f"{name}-{digest(original_path, length=6)}" if is_taken else name
+
+    def _with_text(self, source: Source, text: Text, version: int | None) -> Source:
+        """Stores the original, then its Document and snapshot. An existing snapshot is never rewritten."""
+        layout, document = self.stores.layout, text.document
+        label = text.suffix[1:] if document.abstract_only else f"v{version}" if version else "text"
+        name = slug(short_title(source.title) or source.title, length=28)
+        same = (
+            held for held in source.snapshots if (held.text_sha256, held.version) == (document.text_sha256, version)
+        )
+        snapshot = next(same, None) or Snapshot(
+            name=f"{name}-{label}-{digest(source.id, document.text_sha256, length=6)}",
+            version=version,
+            text_sha256=document.text_sha256,
+            original_sha256=document.original_sha256,
+            original_suffix=text.suffix,
+            page_count=document.page_count,
+            abstract_only=document.abstract_only,
+            figure=text.figure is not None,
+        )
+        if not layout.original_file(source, snapshot).exists():
+            write_file(layout.original_file(source, snapshot), text.original)
+        self.stores.library.save_document(source, snapshot, document)
+        if text.figure:
+            write_file(layout.vault / figure_uri(source, snapshot), text.figure, durable=False)
+        if not (note := layout.vault / snapshot_uri(source, snapshot)).exists():
+            write_file(note, snapshot_text(source.title, document))
+        if source.current == snapshot:
+            return source
+        source = source.replace(snapshots=(*(held for held in source.snapshots if held != snapshot), snapshot))
+        if source.current != snapshot or source.state == "retracted" or _stays_withdrawn(source, snapshot):
+            return source
+        return source.replace(retry=None).entering("fetched", self.stores.clock.now())
+
+    def _with_outcome(self, source: Source, arrival: Arrival) -> Source:
+        if arrival.problem is None or source.has_full_text or source.state in ("withdrawn", "retracted"):
+            return source
+        remedy, retry = arrival.problem.hint, None
+        if arrival.retry:
+            failures = source.retry.failures + 1 if source.retry else 1
+            is_soon = failures < _DAILY_RETRIES
+            wait = timedelta(days=1) if is_soon else _LATER_RETRY
+            retry = Retry(step="fetch", not_before=self.stores.clock.today() + wait, failures=failures)
+            remedy = f"The full text will be tried again {'the next day' if is_soon else 'each month'}."
+            if not source.metadata.arxiv_version:
+                remedy = f"{arrival.problem.hint} {remedy}"
+        return source.replace(retry=retry).entering(
+            "needs_attention", self.stores.clock.now(), arrival.problem.message, remedy
+        )
+
+
+def _stays_withdrawn(source: Source, snapshot: Snapshot) -> bool:
+    """Only the text of the latest version brings a paper back."""
+    work = source.metadata
+    is_back = not snapshot.abstract_only and snapshot.version == work.arxiv_version
+    return source.state == "withdrawn" and (not is_back or says_withdrawn(work.comment, work.abstract))
+
+
+def _has_new_journal(before: Metadata, after: Metadata) -> bool:
+    return bool((after.doi and not before.doi) or (after.publication and not before.publication))
+
+
+def _adds_text(source: Source, text: Text) -> bool:
+    """Highlights are a work's text only while we have no other, and an abstract until we have the whole."""
+    has_other = source.origin != "readwise" or any(held.original_suffix != HIGHLIGHTS for held in source.snapshots)
+    if text.suffix == HIGHLIGHTS and has_other:
+        return False
+    return bool(text.document.blocks) and not (text.document.abstract_only and source.has_full_text)
+
+
+def _joined_metadata(source: Source, arrival: Arrival) -> Metadata:
+    """What we hold stands, unless this is a newer version or the first word from arXiv or another catalogue."""
+    held, new = source.metadata, arrival.metadata
+    is_newer = (new.arxiv_version or 0) > (held.arxiv_version or 0)
+    is_better = new.submitted is not None and held.submitted is None
+    if not held.submitted and not _is_catalogued(source.keys):
+        is_edit = arrival.original_path == source.original_path and arrival.origin not in ("arxiv", "pdf")
+        is_better = is_better or is_edit or _is_catalogued(arrival.keys)
+    joined = (
+        new.filled_from(held)
+        if is_better or (is_newer and (new.submitted or not held.submitted))
+        else held.filled_from(new)
+    )
+    return joined.replace(
+        title=shortened(one_line(joined.title), _LONGEST_TITLE) or "Untitled",
+        arxiv_version=max(new.arxiv_version or 0, held.arxiv_version or 0) or None,
+        comment=new.comment if is_newer and new.submitted else joined.comment,  # it is about one version
+        tags=tuple(dict.fromkeys((*held.tags, *new.tags))),
+    )
+
+
+def _is_catalogued(keys: tuple[str, ...]) -> bool:
+    return any(key.startswith("entry:") for key in keys)

@@ -1,1 +1,0 @@
-"""Three-way merge of a page: what we last rendered, what the reader has, and what we render now."""

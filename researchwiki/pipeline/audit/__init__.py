@@ -1,1 +1,0 @@
-"""`audit`: checks a draft's citations against the sources of a workspace."""

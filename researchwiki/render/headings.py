@@ -1,0 +1,13 @@
+"""The parts of a source page."""
+
+from researchwiki.domain.draft import Heading
+
+HEADINGS: dict[Heading, str] = {
+    "tldr": "TL;DR",
+    "impact": "Quantified Impact",
+    "architecture": "Architectural Overview",
+    "risk": "Risk & Lifecycle Assessment",
+}
+
+
+SECTIONS: dict[Heading, str] = {"problem": "The problem", "takeaway": "Worth remembering", **HEADINGS}

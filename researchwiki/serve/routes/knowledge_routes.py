@@ -1,0 +1,68 @@
+"""What is derived from several sources: concepts, results tables and conflicts."""
+
+from contextlib import suppress
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query
+
+from researchwiki.errors import PaperNotFound
+from researchwiki.export.shapes import ComparisonFile, ConflictFile, ListedComparison
+from researchwiki.serve.parameters import ConflictFilters, Named, Wiki
+from researchwiki.serve.published import Json, listed, read_item
+from researchwiki.serve.response_shapes import Comparison, Conflict, ListedConcept, Page
+
+router = APIRouter(tags=["knowledge"])
+
+
+@router.get("/concepts", response_model=Page[ListedConcept])
+def list_concepts(wiki: Wiki, asked: Annotated[Named, Query()]) -> Any:
+    """Those in the most sources first."""
+    matching = [each for each in wiki.index().concepts.values() if asked.matches(each["name"], *each["aliases"])]
+    return {"total": len(matching), "items": list(map(_counted, asked.of(matching)))}
+
+
+@router.get("/concepts/{concept_id:path}", response_model=ListedConcept)
+def get_concept(wiki: Wiki, concept_id: str) -> Any:
+    """`/sources?concept=` lists its sources."""
+    return _counted(listed(wiki.index().concepts, concept_id, "concept"))
+
+
+@router.get("/comparisons", response_model=Page[ListedComparison])
+def list_comparisons(wiki: Wiki, asked: Annotated[Named, Query()]) -> Any:
+    """Each dataset and metric that several papers report, those with the most papers first."""
+    matching = [each for each in wiki.index().comparisons.values() if asked.matches(each["dataset"], each["metric"])]
+    return {"total": len(matching), "items": asked.of(matching)}
+
+
+@router.get("/comparisons/{comparison_id:path}", response_model=Comparison)
+def get_comparison(wiki: Wiki, comparison_id: str) -> Any:
+    """Rows may be compared only within a table that is `ranked`."""
+    index = wiki.index()
+    listed(index.comparisons, comparison_id, "results table")
+    found = read_item(wiki.path("comparisons", comparison_id), ComparisonFile)
+    named = (each for table in found.tables for row in table.rows for each in (row.source, *row.repeated_by))
+    return dict(found) | {"titles": index.titles(named)}
+
+
+@router.get("/conflicts", response_model=Page[Conflict])
+def list_conflicts(wiki: Wiki, asked: Annotated[ConflictFilters, Query()]) -> Any:
+    """Newest first, each with its sides."""
+    conflicts = wiki.index().conflicts.values()
+    matching = [each for each in conflicts if asked.status in (None, each["status"]) and asked.matches(each["title"])]
+    items = []
+    for conflict in asked.of(matching):
+        with suppress(PaperNotFound):  # gone this instant
+            items.append(get_conflict(wiki, conflict["id"]))
+    return {"total": len(matching), "items": items}
+
+
+@router.get("/conflicts/{conflict_id:path}", response_model=Conflict)
+def get_conflict(wiki: Wiki, conflict_id: str) -> Any:
+    index = wiki.index()
+    listed(index.conflicts, conflict_id, "conflict")
+    found = read_item(wiki.path("conflicts", conflict_id), ConflictFile)
+    return dict(found) | {"titles": index.titles(side.source for side in found.sides)}
+
+
+def _counted(concept: Json) -> Json:
+    return concept | {"papers": len(concept["sources"])}

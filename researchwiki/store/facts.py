@@ -1,0 +1,60 @@
+"""The named inputs of a build. Whatever changes one touches it, and only what read a touched fact is made again."""
+
+from enum import StrEnum
+from typing import NewType
+
+Fact = NewType("Fact", str)
+
+
+class About(StrEnum):
+    """A kind of fact. The comment says what names one of them."""
+
+    # Stored things.
+    SOURCE = "source"  # its id: the source or its record
+    ENTRY = "entry"  # a source's id: its entry in the index
+    DOI = "doi"  # a DOI: which source has it
+    PAGE = "page"  # its id: where it is in the vault
+    MARKS = "marks"  # a page's id: the reader's rating and ticks on it
+    DAY = "day"  # a date: what was added or had news then
+    MONTH = "month"  # YYYY-MM: what was added then
+    RUNS = "runs"  # a date: its runs and its feed
+    PREVIOUS_DAY = "previous-day"  # a date: which digest comes before its own
+    EXPLANATION = "explanation"  # its file's stem
+    CLAIM_FILE = "claim-file"  # its path under `records/claims/`
+    EXPORT_FILE = "export"  # its name
+
+    # Concepts and citations.
+    MEANING = "meaning"  # a name's key: which concept it means
+    CONCEPTS_OF = "concepts-of"  # a source's id
+    MEMBERS = "members"  # a concept's id: its papers
+    LISTING = "listing"  # the id of a page that lists some of a concept's papers
+    NEW_CONCEPTS = "new-concepts"  # a date
+    EDGES = "edges"  # a source's id: what it cites, and what cites it
+
+    # Claims, results and conflicts. Each of these has a public twin, which the export reads.
+    CLAIMS = "claims"  # a source's id: how its claims stand
+    COMPARISON = "comparison"  # dataset-metric
+    RESULTS_ON = "results-on"  # a dataset's key
+    CONFLICT = "conflict"  # its id after the colon
+    NEW_CONFLICTS = "new-conflicts"  # a date
+    TENSIONS = "tensions"  # the key of a dataset or a method: the conflicts about it
+    DISPUTES = "disputes"  # a source's id: the conflicts that it is in
+
+    # Work that linking has still to do.
+    NOTED = "noted"  # a source's id: its claims are in the catalogue already
+    TO_ASSESS = "assess"  # a source's id
+    WORDING = "wording"  # what some claims assert
+    TEST = "test"  # dataset-metric
+    ENTRANT = "entrant"  # dataset-method
+
+    def of(self, name: object) -> Fact:
+        return Fact(f"{self}:{name}")
+
+
+EVERYTHING = Fact("everything")  # read by every output
+ALWAYS = Fact("always")  # touched by every build, and read by the pages that sum up the whole wiki
+INDEX = Fact("index")
+INDEX_HEADER = Fact("index-header")
+EXPORT_HEADER = Fact("export-header")
+EXPORTED_CONCEPTS = Fact("exported")
+SHARED_CLAIMS = Fact("canonical")

@@ -1,0 +1,90 @@
+"""`records/bases/`: each page as we last rendered it, which is how the reader's edits are told from ours.
+
+A new base is first written as *pending*, then the page, and then it is renamed into place. After a crash between
+those steps, the page itself shows whether it was written.
+"""
+
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from pydantic import Field
+
+from researchwiki.domain.base import Value
+from researchwiki.domain.edits import Offer, Overruled
+from researchwiki.hashing import digest
+from researchwiki.store.files import read_value, write_file, write_value
+from researchwiki.store.layout import Layout
+
+
+class Base(Value):
+    id: str
+    path: str  # relative to the vault
+    text: str
+    links: dict[str, str] = Field(default_factory=dict)  # page id -> how `text` links to it
+    offers: tuple[Offer, ...] = ()
+    overruled: tuple[Overruled, ...] = ()
+
+
+class _Pending(Base):
+    before: str | None = None
+    after: str
+
+
+class Bases:
+    def __init__(self, layout: Layout) -> None:
+        self._vault = layout.vault
+        self._folder = layout.records / "bases" / "pages"
+        self._pending = layout.records / "bases" / "pending.json"
+        self._restoring = layout.records / "bases" / "restoring"
+
+    def get(self, page_id: str) -> Base | None:
+        path = self._file(page_id)
+        return read_value(path, Base) if path.exists() else None
+
+    def ids(self) -> list[str]:
+        return [path.stem.replace("--", ":") for path in self._folder.glob("*/*.json")]
+
+    def save(self, base: Base) -> None:
+        write_value(self._file(base.id), base)
+
+    def delete(self, page_id: str) -> None:
+        self._file(page_id).unlink(missing_ok=True)
+
+    @property
+    def is_restoring(self) -> bool:
+        """While this holds, also after a crash, a missing page was not deleted by the reader."""
+        return self._restoring.exists()
+
+    def begin_restoring(self) -> None:
+        write_file(self._restoring, "")
+
+    def end_restoring(self) -> None:
+        self._restoring.unlink(missing_ok=True)
+
+    def announce(self, base: Base, *, before: str | None, after: str) -> None:
+        write_value(self._pending, _Pending(**dict(base), before=before, after=after))
+
+    def confirm(self, base: Base) -> None:
+        self.save(base)
+        self.withdraw()
+
+    def withdraw(self) -> None:
+        self._pending.unlink(missing_ok=True)
+
+    def recover(self) -> None:
+        if not self._pending.exists():
+            return
+        pending = read_value(self._pending, _Pending)
+        page = self._vault / pending.path
+        if page.exists():
+            found = page.read_text(encoding="utf-8-sig", errors="replace")
+            if pending.before is None or _likeness(found, pending.after) >= _likeness(found, pending.before):
+                self.save(Base(**{name: getattr(pending, name) for name in Base.model_fields}))
+        self.withdraw()
+
+    def _file(self, page_id: str) -> Path:
+        return self._folder / digest(page_id, length=2) / f"{page_id.replace(':', '--')}.json"
+
+
+def _likeness(first: str, second: str) -> float:
+    return SequenceMatcher(None, first.splitlines(), second.splitlines(), autojunk=False).ratio()

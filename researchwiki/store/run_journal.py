@@ -1,0 +1,54 @@
+"""Keeps the log true across a crash: what a run did before it was cut short is still credited to it."""
+
+from researchwiki.domain.run import Run
+from researchwiki.store.call_log import CallLog
+from researchwiki.store.stores import Stores
+from researchwiki.store.tombstones import Tombstones
+
+
+def next_run(stores: Stores, command: str) -> Run:
+    """A new run, or today's run of the same command if that was cut short. Nothing is written."""
+    run = _cut_short(stores)
+    if run and run.command == command and run.id.startswith(str(stores.clock.today())):
+        return run
+    now = stores.clock.now()
+    run_id = stores.runs.new_id(now.astimezone(stores.clock.zone), taken=run.id if run else None)
+    return Run(id=run_id, command=command, started=now)
+
+
+def begin_run(stores: Stores, run: Run) -> None:
+    if (other := _cut_short(stores)) and other.id != run.id:
+        stores.runs.save(other)
+    stores.runs.begin(run)
+
+
+def end_run(stores: Stores, begun: Run, done: Run) -> None:
+    """Stores a run: `begun` as `next_run` gave it, with what this process has `done` added."""
+    added = {*begun.added, *done.added}
+    stores.runs.save(
+        done.replace(
+            added=tuple(sorted(added)),
+            updated=tuple(sorted({*begun.updated, *done.updated} - added)),
+            removed=tuple(sorted({*begun.removed, *done.removed})),
+            cost_usd=round(begun.cost_usd + done.cost_usd, 6),
+        )
+    )
+    stores.runs.end()
+
+
+def _cut_short(stores: Stores) -> Run | None:
+    """The unfinished run with what it had done, if it had done anything."""
+    if not (run := stores.runs.unfinished()):
+        return None
+    since = run.started.isoformat()
+    audit = CallLog(stores.layout.audit, stores.clock)
+    run = run.replace(
+        added=tuple(stores.catalog.column("SELECT id FROM sources WHERE run = ? ORDER BY id", run.id)),
+        updated=tuple(
+            stores.catalog.column("SELECT id FROM sources WHERE run != ? AND changed >= ? ORDER BY id", run.id, since)
+        ),
+        removed=tuple(stone.id for stone in Tombstones(stores.layout).all() if stone.removed >= run.started),
+        cost_usd=round(audit.spent_by(run.id), 6),
+        month_cost_usd=round(audit.spent_this_month(), 6),
+    )
+    return run if run.added or run.updated or run.removed or run.cost_usd else None

@@ -1,0 +1,176 @@
+"""Finds where each page is now, and gives new pages a place. The answers go into the catalogue's `pages` table."""
+
+import os
+import posixpath
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from researchwiki.store.catalog import Catalog
+from researchwiki.store.layout import Layout
+from researchwiki.store.page_bases import Bases
+from researchwiki.store.stamps import stamps_under
+from researchwiki.text.notes import Marks, decode, is_conflict_copy, page_id_of
+from researchwiki.vault.archive import ARCHIVE
+from researchwiki.vault.file_names import folded, page_name
+
+PAGE_SUFFIXES = (".md", ".base", ".canvas")
+
+Place = tuple[str, str]  # where a new page goes: its folder, and its title with the file's extension
+
+
+class PageLocations:
+    def __init__(self, layout: Layout, catalog: Catalog, bases: Bases) -> None:
+        self._layout = layout
+        self._catalog = catalog
+        self._bases = bases
+        self._files = vault_files(layout)
+        self.paths: dict[str, str] = {}  # by page id; a page that the reader deleted has none
+        self.copies: dict[str, str] = {}  # path of a second file with a page's id -> that id
+        self.changed: set[str] = set()  # pages that are new, or whose file is not as we left it
+        self.retired: dict[str, str | None] = {}  # pages that are no longer wanted -> where they are
+
+    def arrange(self, wanted: Mapping[str, Place]) -> None:
+        known, last_paths = self._look(wanted)
+        self.retired = {page_id: self.paths.pop(page_id, None) for page_id in last_paths.keys() - wanted.keys()}
+        self._place(wanted, last_paths)
+        self._record(wanted, known)
+
+    def read_marks(self) -> None:
+        """Notes the ratings and ticks on the pages that exist, for what must know them before a compile."""
+        known, _ = self._look({})
+        with self._catalog.transaction():
+            self._record(self.paths, known)
+
+    def _look(self, wanted: Mapping[str, Place]) -> tuple[dict[str, tuple[str, str, str]], dict[str, str | None]]:
+        known = {row[0]: row[1:] for row in self._catalog.rows("SELECT id, path, target, stamp FROM pages")}
+        last_paths = {page_id: row[0] for page_id, row in known.items()}
+        for page_id in wanted.keys() - known.keys() if known else self._bases.ids():
+            if base := self._bases.get(page_id):
+                last_paths[page_id] = base.path
+        self._find(last_paths, {path: stamp for path, _, stamp in known.values()}, wanted)
+        return known, last_paths
+
+    def _find(self, last_paths: dict[str, str | None], stamps: dict[str, str], wanted: Mapping[str, Place]) -> None:
+        """A page is at its last path if that file is unchanged or has its id, and else wherever its id is."""
+        settled = {path: page_id for page_id, path in last_paths.items() if path in self._files}
+        claims = defaultdict(list)
+        for path, found in self._files.items():
+            if path in settled and (found == stamps.get(path) or not path.endswith(".md")):
+                self.paths[settled[path]] = path
+            elif path.endswith(".md") and (page_id := page_id_of(self._layout.vault / path)):
+                claims[page_id].append(path)
+        for page_id, paths in claims.items():
+            if page_id not in last_paths and page_id not in wanted:
+                continue
+            paths.sort(key=lambda path: (not _same_file(path, last_paths.get(page_id)), len(path), path))
+            if page_id not in self.paths and (paths[0] in settled or not is_conflict_copy(paths[0])):
+                self.paths[page_id] = paths.pop(0)
+            self.copies |= dict.fromkeys(paths, page_id)
+        # The reader may have deleted the id along with the other properties.
+        claimed = {path for paths in claims.values() for path in paths} | set(self.paths.values())
+        for path, page_id in settled.items():
+            if path and path not in claimed:
+                self.paths.setdefault(page_id, path)
+
+    def _place(self, wanted: Mapping[str, Place], last_paths: dict[str, str | None]) -> None:
+        missing = [page_id for page_id in wanted if page_id not in self.paths]
+        if not missing:
+            return
+        if self._is_wiki_gone(wanted, last_paths):
+            self._bases.begin_restoring()
+        restore = self._bases.is_restoring
+        names = {_name(path) for path in self._files}
+        present = {folded(path) for path in self._files}
+        # Pages that had a name take it back first, so that a restored wiki is the same wiki.
+        for page_id in sorted(missing, key=lambda page_id: page_id not in last_paths):
+            base = self._bases.get(page_id) if page_id in last_paths else None
+            if base and not restore:
+                names.add(_name(base.path))
+                continue
+            if base and folded(base.path) not in present:
+                path = base.path
+            else:
+                path = _free_path(*wanted[page_id], names, present)
+            self.paths[page_id] = path
+            names.add(_name(path))
+            present.add(folded(path))
+
+    def _is_wiki_gone(self, wanted: Mapping[str, Place], last_paths: dict[str, str | None]) -> bool:
+        """Deleting a page is an edit. Deleting the whole of `wiki/` asks for it to be made again."""
+        if any(path.startswith("wiki/") for path in self.paths.values()):
+            return False
+        written = [page_id for page_id in wanted if page_id in last_paths and wanted[page_id][0].startswith("wiki")]
+        moved_out = sum(page_id in self.paths for page_id in written)
+        return not self.paths or len(written) - moved_out > moved_out
+
+    def _record(self, wanted: Iterable[str], known: dict[str, tuple[str, str, str]]) -> None:
+        names = Counter(_name(path) for path in {*self._files, *self.paths.values()} - set(self.retired.values()))
+        for page_id in wanted:
+            path = self.paths.get(page_id)
+            target = path and self._target(path, is_unique=names[_name(path)] == 1)
+            found = self._files.get(path or "")
+            if known.get(page_id) == (path, target, found) and (found or not path):
+                continue
+            if known.get(page_id, (None, None))[:2] != (path, target):
+                self._catalog.touch([f"page:{page_id}"])
+            self._catalog.execute(
+                "INSERT INTO pages (id, path, target, read, ticked, offers) VALUES (?, ?, ?, 0, '', 0) "
+                "ON CONFLICT (id) DO UPDATE SET path = excluded.path, target = excluded.target, stamp = NULL",
+                page_id,
+                path,
+                target,
+            )
+            self._note_marks(
+                page_id, Marks.on(decode((self._layout.vault / path).read_bytes())) if path and found else Marks()
+            )
+            if path:
+                self.changed.add(page_id)
+        self._catalog.touch(f"page:{page_id}" for page_id in self.retired)
+
+    def _note_marks(self, page_id: str, marks: Marks) -> None:
+        values = (marks.rating, marks.read, marks.ticked)
+        if self._catalog.rows("SELECT rating, read, ticked FROM pages WHERE id = ?", page_id) != [values]:
+            self._catalog.execute("UPDATE pages SET rating = ?, read = ?, ticked = ? WHERE id = ?", *values, page_id)
+            self._catalog.touch([f"marks:{page_id}"])
+
+    def _target(self, path: str, *, is_unique: bool) -> str:
+        """What a link names: the file alone, or its path where another note has the same name."""
+        if is_unique:
+            target = path.rpartition("/")[2]
+        else:
+            inside = self._layout.vault.relative_to(self._layout.obsidian_root).as_posix()
+            target = posixpath.normpath(f"{inside}/{path}")
+        return unicodedata.normalize("NFC", target.removesuffix(".md"))
+
+
+def vault_files(layout: Layout, *, archived: bool = False) -> dict[str, str]:
+    """The stamp of every note that Obsidian sees, snapshots aside, by its path from our vault folder."""
+    skip = [layout.vault / "raw", *([] if archived else [layout.vault / ARCHIVE])]
+    files = stamps_under(layout.vault, PAGE_SUFFIXES, skip)
+    if layout.obsidian_root != layout.vault:
+        outside = stamps_under(layout.obsidian_root, PAGE_SUFFIXES, [layout.vault, layout.records])
+        for path, found in outside.items():
+            files[Path(os.path.relpath(layout.obsidian_root / path, layout.vault)).as_posix()] = found
+    return files
+
+
+def _free_path(folder: str, title: str, names: set[str], present: set[str]) -> str:
+    stem, suffix = posixpath.splitext(title)
+    name = page_name(stem)
+    # The top pages have fixed names that scripts rely on. A namesake elsewhere only lengthens links to them.
+    is_fixed = folder in ("", "wiki")
+    path, number = posixpath.join(folder, name + suffix), 1
+    while folded(path) in present or (_name(path) in names and not is_fixed):
+        number += 1
+        path = posixpath.join(folder, f"{name} ({number}){suffix}")
+    return path
+
+
+def _name(path: str) -> str:
+    return folded(path.rpartition("/")[2])
+
+
+def _same_file(path: str, other: str | None) -> bool:
+    return other is not None and unicodedata.normalize("NFC", path) == unicodedata.normalize("NFC", other)

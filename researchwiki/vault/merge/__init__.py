@@ -1,0 +1,1 @@
+"""Three-way merges of a page with the reader's edits."""

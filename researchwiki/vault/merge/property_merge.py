@@ -1,0 +1,80 @@
+"""A page's properties: splitting them off, reading them, and merging them key by key."""
+
+import io
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+
+def _yaml() -> YAML:
+    yaml = YAML()
+    yaml.preserve_quotes = True
+    yaml.width = 1_000_000
+    yaml.indent(mapping=2, sequence=4, offset=2)  # as Obsidian writes lists
+    return yaml
+
+
+def read_properties(front: str) -> dict[str, Any] | None:
+    """None when the YAML is broken."""
+    try:
+        properties = _yaml().load(front)
+    except (YAMLError, ValueError, RecursionError):
+        return None
+    if properties is None:
+        return {}
+    return properties if isinstance(properties, dict) else None
+
+
+def merge_properties(base: str, theirs: str, ours: str) -> str | None:
+    """The reader's keys, order, comments and values, with our changes. None when theirs cannot be read."""
+    if theirs == base:
+        return ours
+    if ours == base:
+        return theirs
+    old, merged, new = (read_properties(front) for front in (base, theirs, ours))
+    if old is None or merged is None or new is None:
+        return None
+    changed = [_merge_key(key, old, merged, new) for key in {**old, **new}]
+    if not any(changed):
+        return theirs
+    output = io.StringIO()
+    _yaml().dump(merged, output)
+    return output.getvalue()
+
+
+def _merge_key(key: str, old: dict[str, Any], merged: dict[str, Any], new: dict[str, Any]) -> bool:
+    if (key in old) == (key in new) and _plain(old.get(key)) == _plain(new.get(key)):
+        return False
+    if key not in merged:
+        if key in old:
+            return False  # the reader deleted it
+        merged[key] = new[key]
+        return True
+    if isinstance(merged[key], list) and isinstance(new.get(key, []), list):
+        changed = _merge_list(_plain(old.get(key)), merged[key], new.get(key, []))
+        if merged[key] or key in new:
+            return changed
+    elif _plain(merged[key]) != _plain(old.get(key)):
+        return False
+    if key in new:
+        merged[key] = new[key]
+    else:
+        del merged[key]
+    return True
+
+
+def _merge_list(old: list[str], merged: list[Any], new: list[Any]) -> bool:
+    before = _plain(merged)
+    dropped = set(old) - set(_plain(new))
+    for position in reversed(range(len(merged))):
+        if str(merged[position]) in dropped:
+            del merged[position]
+    merged.extend(item for item in new if str(item) not in old and str(item) not in before)
+    return _plain(merged) != before
+
+
+def _plain(value: object) -> list[str]:
+    """A value with the differences that Obsidian's reformatting makes taken out."""
+    items = value if isinstance(value, list) else [] if value in (None, "") else [value]
+    return [str(item) for item in items]

@@ -1,0 +1,118 @@
+"""Puts a rendered page on disk without losing a word that the reader wrote."""
+
+import re
+from collections.abc import Mapping
+
+from researchwiki.errors import WorkspaceError
+from researchwiki.store.catalog import Catalog
+from researchwiki.store.files import read_if_present, swap_file
+from researchwiki.store.layout import Layout
+from researchwiki.store.page_bases import Base, Bases
+from researchwiki.store.stamps import stamp
+from researchwiki.text.front_matter import join_page, split_page
+from researchwiki.text.notes import ID_PROPERTY, decode, encode
+from researchwiki.vault.archive import archive
+from researchwiki.vault.merge.body_merge import merge_body
+from researchwiki.vault.merge.property_merge import merge_properties
+
+_ATTEMPTS = 5
+_LINK_TARGET = re.compile(r"(?<=\[\[)[^\[\]|#\\\n]+")
+
+
+class PageWriter:
+    def __init__(self, layout: Layout, catalog: Catalog, bases: Bases) -> None:
+        self._vault = layout.vault
+        self._catalog = catalog
+        self._bases = bases
+
+    def write(self, rendered: Base) -> bool:
+        """Merges a freshly rendered page with the file, and says whether the file changed."""
+        file = self._vault / rendered.path
+        base = self._bases.get(rendered.id)
+        for _ in range(_ATTEMPTS):
+            found, data = stamp(file), read_if_present(file)
+            theirs = None if data is None else decode(data)
+            text, next_base = _merge(base, theirs, rendered)
+            if text == theirs:
+                self._bases.save(next_base)
+                self._remember(next_base, found)
+                return False
+            self._bases.announce(next_base, before=theirs and _storable(theirs), after=_storable(text))
+            written = encode(text, like=data)
+            if swap_file(file, written, expected=data):
+                self._bases.confirm(next_base)
+                # The marks on a page that was saved during the run have not been read yet.
+                found = stamp(file)
+                self._remember(next_base, found if text == rendered.text and file.read_bytes() == written else None)
+                return True
+            self._bases.withdraw()
+        raise WorkspaceError(f"{file} keeps changing, so it was left as it is.", "Run `researchwiki build` later.")
+
+    def retire(self, page_id: str, path: str | None) -> str | None:
+        """Deletes a page that is no longer wanted. One with the reader's words is archived: returns where."""
+        base, archived = self._bases.get(page_id), None
+        if path and (data := read_if_present(self._vault / path)) is not None:
+            if base and is_untouched(decode(data), base):
+                (self._vault / path).unlink()
+            else:
+                archived = archive(self._vault, self._vault / path)
+        self._bases.delete(page_id)
+        self._catalog.execute("DELETE FROM pages WHERE id = ?", page_id)
+        self._catalog.execute("DELETE FROM page_facts WHERE page = ?", page_id)
+        return archived
+
+    def _remember(self, base: Base, file_stamp: str | None) -> None:
+        self._catalog.execute(
+            "UPDATE pages SET stamp = ?, offers = ? WHERE id = ?", file_stamp, len(base.offers), base.id
+        )
+
+
+def with_id(page_id: str, text: str) -> str:
+    """Code adds the id, so that no template can lose it."""
+    front, body = split_page(text)
+    is_plain = page_id[0].isalpha() and len(page_id) > 5
+    return join_page(f"{front}{ID_PROPERTY}: {page_id if is_plain else repr(page_id)}\n", body)
+
+
+def is_untouched(note: str, base: Base) -> bool:
+    return _words(note) == _words(base.text)
+
+
+def _merge(base: Base | None, theirs: str | None, rendered: Base) -> tuple[str, Base]:
+    if theirs is None:
+        return rendered.text, rendered
+    if base is None:
+        # With no base, any difference may be the reader's, so all of it counts as theirs.
+        return theirs, rendered
+    if not rendered.path.endswith(".md"):
+        return (rendered.text, rendered) if theirs == base.text else (theirs, base.replace(path=rendered.path))
+    # Obsidian rewrites links on a rename and other tools do not. Either way, that is no edit.
+    renames = {old: new for page, old in base.links.items() if (new := rendered.links.get(page, old)) != old}
+    pending = {old: new for old, new in renames.items() if old not in rendered.links.values()}
+    base_front, base_body = split_page(_follow_renames(base.text, renames))
+    their_front, their_body = split_page(_follow_renames(theirs, renames if theirs == base.text else pending))
+    our_front, our_body = split_page(rendered.text)
+    front = merge_properties(base_front, their_front, our_front)
+    body = merge_body(base_body, their_body, our_body, base.overruled)
+    # An offer stands while both of its versions do, and a newer one for the same block replaces it.
+    offers = {o.theirs: o for o in base.offers if o.theirs in their_body and o.ours in our_body}
+    offers |= {o.theirs: o.replace(theirs=_storable(o.theirs)) for o in body.offers}
+    next_base = rendered.replace(offers=tuple(offers.values()), overruled=body.overruled)
+    if front is None:
+        # Our changes to the properties wait until the reader's YAML can be read again.
+        return join_page(their_front, body.text), next_base.replace(text=join_page(base_front, our_body))
+    return join_page(front, body.text), next_base
+
+
+def _follow_renames(text: str, renames: Mapping[str, str]) -> str:
+    return _LINK_TARGET.sub(lambda match: renames.get(match[0], match[0]), text) if renames else text
+
+
+def _storable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def _words(text: str) -> list[str]:
+    """What a page says, less the punctuation that Obsidian changes when it reformats properties."""
+    front, body = split_page(text)
+    return re.findall(r"\w+", front) + body.split()

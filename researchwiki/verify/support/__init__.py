@@ -1,0 +1,1 @@
+"""Looks for a statement's support in a whole paper."""
