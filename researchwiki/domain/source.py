@@ -1,13 +1,16 @@
 """A work's identity, what is known about it, and where it stands in the pipeline."""
 
 from datetime import date, datetime
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from researchwiki.domain.base import Value
 from researchwiki.domain.updates import Update
 from researchwiki.hashing import digest
 
-Origin = Literal["arxiv", "pdf", "web", "obsidian", "readwise", "youtube", "github", "notebooklm"]
+if TYPE_CHECKING:
+    Origin = str
+else:
+    Origin = Literal["arxiv", "pdf", "web", "obsidian", "readwise", "youtube", "github", "notebooklm"]
 State = Literal["fetched", "written", "needs_attention", "withdrawn", "retracted"]
 
 # The suffixes of the originals that stand in for a full text.
@@ -100,7 +103,7 @@ class Source(Value):
     """One work, however it arrived."""
 
     id: str  # fixed for life
-    origin: Origin
+    origin: str  # such as `arxiv`; another release may know more of them
     original_path: str
     metadata: Metadata
     keys: tuple[str, ...] = ()  # every identifier that leads here, such as `arxiv:2210.03629` or `sha256:...`

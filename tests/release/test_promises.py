@@ -1,9 +1,11 @@
 """What was released keeps working: its public names, and the workspaces that it stored."""
 
+import pkgutil
 import shutil
 
 import pytest
 
+import researchwiki
 from researchwiki.store.layout import FORMAT_VERSION
 from tests.release.freeze import HERE, interface
 from tests.support.models import AnthropicServer
@@ -16,6 +18,23 @@ def test_no_public_name_has_gone_and_each_new_one_is_pinned():
     pinned, present = set((HERE / "interface.txt").read_text().splitlines()), set(interface())
     assert sorted(pinned - present) == []
     assert sorted(present - pinned) == [], "Run: python -m tests.release.freeze interface"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *researchwiki.__all__,
+        *(f"Workspace.{method}" for method in ("open", "ingest", "build", "export", "query")),
+        # A released manual showed these.
+        "domain.record.Evidence",
+        "verify.verifier.Verifier",
+        "verify.publish.publish",
+        "parse.pdf.reader.read_pdf",
+        "parse.pdf.figures.crop_figure",
+    ],
+)
+def test_each_public_import_works(name):
+    assert pkgutil.resolve_name(f"researchwiki.{name}") is not None
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
