@@ -11,9 +11,8 @@ from researchwiki.graph.concepts.explanations import refresh_explanations
 from researchwiki.graph.concepts.meanings import ConceptLinker
 from researchwiki.graph.concepts.mentions import Saying, keys_of, note_mentions
 from researchwiki.store.catalog import Catalog
+from researchwiki.store.facts import CONCEPT_DECISIONS, About
 from researchwiki.store.library import Library
-
-_DECISIONS = "concept-decisions"
 
 
 class Linker:
@@ -28,7 +27,7 @@ class Linker:
     def link(self, has_page: Callable[[str], bool]) -> None:
         catalog, library = self._catalog, self._library
         self._notice_decisions()
-        changed = catalog.touched("source")
+        changed = catalog.touched(About.SOURCE)
         citations = CitationLinker(library)
         for source_id in sorted(changed):
             source = library.source(source_id) if source_id in library else None
@@ -44,16 +43,16 @@ class Linker:
 
     def link_public(self) -> None:
         """Runs once the index is written, since a hand edit there can make a source private."""
-        for source_id in self._catalog.touched("entry"):
+        for source_id in self._catalog.touched(About.ENTRY):
             self._changed_keys.update(keys_of(self._catalog, source_id))
         ConceptLinker(self._catalog, self._decisions, "public", has_page=lambda _: False).relink(self._changed_keys)
 
     def _notice_decisions(self) -> None:
-        before = Decisions.model_validate_json(self._catalog.fingerprint(_DECISIONS) or "{}")
-        if self._catalog.observe(_DECISIONS, self._decisions.model_dump_json()):
+        before = Decisions.model_validate_json(self._catalog.fingerprint(CONCEPT_DECISIONS) or "{}")
+        if self._catalog.observe(CONCEPT_DECISIONS, self._decisions.model_dump_json()):
             for decision in (*before.made, *self._decisions.made):
                 self._changed_keys.update([*decision.keys, name_key(decision.to)])
-                self._catalog.touch(f"source:{source_id}" for source_id in decision.sources)
+                self._catalog.touch(About.SOURCE.of(source_id) for source_id in decision.sources)
 
 
 def note_gist(catalog: Catalog, source_id: str, source: Source | None, record: Record | None) -> None:

@@ -31,7 +31,7 @@ class About(StrEnum):
     NEW_CONCEPTS = "new-concepts"  # a date
     EDGES = "edges"  # a source's id: what it cites, and what cites it
 
-    # Claims, results and conflicts. Each of these has a public twin, which the export reads.
+    # Claims, results and conflicts.
     CLAIMS = "claims"  # a source's id: how its claims stand
     COMPARISON = "comparison"  # dataset-metric
     RESULTS_ON = "results-on"  # a dataset's key
@@ -40,8 +40,13 @@ class About(StrEnum):
     TENSIONS = "tensions"  # the key of a dataset or a method: the conflicts about it
     DISPUTES = "disputes"  # a source's id: the conflicts that it is in
 
+    # Three of those as they are without the private sources. The export reads these.
+    PUBLIC_CLAIMS = "public-claims"
+    PUBLIC_COMPARISON = "public-comparison"
+    PUBLIC_CONFLICT = "public-conflict"
+
     # Work that linking has still to do.
-    NOTED = "noted"  # a source's id: its claims are in the catalogue already
+    NOTED = "noted"  # a source's id and its files' stamp: its claims are in the catalogue already
     TO_ASSESS = "assess"  # a source's id
     WORDING = "wording"  # what some claims assert
     TEST = "test"  # dataset-metric
@@ -58,3 +63,6 @@ INDEX_HEADER = Fact("index-header")
 EXPORT_HEADER = Fact("export-header")
 EXPORTED_CONCEPTS = Fact("exported")
 SHARED_CLAIMS = Fact("canonical")
+CLAIM_SETTINGS = Fact("claim-settings")
+CLAIM_DECISIONS = Fact("claim-decisions")
+CONCEPT_DECISIONS = Fact("concept-decisions")

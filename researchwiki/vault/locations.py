@@ -8,8 +8,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from researchwiki.store.catalog import Catalog
+from researchwiki.store.facts import About
 from researchwiki.store.layout import Layout
 from researchwiki.store.page_bases import Bases
+from researchwiki.store.page_table import KnownPage, known_pages, note_marks, place_page
 from researchwiki.store.stamps import stamps_under
 from researchwiki.text.notes import Marks, decode, is_conflict_copy, page_id_of
 from researchwiki.vault.archive import ARCHIVE
@@ -43,16 +45,18 @@ class PageLocations:
         with self._catalog.transaction():
             self._record(self.paths, known)
 
-    def _look(self, wanted: Mapping[str, Place]) -> tuple[dict[str, tuple[str, str, str]], dict[str, str | None]]:
-        known = {row[0]: row[1:] for row in self._catalog.rows("SELECT id, path, target, stamp FROM pages")}
-        last_paths = {page_id: row[0] for page_id, row in known.items()}
+    def _look(self, wanted: Mapping[str, Place]) -> tuple[dict[str, KnownPage], dict[str, str | None]]:
+        known = known_pages(self._catalog)
+        last_paths = {page_id: page.path for page_id, page in known.items()}
         for page_id in wanted.keys() - known.keys() if known else self._bases.ids():
             if base := self._bases.get(page_id):
                 last_paths[page_id] = base.path
-        self._find(last_paths, {path: stamp for path, _, stamp in known.values()}, wanted)
+        self._find(last_paths, {page.path: page.stamp for page in known.values() if page.path}, wanted)
         return known, last_paths
 
-    def _find(self, last_paths: dict[str, str | None], stamps: dict[str, str], wanted: Mapping[str, Place]) -> None:
+    def _find(
+        self, last_paths: dict[str, str | None], stamps: dict[str, str | None], wanted: Mapping[str, Place]
+    ) -> None:
         """A page is at its last path if that file is unchanged or has its id, and else wherever its id is."""
         settled = {path: page_id for page_id, path in last_paths.items() if path in self._files}
         claims = defaultdict(list)
@@ -105,7 +109,7 @@ class PageLocations:
         moved_out = sum(page_id in self.paths for page_id in written)
         return not self.paths or len(written) - moved_out > moved_out
 
-    def _record(self, wanted: Iterable[str], known: dict[str, tuple[str, str, str]]) -> None:
+    def _record(self, wanted: Iterable[str], known: dict[str, KnownPage]) -> None:
         names = Counter(_name(path) for path in {*self._files, *self.paths.values()} - set(self.retired.values()))
         for page_id in wanted:
             path = self.paths.get(page_id)
@@ -114,26 +118,13 @@ class PageLocations:
             if known.get(page_id) == (path, target, found) and (found or not path):
                 continue
             if known.get(page_id, (None, None))[:2] != (path, target):
-                self._catalog.touch([f"page:{page_id}"])
-            self._catalog.execute(
-                "INSERT INTO pages (id, path, target, read, ticked, offers) VALUES (?, ?, ?, 0, '', 0) "
-                "ON CONFLICT (id) DO UPDATE SET path = excluded.path, target = excluded.target, stamp = NULL",
-                page_id,
-                path,
-                target,
-            )
-            self._note_marks(
-                page_id, Marks.on(decode((self._layout.vault / path).read_bytes())) if path and found else Marks()
-            )
+                self._catalog.touch([About.PAGE.of(page_id)])
+            place_page(self._catalog, page_id, path, target)
+            marks = Marks.on(decode((self._layout.vault / path).read_bytes())) if path and found else Marks()
+            note_marks(self._catalog, page_id, marks)
             if path:
                 self.changed.add(page_id)
-        self._catalog.touch(f"page:{page_id}" for page_id in self.retired)
-
-    def _note_marks(self, page_id: str, marks: Marks) -> None:
-        values = (marks.rating, marks.read, marks.ticked)
-        if self._catalog.rows("SELECT rating, read, ticked FROM pages WHERE id = ?", page_id) != [values]:
-            self._catalog.execute("UPDATE pages SET rating = ?, read = ?, ticked = ? WHERE id = ?", *values, page_id)
-            self._catalog.touch([f"marks:{page_id}"])
+        self._catalog.touch(map(About.PAGE.of, self.retired))
 
     def _target(self, path: str, *, is_unique: bool) -> str:
         """What a link names: the file alone, or its path where another note has the same name."""

@@ -8,6 +8,7 @@ from researchwiki.store.catalog import Catalog
 from researchwiki.store.files import read_if_present, swap_file
 from researchwiki.store.layout import Layout
 from researchwiki.store.page_bases import Base, Bases
+from researchwiki.store.page_table import forget_page, note_written
 from researchwiki.store.stamps import stamp
 from researchwiki.text.front_matter import join_page, split_page
 from researchwiki.text.notes import ID_PROPERTY, decode, encode
@@ -57,14 +58,11 @@ class PageWriter:
             else:
                 archived = archive(self._vault, self._vault / path)
         self._bases.delete(page_id)
-        self._catalog.execute("DELETE FROM pages WHERE id = ?", page_id)
-        self._catalog.execute("DELETE FROM page_facts WHERE page = ?", page_id)
+        forget_page(self._catalog, page_id)
         return archived
 
     def _remember(self, base: Base, file_stamp: str | None) -> None:
-        self._catalog.execute(
-            "UPDATE pages SET stamp = ?, offers = ? WHERE id = ?", file_stamp, len(base.offers), base.id
-        )
+        note_written(self._catalog, base.id, file_stamp, len(base.offers))
 
 
 def with_id(page_id: str, text: str) -> str:

@@ -11,6 +11,7 @@ from researchwiki.domain.source import Source
 from researchwiki.graph.citations import reference_entries
 from researchwiki.graph.concepts.mentions import Saying
 from researchwiki.hashing import digest
+from researchwiki.store.facts import About
 from researchwiki.store.library import Library
 
 _TELLING_TITLE = 5  # words; a shorter title may well be two works', so the first author must match too
@@ -111,7 +112,7 @@ class CitationLinker:
             sayings[target] = sayings.get(target) or (Saying.quoting(citing).stored() if citing else None)
         for target, saying in sayings.items():
             catalog.put("edges", origin=source_id, target=target, type="cites", saying=saying)
-        catalog.touch(f"edges:{end}" for end in (source_id, *(set(old) ^ sayings.keys())))
+        catalog.touch(About.EDGES.of(end) for end in (source_id, *(set(old) ^ sayings.keys())))
         for end in set(old) ^ sayings.keys():
             citers = catalog.value("SELECT count(*) FROM edges WHERE target = ? AND type = 'cites'", end)
             catalog.execute("DELETE FROM cited WHERE source = ?", end)

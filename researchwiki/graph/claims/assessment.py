@@ -18,6 +18,7 @@ from researchwiki.graph.concepts.mentions import Saying
 from researchwiki.graph.conflicts.detection import UNSETTLED, Conflict
 from researchwiki.graph.results.result_rows import Row
 from researchwiki.store.catalog import Catalog
+from researchwiki.store.facts import About
 
 EdgeType = Literal["supports", "refutes", "extends", "depends_on", "supersedes", "blocks"]
 
@@ -83,9 +84,9 @@ def update_assessment(view: View, source_id: str) -> None:
     made = _Assessor(view, source_id).assess() if view.sees(source_id) else None
     body = made and made.model_dump_json(exclude_defaults=True)
     is_same = body == catalog.value("SELECT body FROM assessments WHERE scope = ? AND source = ?", *key)
-    if is_same and not (made and catalog.is_touched(f"source:{source_id}")):
+    if is_same and not (made and catalog.is_touched(About.SOURCE.of(source_id))):
         return
-    view.announce(f"claims:{source_id}")
+    view.announce(About.CLAIMS, source_id)
     catalog.execute("DELETE FROM assessments WHERE scope = ? AND source = ?", *key)
     catalog.execute("DELETE FROM claim_edges WHERE scope = ? AND origin = ?", *key)
     if made is None:

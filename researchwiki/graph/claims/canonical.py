@@ -6,6 +6,7 @@ from typing import NamedTuple
 from researchwiki.graph.claims.claim_files import pair_key
 from researchwiki.graph.claims.scope import DAY, View, standing
 from researchwiki.graph.concepts.meanings import SHARED_BY
+from researchwiki.store.facts import SHARED_CLAIMS
 
 MOST_MEMBERS = 12  # the history names the earliest, so a later paper changes no other paper's page
 
@@ -81,5 +82,6 @@ def _store(view: View, wordings: set[str]) -> tuple[str, str] | None:
     catalog.put("canonical", scope=view.scope, id=group, papers=len(rows), members=members)
     for wording in wordings:
         catalog.put("groupings", scope=view.scope, wording=wording, canonical=group)
-    view.announce("canonical")
+    if view.scope == "all":
+        catalog.touch([SHARED_CLAIMS])
     return group, members

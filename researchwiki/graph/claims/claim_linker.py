@@ -1,7 +1,7 @@
 """Brings what the catalogue knows of claims up to date with what was touched.
 
-What must be worked out again is itself kept as touched facts (`wording:`, `test:`, `entrant:`, `assess:`). So `link`
-may run any number of times before a compile ends, and `link_public` still sees all of it.
+What must be worked out again is itself kept as touched facts. So `link` may run any number of times before a compile
+ends, and `link_public` still sees all of it.
 """
 
 from collections.abc import Mapping
@@ -16,13 +16,11 @@ from researchwiki.graph.conflicts.case_file_ticks import ruling_on
 from researchwiki.graph.conflicts.detection import update_numeric, update_prose
 from researchwiki.graph.results.comparisons import update_comparison
 from researchwiki.settings.schema import ClaimSettings
+from researchwiki.store.facts import CLAIM_DECISIONS, CLAIM_SETTINGS, About
 from researchwiki.store.files import read_value
 from researchwiki.store.library import Library
+from researchwiki.store.observed_table import fingerprints, observe_gone
 from researchwiki.store.stamps import stamps_under
-
-SETTINGS = "claim-settings"
-
-_DECISIONS = "claim-decisions"
 
 
 class ClaimLinker:
@@ -35,10 +33,11 @@ class ClaimLinker:
         """Copies the claims and results of changed sources into the catalogue, each once in a run."""
         catalog, decisions = self._catalog, Decisions.load(self._library.layout)
         changed = self._notice_decisions(decisions)
-        if catalog.observe(SETTINGS, self._settings.model_dump_json()):
+        if catalog.observe(CLAIM_SETTINGS, self._settings.model_dump_json()):
             changed |= set(self._library.ids())
-        for source_id in sorted(changed | catalog.touched("source")):
-            noted = f"noted:{source_id} {catalog.value('SELECT stamp FROM sources WHERE id = ?', source_id)}"
+        for source_id in sorted(changed | catalog.touched(About.SOURCE)):
+            files = catalog.value("SELECT stamp FROM sources WHERE id = ?", source_id)
+            noted = About.NOTED.of(f"{source_id} {files}")
             if source_id in changed or not catalog.is_touched(noted):
                 note_source(self._library, source_id, self._settings.weights, decisions)
                 catalog.touch([noted])
@@ -53,7 +52,7 @@ class ClaimLinker:
         """The part of `link` that a judge waits for."""
         self._notice_files()
         view = View(self._catalog, self._library.layout, "all", self._settings, Decisions.load(self._library.layout))
-        for wording in self._catalog.touched("wording"):
+        for wording in self._catalog.touched(About.WORDING):
             update_prose(view, wording)
 
     def take_rulings(self, case_files: Mapping[str, str]) -> None:
@@ -66,51 +65,52 @@ class ClaimLinker:
             self.link()
 
     def forget_removed(self) -> None:
-        for source_id in self._catalog.touched("source"):
+        for source_id in self._catalog.touched(About.SOURCE):
             if source_id not in self._library:
                 neighbours_file(self._library.layout, source_id).unlink(missing_ok=True)
 
     def link_public(self) -> None:
         """Runs once the index is written, since a hand edit there can make a source private."""
-        for source_id in self._catalog.touched("entry"):
+        for source_id in self._catalog.touched(About.ENTRY):
             touch_around(self._catalog, source_id)
         self._derive("public", Decisions.load(self._library.layout))
 
     def _derive(self, scope: Scope, decisions: Decisions) -> None:
         catalog = self._catalog
         view = View(catalog, self._library.layout, scope, self._settings, decisions)
-        for test in catalog.touched("test"):
+        for test in catalog.touched(About.TEST):
             update_comparison(view, *test.split("-"))
-        for entrant in catalog.touched("entrant"):
+        for entrant in catalog.touched(About.ENTRANT):
             update_numeric(view, *entrant.split("-"))
-        wordings = catalog.touched("wording")
+        wordings = catalog.touched(About.WORDING)
         regroup(view, wordings)
         for wording in wordings:
             update_prose(view, wording)
-        for source_id in catalog.touched("assess", "edges"):
+        for source_id in catalog.touched(About.TO_ASSESS, About.EDGES):
             update_assessment(view, source_id)
 
     def _notice_decisions(self, now: Decisions) -> set[str]:
         """Returns the sources whose claims must be noted again."""
-        before = Decisions.model_validate_json(self._catalog.fingerprint(_DECISIONS) or "{}")
-        if not self._catalog.observe(_DECISIONS, now.model_dump_json()):
+        before = Decisions.model_validate_json(self._catalog.fingerprint(CLAIM_DECISIONS) or "{}")
+        if not self._catalog.observe(CLAIM_DECISIONS, now.model_dump_json()):
             return set()
         ruled = {conflict for conflict, _ in before.rulings.items() ^ now.rulings.items()}
         for conflict in ruled | {conflict for conflict, _ in before.real.items() ^ now.real.items()}:
             self._reopen(conflict)
         pairs = before.pairs.items() ^ now.pairs.items()
-        self._catalog.touch(f"wording:{wording}" for pair, _ in pairs for wording in pair.split("/"))
+        self._catalog.touch(About.WORDING.of(wording) for pair, _ in pairs for wording in pair.split("/"))
         claims = (set(before.split) ^ set(now.split)) | (set(before.reviewed) ^ set(now.reviewed))
         return {claim.partition("/")[0] for claim in claims}
 
     def _notice_files(self) -> None:
         catalog, top = self._catalog, folder(self._library.layout)
-        known = dict(catalog.rows("SELECT substr(fact, 12), fingerprint FROM observed WHERE fact GLOB 'claim-file:*'"))
+        known = fingerprints(catalog, About.CLAIM_FILE)
         files = stamps_under(top, (".json",))
         for path in {path for path, _ in known.items() ^ files.items()}:
-            catalog.execute("DELETE FROM observed WHERE fact = ?", f"claim-file:{path}")
             if path in files:
-                catalog.observe(f"claim-file:{path}", files[path])
+                catalog.observe(About.CLAIM_FILE.of(path), files[path])
+            else:
+                observe_gone(catalog, About.CLAIM_FILE.of(path))
             kind, _, name = path.removesuffix(".json").partition("/")
             if kind == "verdicts":
                 self._reopen(f"conflict:{name}")
@@ -125,9 +125,10 @@ class ClaimLinker:
                 likeness = {"opposed": found.opposed, "similarity": found.similarity}
                 catalog.put("likenesses", wording=wording, other=other, source=source_id, **likeness)
                 wordings.append(wording)
-        catalog.touch(f"wording:{wording}" for wording in wordings)
+        catalog.touch(About.WORDING.of(wording) for wording in wordings)
 
     def _reopen(self, conflict_id: str) -> None:
         sql = "SELECT kind, first, second FROM conflicts WHERE scope IN ('all', 'public') AND id = ?"
         for kind, first, second in self._catalog.rows(sql, conflict_id):
-            self._catalog.touch([f"entrant:{first}-{second}" if kind == "numeric" else f"wording:{first}"])
+            fact = About.ENTRANT.of(f"{first}-{second}") if kind == "numeric" else About.WORDING.of(first)
+            self._catalog.touch([fact])

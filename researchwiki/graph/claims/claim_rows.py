@@ -10,6 +10,7 @@ from researchwiki.graph.results.result_rows import rows_of
 from researchwiki.hashing import digest
 from researchwiki.settings.schema import ScoreWeights
 from researchwiki.store.catalog import Catalog
+from researchwiki.store.facts import About
 from researchwiki.store.library import Library
 
 
@@ -59,19 +60,18 @@ def note_source(library: Library, source_id: str, weights: ScoreWeights, decisio
 
 def touch_around(catalog: Catalog, source_id: str) -> None:
     """Everything that may come out otherwise when a source changes, goes or becomes private."""
-    facts = [f"assess:{source_id}"]
-    facts += catalog.column("SELECT 'wording:' || wording FROM claims WHERE source = ? AND wording NOT NULL", source_id)
-    for dataset, metric, method in catalog.rows(
-        "SELECT dataset, metric, method FROM results WHERE source = ?", source_id
-    ):
-        facts += [f"test:{dataset}-{metric}", f"entrant:{dataset}-{method}"]
-    facts += catalog.column("SELECT 'assess:' || origin FROM edges WHERE target = ?", source_id)
-    facts += catalog.column(
-        "SELECT 'assess:' || copy.source FROM results AS mine CROSS JOIN results AS copy "
+    wordings = catalog.column("SELECT wording FROM claims WHERE source = ? AND wording NOT NULL", source_id)
+    catalog.touch(map(About.WORDING.of, wordings))
+    results = catalog.rows("SELECT dataset, metric, method FROM results WHERE source = ?", source_id)
+    catalog.touch(About.TEST.of(f"{dataset}-{metric}") for dataset, metric, _ in results)
+    catalog.touch(About.ENTRANT.of(f"{dataset}-{method}") for dataset, _, method in results)
+    citing = catalog.column("SELECT origin FROM edges WHERE target = ?", source_id)
+    copying = catalog.column(
+        "SELECT copy.source FROM results AS mine CROSS JOIN results AS copy "
         "USING (dataset, method, metric, amount) WHERE mine.source = ? AND mine.own",
         source_id,
     )
-    catalog.touch(facts)
+    catalog.touch(map(About.TO_ASSESS.of, [source_id, *citing, *copying]))
 
 
 def _note_claims(catalog: Catalog, source: Source, record: Record, weights: ScoreWeights, decisions: Decisions) -> None:

@@ -6,12 +6,18 @@ from researchwiki.graph.claims.claim_files import Decisions
 from researchwiki.graph.concepts.meanings import Scope
 from researchwiki.settings.schema import ClaimSettings
 from researchwiki.store.catalog import Catalog
+from researchwiki.store.facts import About
 from researchwiki.store.layout import Layout
 
 INVALID = ("retracted", "withdrawn")
 DAY = "coalesce(sources.published, sources.added)"
 
 _IS_PUBLIC = "EXISTS (SELECT 1 FROM public_sources WHERE public_sources.id = sources.id)"
+_PUBLIC_TWINS = {
+    About.CLAIMS: About.PUBLIC_CLAIMS,
+    About.COMPARISON: About.PUBLIC_COMPARISON,
+    About.CONFLICT: About.PUBLIC_CONFLICT,
+}
 
 
 def visible(scope: Scope) -> str:
@@ -38,8 +44,9 @@ class View:
         return bool(self.catalog.value(f"SELECT 1 FROM sources WHERE id = ? AND {visible(self.scope)}", source_id))
 
     def reassess(self, source_ids: list[str]) -> None:
-        self.catalog.touch(f"assess:{source_id}" for source_id in source_ids)
+        self.catalog.touch(map(About.TO_ASSESS.of, source_ids))
 
-    def announce(self, *facts: str) -> None:
-        """Pages read the facts of the scope `all`, and the export those of `public`."""
-        self.catalog.touch(fact if self.scope == "all" else f"public-{fact}" for fact in facts)
+    def announce(self, about: About, *names: str) -> None:
+        """Pages read the facts of the scope `all`, and the export reads the public twins of a few."""
+        if kind := (about if self.scope == "all" else _PUBLIC_TWINS.get(about)):
+            self.catalog.touch(map(kind.of, names))

@@ -6,9 +6,11 @@ from pathlib import Path
 from researchwiki.domain.base import Value
 from researchwiki.domain.record import Evidence, Record
 from researchwiki.hashing import digest
+from researchwiki.store.facts import About
 from researchwiki.store.files import read_value, write_value
 from researchwiki.store.layout import Layout
 from researchwiki.store.library import Library
+from researchwiki.store.observed_table import fingerprints, observe_gone
 from researchwiki.store.stamps import stamp
 
 SYNTHESIS = "page:synthesis"
@@ -59,10 +61,9 @@ def save_explanation(layout: Layout, explanation: Explanation) -> None:
 def refresh_explanations(library: Library, changed: set[str]) -> None:
     """Drops the prose that rests on a source that went or changed, and notes which files are new or gone."""
     catalog, layout = library.catalog, library.layout
-    known = set(catalog.column("SELECT fact FROM observed WHERE fact GLOB 'explanation:*'"))
+    gone = set(fingerprints(catalog, About.EXPLANATION))
     for path in (layout.records / "explanations").glob("*.json"):
-        fact = f"explanation:{path.stem}"
-        is_new = catalog.observe(fact, stamp(path))
+        is_new = catalog.observe(About.EXPLANATION.of(path.stem), stamp(path))
         rests_on = read_value(path, Explanation).rests_on if is_new or changed else {}
         if any(
             source_id not in library or edition(library.record(source_id)) != written_from
@@ -72,7 +73,6 @@ def refresh_explanations(library: Library, changed: set[str]) -> None:
             path.unlink()
             shutil.rmtree(layout.replies / path.stem, ignore_errors=True)
         else:
-            known.discard(fact)
-    for fact in known:
-        catalog.execute("DELETE FROM observed WHERE fact = ?", fact)
-    catalog.touch(known)
+            gone.discard(path.stem)
+    for stem in gone:
+        observe_gone(catalog, About.EXPLANATION.of(stem))

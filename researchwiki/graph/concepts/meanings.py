@@ -12,6 +12,7 @@ from typing import Literal
 from researchwiki.graph.concepts.concept_decisions import Decisions
 from researchwiki.graph.concepts.grouping import Group, Usage, group_names
 from researchwiki.store.catalog import Catalog
+from researchwiki.store.facts import EXPORTED_CONCEPTS, About
 
 Scope = Literal["all", "public"]
 
@@ -80,7 +81,7 @@ class ConceptLinker:
         self._announce(changed, {row[:2] for row in old} ^ {row[:2] for row in new})
         for key in {key for key, _ in moved} if self.scope == "all" else ():
             users = catalog.column("SELECT source FROM mentions WHERE head = ?", key)
-            catalog.touch([f"meaning:{key}", *(f"concepts-of:{source_id}" for source_id in users)])
+            catalog.touch([About.MEANING.of(key), *map(About.CONCEPTS_OF.of, users)])
 
     def _store(self, group: Group) -> None:
         members = self.catalog.rows(
@@ -116,8 +117,7 @@ class ConceptLinker:
     def _announce(self, concepts: set[str], dated: set[tuple[str, ...]]) -> None:
         """One abbreviation can tie a hundred concepts together, and few of them change with it."""
         if self.scope == "public":
-            self.catalog.touch(["exported"] if concepts else [])
+            self.catalog.touch([EXPORTED_CONCEPTS] if concepts else [])
         else:
-            self.catalog.touch(
-                [*(f"members:{each}" for each in concepts), *(f"new-concepts:{day}" for _, day in dated)]
-            )
+            self.catalog.touch(map(About.MEMBERS.of, concepts))
+            self.catalog.touch(About.NEW_CONCEPTS.of(day) for _, day in dated)

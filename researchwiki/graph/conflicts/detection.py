@@ -12,6 +12,7 @@ from researchwiki.graph.claims.claim_rows import Noted
 from researchwiki.graph.claims.scope import DAY, View, standing
 from researchwiki.graph.results.result_rows import Row
 from researchwiki.hashing import digest
+from researchwiki.store.facts import About
 from researchwiki.store.files import read_value
 from researchwiki.text.numbers import find_numbers
 
@@ -240,5 +241,7 @@ def _store(view: View, first: str, second: str, conflict: Conflict | None) -> No
 
 def _announce(view: View, keys: tuple[str, str], parties: list[str], since: str) -> None:
     view.reassess(parties)
-    view.announce(_id(*keys), f"new-conflicts:{since}")
-    view.announce(*(f"tensions:{key}" for key in keys), *(f"disputes:{source_id}" for source_id in parties))
+    view.announce(About.CONFLICT, _id(*keys).partition(":")[2])
+    view.announce(About.NEW_CONFLICTS, since)
+    view.announce(About.TENSIONS, *keys)
+    view.announce(About.DISPUTES, *parties)

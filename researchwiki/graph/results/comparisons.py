@@ -7,6 +7,7 @@ from researchwiki.graph.claims.scope import DAY, View, standing
 from researchwiki.graph.concepts.meanings import SHARED_BY, Scope
 from researchwiki.graph.results.result_rows import Row, Setting, lower_is_better
 from researchwiki.store.catalog import Catalog
+from researchwiki.store.facts import About
 
 MOST_ROWS = 120
 
@@ -49,7 +50,8 @@ def update_comparison(view: View, dataset: str, metric: str) -> None:
         ]
         catalog.put("comparisons", scope=view.scope, id=page, dataset=names[0], metric=names[1], papers=papers)
     if existed or papers >= SHARED_BY:
-        view.announce(page, f"results-on:{dataset}")
+        view.announce(About.COMPARISON, f"{dataset}-{metric}")
+        view.announce(About.RESULTS_ON, dataset)
 
 
 def tables(catalog: Catalog, scope: Scope, page: str) -> tuple[list[Table], int]:
