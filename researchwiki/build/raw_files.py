@@ -9,12 +9,14 @@ from researchwiki.render.citation import keeps_pdf, shown_snapshot
 from researchwiki.render.snapshot import highlights_text, snapshot_text
 from researchwiki.store.files import write_file
 from researchwiki.store.layout import figure_uri, highlights_uri, pdf_uri, snapshot_uri
+from researchwiki.store.page_table import page_marks
+from researchwiki.store.raw_file_table import note_raw_files, raw_file_sources
 from researchwiki.store.stores import Stores
 
 
 def sources_lacking_files(stores: Stores) -> set[str]:
     folders = defaultdict(list)
-    for uri, source_id in stores.catalog.rows("SELECT uri, source FROM raw_files"):
+    for uri, source_id in raw_file_sources(stores.catalog).items():
         folder, _, name = uri.rpartition("/")
         folders[folder].append((name, source_id))
     lacking = set()
@@ -29,7 +31,7 @@ def complete_raw_files(stores: Stores, source: Source) -> list[str]:
     """Writes what is missing, and returns the assets that the source's page shows."""
     layout = stores.layout
     shown = shown_snapshot(source, stores.library.record(source.id))
-    rating = stores.catalog.value("SELECT rating FROM pages WHERE id = ?", source.id)
+    rating = page_marks(stores.catalog, source.id).rating
     assets = {}
     if shown and shown.figure:
         assets[figure_uri(source, shown)] = (_figure, shown)
@@ -37,15 +39,14 @@ def complete_raw_files(stores: Stores, source: Source) -> list[str]:
         assets[pdf_uri(source, shown)] = (_original, shown)
     notes = {snapshot_uri(source, snapshot): (_note, snapshot) for snapshot in source.snapshots}
 
-    stores.catalog.execute("DELETE FROM raw_files WHERE source = ?", source.id)
     for uri, (make, snapshot) in (notes | assets).items():
         if not (layout.vault / uri).exists() and (content := make(stores, source, snapshot)):
             write_file(layout.vault / uri, content, durable=False)
-        if (layout.vault / uri).exists():
-            stores.catalog.put("raw_files", uri=uri, source=source.id)
+    present = [uri for uri in notes | assets if (layout.vault / uri).exists()]
     if source.highlights:
         write_file(layout.vault / highlights_uri(source), highlights_text(source.title, source.highlights))
-        stores.catalog.put("raw_files", uri=highlights_uri(source), source=source.id)
+        present.append(highlights_uri(source))
+    note_raw_files(stores.catalog, source.id, present)
     return list(assets)
 
 

@@ -7,6 +7,7 @@ from researchwiki.store.index_file import IndexFile
 from researchwiki.store.layout import Layout, figure_uri, highlights_uri, pdf_uri, snapshot_uri
 from researchwiki.store.library import Library
 from researchwiki.store.page_bases import Bases
+from researchwiki.store.page_table import ids_of_other_files
 from researchwiki.store.tombstones import Tombstones
 from researchwiki.store.waiting import WaitingTasks
 from researchwiki.text.notes import ID_PROPERTY, decode, property_text
@@ -56,8 +57,7 @@ def _linked_by_reader(library: Library, sources: list[Source]) -> set[str]:
     """What the reader's own text links to, and what a page that is about to be archived links to."""
     layout, leaving = library.layout, {source.id for source in sources}
     bases = Bases(layout)
-    # A canvas has no properties to hold its id.
-    ids = dict(library.catalog.rows("SELECT path, id FROM pages WHERE path NOT LIKE '%.md'"))
+    ids = ids_of_other_files(library.catalog)
     names = {snapshot.name for source in sources for snapshot in source.snapshots}
     names |= {f"{name}{ending}" for name in names for ending in (".pdf", "-figure.png")}
     linked = set()

@@ -4,6 +4,8 @@ from collections.abc import Collection
 
 from researchwiki.reports import Progress
 from researchwiki.search.refresh import Compiled, with_cache
+from researchwiki.store.entry_table import entries_json, entry_json
+from researchwiki.store.facts import INDEX
 from researchwiki.store.stores import Stores
 
 
@@ -13,9 +15,9 @@ def update_search(
     catalog = stores.catalog
     compiled = Compiled(
         index_before=index_before,
-        index_after=catalog.fingerprint("index"),
-        changed={key: catalog.value("SELECT json FROM entries WHERE id = ?", key) for key in sorted(sources)},
-        entries=lambda: dict(catalog.rows("SELECT id, json FROM entries ORDER BY ingested, id")),
+        index_after=catalog.fingerprint(INDEX),
+        changed={key: entry_json(catalog, key) for key in sorted(sources)},
+        entries=lambda: entries_json(catalog),
         pages=set(pages),
     )
     with_cache(stores.layout.root, lambda _: None, progress, compiled)

@@ -11,6 +11,7 @@ from researchwiki.export.citation_keys import citation_keys
 from researchwiki.export.entry import IndexEntry
 from researchwiki.export.people import split_name
 from researchwiki.store.catalog import Catalog
+from researchwiki.store.entry_table import entry_json
 from researchwiki.text.plain import one_line
 
 Kind = Literal["preprint", "conference", "journal", "web", "other"]
@@ -73,7 +74,7 @@ def works(catalog: Catalog, source_ids: Iterable[str]) -> list[Work]:
     return [
         Work(keys[source_id], IndexEntry.model_validate_json(entry))
         for source_id in dict.fromkeys(source_ids)
-        for entry in catalog.column("SELECT json FROM entries WHERE id = ?", source_id)
+        if (entry := entry_json(catalog, source_id))
     ]
 
 

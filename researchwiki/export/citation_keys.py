@@ -15,6 +15,7 @@ from researchwiki.export.entry import IndexEntry
 from researchwiki.export.people import split_name
 from researchwiki.hashing import digest
 from researchwiki.store.catalog import Catalog
+from researchwiki.store.entry_table import keyed_entries, sources_by_identifier
 from researchwiki.store.library import Library
 from researchwiki.store.tombstones import Tombstones
 
@@ -69,10 +70,8 @@ def citation_keys(catalog: Catalog) -> dict[str, str]:
     """Every source's key by its id. Where the reader typed one key twice, the older source keeps it."""
     keys: dict[str, str] = {}
     taken = set()
-    for source_id, listed, entry in catalog.rows(
-        "SELECT id, json_extract(json, '$.citation_key'), json FROM entries ORDER BY private, ingested, id"
-    ):
-        key = _legal(str(listed or "")) or key_of(IndexEntry.model_validate_json(entry))
+    for source_id, listed, entry in keyed_entries(catalog):
+        key = _legal(listed) or key_of(IndexEntry.model_validate_json(entry))
         keys[source_id] = _distinguished(key, source_id) if key.casefold() in taken else key
         taken.add(keys[source_id].casefold())
     return keys
@@ -80,9 +79,8 @@ def citation_keys(catalog: Catalog) -> dict[str, str]:
 
 def sources_by_key(catalog: Catalog) -> dict[str, str]:
     """The source that each key leads to, keys that have been replaced included."""
-    earlier = catalog.rows("SELECT key, source FROM keys WHERE key GLOB ?", f"{_PREFIX}*")
     current = {key: source_id for source_id, key in citation_keys(catalog).items()}
-    return {key.removeprefix(_PREFIX): source_id for key, source_id in earlier} | current
+    return sources_by_identifier(catalog, _PREFIX) | current
 
 
 def _natural(authors: Sequence[str], published: str | None, title: str) -> str:

@@ -7,32 +7,26 @@ from functools import partial
 from pathlib import Path
 
 from researchwiki.export.export_paths import Folder, file_name
-from researchwiki.export.shapes import ComparisonFile, ConflictFile, ListedSource, SourceFile
+from researchwiki.export.shapes import ComparisonFile, ConflictFile, ListedSource, SourceFile, json_schema
 from researchwiki.export.source_file import source_file
+from researchwiki.graph import public_lists
 from researchwiki.graph.claims import public_json
-from researchwiki.graph.conflicts.detection import UNPUBLISHED
+from researchwiki.hashing import digest
+from researchwiki.store import exported_table
 from researchwiki.store.catalog import Catalog
-from researchwiki.store.facts import EVERYTHING
+from researchwiki.store.entry_table import public_entry_ids
+from researchwiki.store.facts import EVERYTHING, EXPORT_HEADER, EXPORTED_CONCEPTS, About
 from researchwiki.store.files import write_file
 from researchwiki.store.index_reader import Entry
 from researchwiki.store.library import Library
-from researchwiki.store.stamps import stamp
-
-SCHEMA = Path(__file__).with_name("schema.json")
+from researchwiki.store.stamps import stamp, stamps_under
 
 _DETAILS = SourceFile.model_fields.keys() - ListedSource.model_fields.keys()
 _WHERE_THEY_APPLY = {"arxiv_id", "arxiv_version", "categories", "rank_score", "doi", "citation_key"}
-_PUBLIC = (
-    "SELECT id FROM entries WHERE NOT private EXCEPT SELECT id FROM sources WHERE private"  # typed entries included
-)
-_COMPARISONS = "FROM comparisons WHERE scope = 'public'"
-_CONFLICTS = f"FROM conflicts WHERE scope = 'public' AND status NOT IN {UNPUBLISHED}"
 
 
 def write_export(library: Library, header: Entry) -> None:
     catalog, top = library.catalog, library.layout.export
-    changes, sources = public_json.changes(catalog), catalog.column(_PUBLIC)
-    touched = catalog.touched("source", "entry", "marks") | changes.sources
     everything = catalog.is_touched(EVERYTHING)
 
     def update(folder: Folder, ids: list[str], changed: Collection[str], text: Callable[[str], str]) -> set[Path]:
@@ -45,16 +39,19 @@ def write_export(library: Library, header: Entry) -> None:
             present.discard(name)
         return {top / folder / name for name in present if name.endswith(".json")}
 
-    comparisons, conflicts = (catalog.column(f"SELECT id {rows}") for rows in (_COMPARISONS, _CONFLICTS))
-    gone = update("sources", sources, touched, partial(_source_text, library))
-    gone |= update("comparisons", comparisons, changes.comparisons, partial(_comparison_text, catalog))
-    gone |= update("conflicts", conflicts, changes.conflicts, partial(_conflict_text, catalog))
-    for source_id in set(catalog.column("SELECT id FROM exported")).difference(sources):
-        catalog.execute("DELETE FROM exported WHERE id = ?", source_id)
+    sources = public_entry_ids(catalog)
+    changed_sources = catalog.touched(About.SOURCE, About.ENTRY, About.MARKS, About.PUBLIC_CLAIMS)
+    changed_comparisons = {f"comparison:{key}" for key in catalog.touched(About.PUBLIC_COMPARISON)}
+    changed_conflicts = {f"conflict:{key}" for key in catalog.touched(About.PUBLIC_CONFLICT)}
+    comparisons, conflicts = public_lists.comparison_ids(catalog), public_lists.conflict_ids(catalog)
+    gone = update("sources", sources, changed_sources, partial(_source_text, library))
+    gone |= update("comparisons", comparisons, changed_comparisons, partial(_comparison_text, catalog))
+    gone |= update("conflicts", conflicts, changed_conflicts, partial(_conflict_text, catalog))
+    exported_table.keep_only_exported(catalog, sources)
 
-    changed = bool(everything or touched or changes or gone or catalog.is_touched("exported"))
-    _write_lists(catalog, top, header, changed=changed)
-    write_file(top / SCHEMA.name, SCHEMA.read_bytes())
+    files_changed = bool(everything or changed_sources or changed_comparisons or changed_conflicts or gone)
+    _write_lists(catalog, top, header, changed=files_changed or catalog.is_touched(EXPORTED_CONCEPTS))
+    _write_schema(catalog, top / "schema.json")
     for path in gone:
         path.unlink()
 
@@ -63,7 +60,7 @@ def _source_text(library: Library, source_id: str) -> str:
     source = source_file(library, source_id)
     absent = _WHERE_THEY_APPLY - source.model_fields_set
     listed = source.model_dump_json(exclude=absent | _DETAILS)
-    library.catalog.put("exported", id=source_id, added=source.added, json=listed)
+    exported_table.note_exported(library.catalog, source_id, source.added, listed)
     return source.model_dump_json(exclude=absent, indent=1)
 
 
@@ -75,70 +72,40 @@ def _conflict_text(catalog: Catalog, conflict_id: str) -> str:
     return ConflictFile.model_validate(public_json.conflict(catalog, conflict_id)).model_dump_json(indent=1)
 
 
+def _write_schema(catalog: Catalog, path: Path) -> None:
+    """Making it takes 30 ms, which a build spends only if the file or the code of the shapes has changed."""
+    fact = About.EXPORT_FILE.of(path.name)
+    code = digest(*sorted(stamps_under(Path(__file__).parent, (".py",)).values()))
+    if catalog.fingerprint(fact) != f"{code} {stamp(path)}":
+        write_file(path, json_schema())
+        catalog.observe(fact, f"{code} {stamp(path)}")
+
+
 def _write_lists(catalog: Catalog, top: Path, header: Entry, *, changed: bool) -> None:
     # The index's own time would tell when a private source changed.
-    updated = catalog.value("SELECT max(changed) FROM sources WHERE id IN (SELECT id FROM exported)")
+    updated = exported_table.last_exported_change(catalog)
     head = {
         "format_version": header["format_version"],
         "topic": str(header["topic"] or ""),
         "last_updated": updated or str(header["created"]),
     }
-    changed = catalog.observe("export-header", json.dumps(head)) or changed
-    newest_day = catalog.value("SELECT max(added) FROM exported")
+    changed = catalog.observe(EXPORT_HEADER, json.dumps(head)) or changed
+    newest_day = exported_table.newest_exported_day(catalog)
     for name, day in (("index.json", None), ("latest.json", newest_day)):
-        if changed or stamp(top / name) != catalog.fingerprint(f"export:{name}"):
+        if changed or stamp(top / name) != catalog.fingerprint(About.EXPORT_FILE.of(name)):
             write_file(top / name, _assemble(head, _lists(catalog, day)), durable=False)
-            catalog.observe(f"export:{name}", stamp(top / name))
+            catalog.observe(About.EXPORT_FILE.of(name), stamp(top / name))
 
 
 def _lists(catalog: Catalog, day: str | None) -> dict[str, list[str]]:
     """Each item as JSON. With a day, only that day's sources are named, so that the file stands by itself."""
     return {
-        "sources": catalog.column(f"SELECT json FROM exported WHERE {_of_day(day)} ORDER BY added, id", day),
-        "concepts": _concepts(catalog, day),
-        "edges": _citations(catalog, day) + public_json.edge_lines(catalog, day),
-        "comparisons": catalog.column(
-            f"SELECT json_object('id', id, 'dataset', dataset, 'metric', metric, 'papers', papers) {_COMPARISONS} "
-            "AND (?1 IS NULL OR id IN (SELECT 'comparison:' || dataset || '-' || metric "
-            "FROM exported CROSS JOIN results ON source = exported.id WHERE added = ?1)) ORDER BY papers DESC, id",
-            day,
-        ),
-        "conflicts": catalog.column(
-            f"SELECT json_object('id', id, 'title', title, 'status', status, 'since', since) {_CONFLICTS} "
-            "AND (?1 IS NULL OR since = ?1) ORDER BY since DESC, id",
-            day,
-        ),
+        "sources": exported_table.source_lines(catalog, day),
+        "concepts": public_lists.concept_lines(catalog, day),
+        "edges": public_lists.citation_lines(catalog, day) + public_lists.claim_edge_lines(catalog, day),
+        "comparisons": public_lists.comparison_lines(catalog, day),
+        "conflicts": public_lists.conflict_lines(catalog, day),
     }
-
-
-def _of_day(day: str | None) -> str:
-    """Joined by OR, the two conditions could use no index."""
-    return "added = ?1" if day else "?1 IS NULL"
-
-
-def _concepts(catalog: Catalog, day: str | None) -> list[str]:
-    described = "json_object('id', concepts.id, 'name', name, 'aliases', json(aliases), 'kind', kind, 'sources', {})"
-    if day is None:
-        return catalog.column(
-            f"SELECT {described.format('json(sources)')} FROM concepts WHERE scope = 'public' ORDER BY id"
-        )
-    return catalog.column(
-        f"SELECT {described.format('json_group_array(source)')} FROM ("
-        "  SELECT DISTINCT concept, source FROM public_sources CROSS JOIN mentions ON source = id"
-        "  CROSS JOIN meanings ON scope = 'public' AND key = head WHERE added = ? ORDER BY concept, source"
-        ") CROSS JOIN concepts ON scope = 'public' AND concepts.id = concept GROUP BY concept ORDER BY concept",
-        day,
-    )
-
-
-def _citations(catalog: Catalog, day: str | None) -> list[str]:
-    among = f"IN (SELECT id FROM exported WHERE {_of_day(day)})"
-    return catalog.column(
-        "SELECT json_object('from', origin, 'to', target, 'type', type) FROM edges "
-        # The plus keeps SQLite from trying every pair of sources against the index.
-        f"WHERE origin {among} AND +target {among} ORDER BY origin, target, type",
-        day,
-    )
 
 
 def _assemble(head: Entry, lists: dict[str, list[str]]) -> bytes:

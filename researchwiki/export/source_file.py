@@ -11,8 +11,10 @@ from researchwiki.graph.claims import public_json
 from researchwiki.render.citation import pdf_url, shown_snapshot
 from researchwiki.render.headings import HEADINGS, SECTIONS
 from researchwiki.render.markdown import escape
+from researchwiki.store.entry_table import entry_json
 from researchwiki.store.layout import snapshot_uri
 from researchwiki.store.library import Library
+from researchwiki.store.page_table import page_marks
 
 Json = dict[str, Any]
 
@@ -20,16 +22,16 @@ Json = dict[str, Any]
 def source_file(library: Library, source_id: str) -> SourceFile:
     """An entry that was typed into the index has no source and no record."""
     catalog = library.catalog
-    entry = json.loads(catalog.value("SELECT json FROM entries WHERE id = ?", source_id))
-    rating, read = (catalog.rows("SELECT rating, read FROM pages WHERE id = ?", source_id) or [(None, False)])[0]
+    entry = json.loads(entry_json(catalog, source_id) or "{}")
+    marks = page_marks(catalog, source_id)
     source = library.source(source_id) if source_id in library else None
     record = library.record(source_id) if source else None
     snapshot = shown_snapshot(source, record) if source else None
     tldr = record.summary if record else str(entry.get("summary") or "")
     ours: Json = {
         "tldr": tldr,
-        "rating": int(rating) if rating is not None and rating.is_integer() else rating,
-        "read": bool(read),
+        "rating": int(marks.rating) if marks.rating is not None and marks.rating.is_integer() else marks.rating,
+        "read": marks.read,
         "added": source and str(source.added),
         "why": source.pick.reasons if source and source.pick else (),
         "writer": record and record.provenance.writer,
@@ -42,7 +44,8 @@ def source_file(library: Library, source_id: str) -> SourceFile:
         "provenance": record and record.provenance.model_dump(mode="json"),
     }
     if source and record:
-        standings = {claim["id"]: claim for claim in public_json.claims(catalog, source_id)}
+        standings = public_json.standings(catalog, source_id)
+        # Every field of a statement is offered, and `shapes.Claim` takes those that it names.
         ours["claims"] = [
             standings.get(claim.id, {})
             | claim.model_dump(exclude={"evidence", "overstates"})

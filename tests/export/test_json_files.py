@@ -3,7 +3,6 @@ import shutil
 from jsonschema import Draft202012Validator
 
 from researchwiki.export import json_files
-from researchwiki.export.json_files import SCHEMA
 from researchwiki.export.shapes import json_schema
 from researchwiki.export.source_file import source_file
 from tests.support.wiki import HEADINGS, edit, paper_pdf
@@ -39,8 +38,24 @@ def test_a_deleted_export_comes_back_the_same(demo):
     assert demo.files("export") == before
 
 
-def test_the_published_schema_is_that_of_the_shapes():
-    assert SCHEMA.read_text() == json_schema(), "Write `json_schema()` to researchwiki/export/schema.json."
+def test_the_published_schema_is_that_of_the_shapes(demo):
+    schema = demo.root / "export" / "schema.json"
+    assert schema.read_text() == json_schema()
+
+    schema.write_text("{}")
+    demo.workspace.export()
+
+    assert schema.read_text() == json_schema()
+
+
+def test_a_build_that_changes_nothing_does_not_make_the_schema_again(demo, monkeypatch):
+    demo.workspace.export()
+    made = []
+    monkeypatch.setattr(json_files, "json_schema", lambda: made.append(1) or json_schema())
+
+    demo.workspace.export()
+
+    assert not made
 
 
 def test_every_file_fits_the_schema_whatever_was_typed_into_the_index(demo):

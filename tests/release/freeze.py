@@ -19,7 +19,7 @@ import pytest
 import researchwiki
 from researchwiki.agents.mcp_tools import Tools
 from researchwiki.cli.main import main
-from researchwiki.export.json_files import SCHEMA
+from researchwiki.export.shapes import json_schema
 from researchwiki.serve.app import create_app
 from researchwiki.settings.load import read_yaml
 from researchwiki.settings.packaged import DEFAULTS
@@ -70,7 +70,7 @@ def interface():
             parameters = [] if name.startswith("_") else enumerate(inspect.signature(method).parameters.values())
             for place, given in parameters:
                 yield f"{kind}{name}({given.name}{'' if given.kind is given.KEYWORD_ONLY else f' at {place}'})"
-    yield from _keys("export", json.loads(SCHEMA.read_bytes()), "$defs")
+    yield from _keys("export", json.loads(json_schema()), "$defs")
     with tempfile.TemporaryDirectory() as folder:
         api = create_app(researchwiki.Workspace.init(folder).root).openapi()
     yield from _keys("http", api["components"], "schemas")

@@ -4,11 +4,10 @@ Each function reads the catalogue as the last compile left it. Scores are in tho
 `quote`, `page` and `link` (from the vault folder). A claim's id is unique within its source.
 """
 
-from dataclasses import dataclass
 from typing import Any
 
 from researchwiki.graph.claims.assessment import Standing, assessment_of
-from researchwiki.graph.claims.claim_rows import Noted, noted_claim
+from researchwiki.graph.claims.claim_rows import noted_claim
 from researchwiki.graph.claims.evidence_json import evidence_json
 from researchwiki.graph.claims.scores import Score
 from researchwiki.graph.conflicts.detection import UNPUBLISHED, Conflict, Side
@@ -20,34 +19,13 @@ from researchwiki.store.catalog import Catalog
 Json = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Changes:
-    sources: set[str]  # whose `claims` or outgoing `edges` may differ, or are gone
-    comparisons: set[str]  # ids, of those that are gone too
-    conflicts: set[str]
-
-    def __bool__(self) -> bool:
-        return bool(self.sources or self.comparisons or self.conflicts)
-
-
-def changes(catalog: Catalog) -> Changes:
-    """What this compile changed. Ask before the catalogue settles, as the export does."""
-    sources = catalog.touched("public-claims")
-    return Changes(
-        sources=sources,
-        comparisons={f"comparison:{key}" for key in catalog.touched("public-comparison")},
-        conflicts={f"conflict:{key}" for key in catalog.touched("public-conflict")},
-    )
-
-
-def claims(catalog: Catalog, source_id: str) -> list[Json]:
-    """In the record's order. Empty for a private or unknown source."""
+def standings(catalog: Catalog, source_id: str) -> dict[str, Json]:
+    """What the wiki adds to each claim of a record, by the claim's id. Empty for a private or unknown source."""
     assessment = assessment_of(catalog, "public", source_id)
-    return [
-        _claim(catalog, source_id, noted_claim(catalog, source_id, standing.claim), standing)
-        | {"valid": assessment.valid}
+    return {
+        standing.claim: _standing(catalog, source_id, standing) | {"valid": assessment.valid}
         for standing in assessment.claims
-    ]
+    }
 
 
 def comparison(catalog: Catalog, comparison_id: str) -> Json | None:
@@ -93,27 +71,10 @@ def conflict(catalog: Catalog, conflict_id: str) -> Json | None:
     return _conflict(catalog, Conflict.model_validate_json(rows[0][0])) | {"since": rows[0][1]} if rows else None
 
 
-def edge_lines(catalog: Catalog, day: str | None = None) -> list[str]:
-    """The typed edges, each as a line of JSON. With a day, only those between sources that were added on it."""
-    among = "IN (SELECT id FROM sources WHERE added = ?1)"
-    return catalog.column(
-        f"SELECT json FROM claim_edges WHERE scope = 'public' AND (?1 IS NULL OR (origin {among} AND target {among})) "
-        "ORDER BY origin, position",
-        day,
-    )
-
-
-def _claim(catalog: Catalog, source_id: str, noted: Noted, standing: Standing) -> Json:
-    claim = noted.claim
-    weaker = claim.overstates
+def _standing(catalog: Catalog, source_id: str, standing: Standing) -> Json:
+    noted = noted_claim(catalog, source_id, standing.claim)
+    weaker = noted.claim.overstates
     return {
-        "id": claim.id,
-        "text": claim.line,
-        "kind": claim.kind,
-        "qualifiers": list(claim.qualifiers),
-        "statistics": {name: text for name, text in claim.statistics if text},
-        "null_result": claim.null_result,
-        "repeats_cited_work": claim.repeats_cited_work,
         "overstates": weaker
         and {"reason": weaker.reason, "evidence": evidence_json(catalog, source_id, [weaker.evidence])},
         "scores": {
@@ -127,7 +88,6 @@ def _claim(catalog: Catalog, source_id: str, noted: Noted, standing: Standing) -
         "conflicts": list(standing.conflicts),
         "supersedes": [earlier.model_dump() for earlier in noted.supersedes],
         "depends_on_retracted": list(standing.rests_on_retracted),
-        "evidence": evidence_json(catalog, source_id, claim.evidence),
     }
 
 
