@@ -102,7 +102,7 @@ budget:
 claude:
   model: claude-sonnet-5-6
   effort: low # empty for a model that has no effort setting
-  input_tokens: 12500 # a longer paper is cut by section
+  input_tokens: 12250 # a longer paper is cut by section
   output_tokens: 8000 # includes thinking
   timeout_seconds: 300
   parallel_calls: 16
@@ -128,7 +128,7 @@ openai:
 command:
   model: command # the name that pages give it
   local: false # true lets it see private sources
-  input_tokens: 12500
+  input_tokens: 12250
   output_tokens: 8000 # for the caps, if you give it a price
   timeout_seconds: 900
   parallel_calls: 2
@@ -137,7 +137,7 @@ command:
 agent:
   model: agent
   local: false
-  input_tokens: 12500
+  input_tokens: 12250
 
 # USD for a million tokens. A command, an agent or a model on this computer is free unless it is listed.
 prices:

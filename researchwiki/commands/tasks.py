@@ -1,7 +1,7 @@
 """`tasks`: the requests that wait for an agent, and its answers."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -32,6 +32,7 @@ class AnswerReport:
     updated: list[SourceSummary] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    cost_usd: float = 0.0  # of any other model that the work went on to
 
     @property
     def exit_code(self) -> int:
@@ -57,7 +58,19 @@ def answer_task(root: Path, task_id: str, text: str, progress: Progress) -> Answ
         # The task goes last, so that after a crash it can be answered again.
         done = _go_on(stores, left, progress) if left.is_for_a_page else IngestReport("", "")
         WaitingTasks(stores.layout.records).drop(left)
-        return AnswerReport(left.id, left.is_for_a_page, done.tasks, done.updated, done.problems, done.notes)
+        return AnswerReport(
+            left.id, left.is_for_a_page, done.tasks, done.updated, done.problems, done.notes, done.cost_usd
+        )
+
+
+def drop_tasks(root: Path, task_ids: Sequence[str]) -> list[str]:
+    """With no ids, every task that is not for a page. A page's task comes back with the next daily run."""
+    with reading(root) as stores:
+        waiting = WaitingTasks(stores.layout.records)
+        tasks = [_find(stores, task_id) for task_id in task_ids] or [t for t in waiting.all() if not t.is_for_a_page]
+        for task in tasks:
+            waiting.drop(task)
+        return [task.id for task in tasks]
 
 
 def _find(stores: Stores, task_id: str) -> LeftTask:
@@ -89,14 +102,24 @@ def _fitting(text: str, left: LeftTask) -> Json:
     if reply := json_in(text, schema):
         errors = sorted(Draft202012Validator(schema).iter_errors(reply), key=lambda error: error.json_path)
         flaws = [f"{error.json_path}: {_in_brief(error.message, error.instance)}" for error in errors[:_FLAWS_NAMED]]
+        flaws = flaws or list(_misnumbered(reply, schema))
     else:
-        flaws = [f"it is no JSON object with {', '.join(schema['properties'])}"]
+        flaws = [f"it is no whole JSON object with {', '.join(schema['properties'])}"]
     if flaws:
         raise ModelError(
             f"The reply does not fit the task's schema: {'; '.join(flaws)}.",
             f"The task still waits. `researchwiki tasks show {left.id}` gives its schema.",
         )
     return reply
+
+
+def _misnumbered(reply: Json, schema: Json) -> Iterator[str]:
+    """A list of a fixed length answers things that the prompt has numbered, which no schema can say."""
+    for name, part in schema["properties"].items():
+        if (count := part.get("minItems")) and count == part["maxItems"] and "number" in part["items"]["properties"]:
+            numbers = sorted(item["number"] for item in reply[name])
+            if numbers != list(range(1, count + 1)):
+                yield f"$.{name}: give each of the numbers 1 to {count} once"
 
 
 def _in_brief(message: str, value: object) -> str:
@@ -121,7 +144,7 @@ def _go_on(stores: Stores, left: LeftTask, progress: Progress) -> IngestReport:
 
     run = next_run(stores, "tasks")
     audit = CallLog(stores.layout.audit, stores.clock, run.id)
-    author = Author(stores, audit, left.asked, None, checks_anyway=left.kind == "check")
+    author = Author(stores, audit, left.asked, left.max_cost, checks_anyway=left.kind == "check")
     if not author.has_model:
         raise InvalidRequest(
             "The reply is stored, but the settings no longer name a model.", "Pass `--writer agent` to `rewrite`."

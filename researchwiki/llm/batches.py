@@ -32,7 +32,7 @@ class Batches:
     def __init__(self, settings: Settings, store: BatchStore, replies: ReplyStore, audit: CallLog) -> None:
         self.replies_collected = 0
         self.collected_usd = 0.0
-        self._claude = Claude(settings.claude, settings.network.timeout_seconds)
+        self._claude = Claude(settings)
         self._api = ClaudeBatches(self._claude)
         self._store = store
         self._replies = replies

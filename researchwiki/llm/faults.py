@@ -5,11 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
-from urllib3 import Retry
-from urllib3.exceptions import InvalidHeader
-
 from researchwiki.errors import ModelError, ModelRefused, ModelUnusable
 from researchwiki.llm.task import Reply
+from researchwiki.net.retry_after import retry_after
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -141,11 +139,11 @@ class Fault(Exception):
     retry_after: float | None = None
 
     @classmethod
-    def of_status(cls, status: int, message: str, retry_after: str | None) -> "Fault":
+    def of_status(cls, status: int, message: str, pause: str | None) -> "Fault":
         cause = _CAUSES.get(status, "server_error" if status >= 500 else "rejected")
         if status in (400, 422, 500, 501) and is_about_the_schema(message):
             cause = "no_schema"
-        return cls(cause, f"HTTP {status}: {message}" if message else f"HTTP {status}", _seconds(retry_after))
+        return cls(cause, f"HTTP {status}: {message}" if message else f"HTTP {status}", retry_after(pause))
 
     def explain(self, contact: Contact, model: str, *, final: bool) -> ModelError:
         """`final` says that the run gives up on this model."""
@@ -185,15 +183,3 @@ def objection(reply: Reply, name: str, model: str) -> ModelError | None:
 
 def without_key(text: str, key: str) -> str:
     return text.replace(key, "[key]") if len(key) >= _SHORTEST_SECRET else text
-
-
-def _seconds(retry_after: str | None) -> float | None:
-    """The header holds whole seconds, a date or, against the standard, a decimal."""
-    if not retry_after:
-        return None
-    if retry_after.replace(".", "", 1).isdecimal():
-        return float(retry_after)
-    try:
-        return Retry().parse_retry_after(retry_after)
-    except (InvalidHeader, ValueError):
-        return None

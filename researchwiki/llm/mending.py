@@ -1,5 +1,6 @@
 """Finds the JSON in a reply. It was paid for, so a slip in its form is mended."""
 
+import json
 import re
 from typing import Annotated, Any
 
@@ -14,6 +15,7 @@ AnySpelling = BeforeValidator(lambda value: re.sub("[ -]", "_", value.strip().lo
 Text = Annotated[str, BeforeValidator(lambda value: value or "")]
 
 _END_OF_THOUGHT = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
+_KEY = re.compile(r'(?<!\\)"\w+"\s*:')
 # Unescaped, `\beta`, `\frac`, `\times`, `\rho` and `\nu` are valid JSON, and mean a control character and the rest.
 _LOST_BACKSLASH = re.compile(r"[\b\f\t\r](?=[a-z])")
 _MATHS = re.compile(r"\$[^$]{1,400}\$")
@@ -21,19 +23,35 @@ _ESCAPES = {"\b": r"\b", "\f": r"\f", "\t": r"\t", "\r": r"\r"}
 
 
 def json_in(reply: str, schema: Json) -> Json:
-    """The object that opens with a property of the schema, with its keys in lower case. Empty if there is none."""
+    """The last object that has a property of the schema, with its keys in lower case. Empty if none is whole."""
     keys = "|".join(map(re.escape, schema.get("properties", ())))
-    has_key = re.compile(rf"""\{{[^{{}}\[\]]{{0,2000}}?["']?\b(?:{keys})["']?\s*:""", re.IGNORECASE)
-    # A model that thinks aloud may draft its JSON first, so the last part that holds any is the answer.
-    for part in reversed(_END_OF_THOUGHT.split(reply)):
-        if start := has_key.search(part):
+    opening = re.compile(rf"""\{{(?:[^{{}}\[\]]{{0,2000}}?,)?\s*["']?(?:{keys})["']?\s*:""", re.IGNORECASE)
+    found: Json = {}
+    position = 0
+    try:
+        while start := opening.search(reply, position):
             try:
-                found = json_repair.loads(part[start.start() : part.rfind("}") + 1])
-                objects = [item for item in (found if isinstance(found, list) else [found]) if isinstance(item, dict)]
-                return dict(_cleaned(max(objects, key=len, default={})))
-            except (ValueError, RecursionError):
-                break
-    return {}
+                found, position = json.JSONDecoder(strict=False).raw_decode(reply, start.start())
+            except json.JSONDecodeError:
+                # A model that thinks aloud may draft its JSON first.
+                thought = _END_OF_THOUGHT.search(reply, start.end())
+                if not (thought and opening.search(reply, thought.end())):
+                    return dict(_cleaned(_repaired(reply[start.start() :], schema)))
+                position = thought.end()
+        return dict(_cleaned(found))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def _repaired(text: str, schema: Json) -> Json:
+    """Empty if the repair lost a key, or the text was cut short: a page would then say that the paper has less."""
+    found = json_repair.loads(text[: text.rfind("}") + 1])
+    objects = [item for item in (found if isinstance(found, list) else [found]) if isinstance(item, dict)]
+    repaired = max(objects, key=len, default={})
+    is_whole = text.count("{") == text.count("}") or (
+        len(schema["required"]) > 1 and repaired.keys() >= {*schema["required"]}
+    )
+    return repaired if is_whole and len(_KEY.findall(text)) <= len(_KEY.findall(json.dumps(repaired))) else {}
 
 
 def _cleaned(value: Any) -> Any:

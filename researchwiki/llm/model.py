@@ -18,7 +18,7 @@ from researchwiki.llm.providers.base import AnswersNow, Provider
 from researchwiki.llm.reply_store import ReplyStore, request_name, task_id
 from researchwiki.llm.task import Json, Reply, Task
 from researchwiki.reports import WaitingTask
-from researchwiki.settings.schema import ModelSettings, Price, Settings
+from researchwiki.settings.schema import Price, Settings
 from researchwiki.settings.writer_names import WriterName
 from researchwiki.store.call_log import CallLog, CallRow
 from researchwiki.store.waiting import LeftTask, WaitingTasks
@@ -58,17 +58,16 @@ class Gates:
     audit: CallLog
     waiting: WaitingTasks
     asked: WriterName | None
+    max_cost: float | None
     left: dict[str, WaitingTask] = field(default_factory=dict)
 
 
 class Model:
     """Safe to share between threads."""
 
-    def __init__(
-        self, provider: Provider, own: ModelSettings, settings: Settings, gates: Gates, withheld: frozenset[str]
-    ) -> None:
+    def __init__(self, provider: Provider, settings: Settings, gates: Gates, withheld: frozenset[str]) -> None:
         self.name = provider.contact.name
-        self.settings = own
+        self.settings = own = provider.own
         self.remote = provider.remote
         self.small_context = provider.small_context
         self.answers_now = isinstance(provider, AnswersNow)
@@ -158,6 +157,7 @@ class Model:
             request=request_name(body),
             model=self.settings.model,
             asked=self._gates.asked,
+            max_cost=self._gates.max_cost,
             prompt_sha256=task.prompt_sha256,
             system=task.system,
             prompt=task.prompt,

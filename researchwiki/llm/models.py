@@ -33,9 +33,10 @@ class Models:
         self._layout = layout
         self._settings = settings
         self._opened: dict[tuple[str, str], Model] = {}
+        self._routes: dict[Route, Model] = {}  # two of them may lead to one model
         batches = BatchStore(layout.records)
         budget = Budget(self.caps, lambda: audit.spent_this_month() + batches.reserved_usd())
-        self._gates = Gates(ReplyStore(layout.replies), budget, audit, WaitingTasks(layout.records), asked)
+        self._gates = Gates(ReplyStore(layout.replies), budget, audit, WaitingTasks(layout.records), asked, max_cost)
 
     @property
     def calls(self) -> int:
@@ -69,14 +70,12 @@ class Models:
         return model
 
     def _open(self, route: Route) -> Model:
-        section = getattr(self._settings, route.provider)
-        key = (route.provider, route.model or section.model)
-        if key not in self._opened:
-            section = section.replace(model=key[1])
-            provider = open_provider(route.provider, section, self._settings.network.timeout_seconds)
+        if route not in self._routes:
+            provider = open_provider(route.provider, self._settings, route.model)
             withheld = self._private if provider.remote else frozenset()
-            self._opened[key] = Model(provider, section, self._settings, self._gates, withheld)
-        return self._opened[key]
+            model = Model(provider, self._settings, self._gates, withheld)
+            self._routes[route] = self._opened.setdefault((route.provider, provider.own.model), model)
+        return self._routes[route]
 
     @cached_property
     def _private(self) -> frozenset[str]:

@@ -1,10 +1,8 @@
 """A `requests` session that is polite to one service, and gives up on it in bounded time."""
 
-import email.utils
 import threading
 import time
 from collections.abc import Callable
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -16,7 +14,8 @@ from filelock import FileLock
 
 from researchwiki.errors import SourceUnavailable, UnreadableFile
 from researchwiki.net.addresses import PublicAdapter, lies_under, origin, require_web_url
-from researchwiki.net.offline import is_offline
+from researchwiki.net.offline import is_loopback, is_offline
+from researchwiki.net.retry_after import retry_after
 from researchwiki.net.services import own_urls
 from researchwiki.settings.schema import Settings
 from researchwiki.version import __version__
@@ -115,6 +114,17 @@ class GuardedSession(requests.Session):
             self._down, self._failed_items = None, 0
             return response
 
+    def post_once(self, url: str, body: object, *, answer_seconds: float) -> requests.Response:
+        """With no retry, which is for the caller to decide on, and with no redirect."""
+        # Neither a proxy nor a redirect may carry off text that was meant for this computer.
+        self.trust_env = not is_loopback(url)
+        timeout = (self._network.timeout_seconds, answer_seconds)
+        with self.post(
+            url, json=body, headers=self.own_headers, timeout=timeout, allow_redirects=False, stream=True
+        ) as response:
+            response._content = self._read(response)
+        return response
+
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
         # Redirects pass through here too, so they are paced and cannot lead an offline run elsewhere.
         url = request.url or ""
@@ -131,7 +141,7 @@ class GuardedSession(requests.Session):
             if self._pace_file and self.delay:
                 _wait_for_turn(self._pace_file, self.delay * _MARGIN)
             self._next_start = time.monotonic() + self.delay * _MARGIN
-            options["timeout"] = self._network.timeout_seconds
+            options["timeout"] = options.get("timeout") or self._network.timeout_seconds
             return super().send(request, **options)
 
     def get_adapter(self, url: str) -> requests.adapters.BaseAdapter:
@@ -169,7 +179,7 @@ class GuardedSession(requests.Session):
         if status not in (*THROTTLED, 502, 504):
             return
         what = f"is {'limiting requests' if status in (406, 429) else 'unavailable'} (HTTP {status})"
-        pause = _retry_after(response)
+        pause = retry_after(response.headers.get("Retry-After")) or 0
         if pause > self._network.longest_wait_seconds:
             self._turned_away = True
             raise self._give_up(f"{self.service} {what} and asks for a pause of {pause:.0f} s.", TRY_LATER)
@@ -220,15 +230,3 @@ def _wait_for_turn(pace_file: Path, gap: float) -> None:
 def _user_agent(contact: str | None) -> str:
     address = quote((contact or "").strip().removeprefix("mailto:"), safe="@+")
     return f"researchwiki/{__version__}" + (f" (mailto:{address})" if address else "")
-
-
-def _retry_after(response: requests.Response) -> float:
-    """Seconds, from a header that holds either those or a date."""
-    value = response.headers.get("Retry-After", "").strip()
-    if value.replace(".", "", 1).isdecimal():
-        return float(value)
-    try:
-        moment = email.utils.parsedate_to_datetime(value)
-    except ValueError:
-        return 0.0
-    return (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds()

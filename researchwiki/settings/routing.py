@@ -2,8 +2,9 @@
 
 import os
 
+from researchwiki.errors import InvalidRequest
 from researchwiki.settings.schema import Route, Settings, TaskKind
-from researchwiki.settings.writer_names import WriterName
+from researchwiki.settings.writer_names import WRITER_NAMES, WriterName
 
 
 def route_for(settings: Settings, kind: TaskKind, asked: WriterName | None = None) -> Route | None:
@@ -12,6 +13,8 @@ def route_for(settings: Settings, kind: TaskKind, asked: WriterName | None = Non
     if own and asked in (None, own.provider):
         return None if own.provider == "extractive" else own
     name = asked or settings.writer
+    if name not in ("auto", *WRITER_NAMES):
+        raise InvalidRequest(f"There is no writer {name}.", f"Choose one of {', '.join(WRITER_NAMES)}.")
     if name == "auto":
         name = "claude" if os.environ.get("ANTHROPIC_API_KEY", "").strip() else "extractive"
     return None if name == "extractive" else Route(provider=name)

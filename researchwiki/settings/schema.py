@@ -1,9 +1,10 @@
 """The shape of `config/settings.yaml`. The default values and their meanings are in that file."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     ConfigDict,
     Field,
@@ -17,7 +18,7 @@ from pydantic import (
 
 from researchwiki.domain.base import Value
 from researchwiki.domain.record import Study
-from researchwiki.settings.writer_names import PROVIDER_NAMES, WriterName
+from researchwiki.settings.writer_names import PROVIDER_NAMES, WRITER_NAMES, WriterName
 
 
 def _as_list(value: Any) -> Any:
@@ -32,6 +33,12 @@ def _as_paragraph(value: Any) -> Any:
     """JSON has no long strings, so people write a list of lines."""
     is_lines = isinstance(value, list | tuple) and all(isinstance(line, str) for line in value)
     return "\n".join(value) if is_lines else "" if value is None else value
+
+
+def _known_writer(name: str) -> str:
+    if name not in ("auto", *WRITER_NAMES):
+        raise ValueError(f"write auto, or one of {', '.join(WRITER_NAMES)}")
+    return name
 
 
 Words = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
@@ -78,11 +85,16 @@ class Price(Section):
 
 
 class ModelSettings(Section):
-    model: str
-    input_tokens: PositiveInt
-    output_tokens: PositiveInt
-    timeout_seconds: PositiveFloat
-    parallel_calls: PositiveInt
+    """The defaults are for a provider that the packaged settings say nothing of."""
+
+    model: str = "default"
+    input_tokens: PositiveInt = 12_250
+    output_tokens: PositiveInt = 8_000
+    timeout_seconds: PositiveFloat = 300
+    parallel_calls: PositiveInt = 1
+
+    def with_model(self, model: str | None) -> Self:
+        return self.replace(model=model) if model else self
 
 
 class ClaudeSettings(ModelSettings):
@@ -98,11 +110,9 @@ class CommandSettings(ModelSettings):
 
 
 class AgentSettings(CommandSettings):
-    """Nothing is sent to an agent or waited for, so the settings file leaves these out."""
+    """Nothing is sent to an agent or waited for, so the settings file leaves most of these out."""
 
-    output_tokens: PositiveInt = 8_000
     timeout_seconds: PositiveFloat = 1
-    parallel_calls: PositiveInt = 1
 
 
 class Route(Section):
@@ -204,7 +214,7 @@ class Settings(Section):
     topic: str
     vault: str
     time_zone: ZoneInfo | None
-    writer: Annotated[WriterName | Literal["auto"], AnyCase]
+    writer: Annotated[WriterName, AnyCase, AfterValidator(_known_writer)]
     pdfs_in_vault: Annotated[Literal["chosen", "all", "none"], AnyCase]
     tasks: TaskRoutes
     council: CouncilSettings
@@ -222,6 +232,13 @@ class Settings(Section):
     command: CommandSettings
     agent: AgentSettings
     prices: dict[str, Price]
+    further: dict[str, ModelSettings] = Field(default_factory=dict)  # the sections of any other providers
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_further_providers(cls, values: dict[str, Any]) -> dict[str, Any]:
+        further = {name: values.get(name) or {} for name in PROVIDER_NAMES if name not in cls.model_fields}
+        return {"further": further} | {key: value for key, value in values.items() if key not in further}
 
 
 class Watchlist(Section):

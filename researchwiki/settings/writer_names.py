@@ -1,9 +1,15 @@
-"""The writers that a flag or a setting can name. The command line reads this without loading the settings' schema."""
+"""The registry of providers. The command line reads this without loading the settings' schema."""
 
-from typing import Literal, get_args
+# By the name of its module under `llm/providers/`: what a page calls it.
+PROVIDERS = {
+    "claude": "Claude",
+    "ollama": "Ollama",
+    "openai": "an OpenAI-compatible server",
+    "command": "your command",
+    "agent": "your agent",
+}
+PROVIDER_NAMES = tuple(PROVIDERS)
+WRITER_NAMES = ("extractive", *PROVIDERS)
 
-ProviderName = Literal["claude", "ollama", "openai", "command", "agent"]
-WriterName = Literal["extractive", ProviderName]
-
-PROVIDER_NAMES: tuple[ProviderName, ...] = get_args(ProviderName)
-WRITER_NAMES: tuple[WriterName, ...] = get_args(WriterName)
+ProviderName = str
+WriterName = str  # a provider, or `extractive`

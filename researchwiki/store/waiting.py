@@ -20,6 +20,7 @@ class LeftTask(Value):
     request: str  # the name under which the reply is stored
     model: str
     asked: WriterName | None = None  # the `--writer` of the run that left it, with which its work goes on
+    max_cost: float | None = None  # and its `--max-cost`
     prompt_sha256: str | None = None
     system: str
     prompt: str

@@ -9,7 +9,7 @@ from researchwiki.domain.record import Evidence, Part
 from researchwiki.text.numbers import find_numbers
 from researchwiki.verify.codes_half import objections
 from researchwiki.verify.details import one_line
-from researchwiki.verify.name_check import Wording
+from researchwiki.verify.name_check import Wording, printed_address
 
 Cited = DraftStatement | DraftResult | DraftQuestion
 
@@ -119,8 +119,8 @@ class Examiner:
         return Candidate(f"{scheme}://{address[1]}", (evidence,))
 
     def _printing(self, address: str) -> Evidence | None:
-        """A PDF may break an address at any character. The title block and arXiv's comment are no passages."""
-        printed = re.compile(rf"(?<![\w.-]){' ?'.join(map(re.escape, address))}(?![\w-]|[./]\w)", re.IGNORECASE)
+        """The title block and arXiv's comment are no passages."""
+        printed = printed_address(address)
         if passage := next((passage for passage in self._paper.passages if printed.search(passage.text)), None):
             return Evidence.of(passage)
         front = (block.text for block in self._paper.document.blocks if block.kind == "front")

@@ -15,9 +15,11 @@ CERTAIN = "certain/1"
 MAX_STATEMENT = 1_000
 MAX_EVIDENCE = 12_000
 
-_URL = re.compile(r"(?:https?://|www\.)[^\s\"')\]]*[^\s\"')\].,;:]", re.IGNORECASE)
+_URL = re.compile(
+    r"(?:https?://|www\.|(?<![\w.-])(?=(?:[\w-]+\.)+(?:com|org|net|io|ai|dev|edu)\b))[^\s\"')\]]*[^\s\"')\].,;:]", re.I
+)
 _TEX_SIGNS = {r"\times": "×", r"\%": "%", r"\pm": "±", r"\,": "", "{,}": ","}
-_INDEX = re.compile(r"(?<![\w_])([^\W\d_]{1,2} ?)_(?:\{[^{}]{0,20}\}|\w)")  # `x_1`, `T_{c}`
+_INDEX = re.compile(r"(?<![\w_])([^\W\d_]{1,2} ?)_(?:\{[^{}\s]{0,8}\}|\w)")  # `x_1`, `T_{c}`
 _TEX_COMMAND = re.compile(r"\\[A-Za-z]+")
 
 
@@ -32,9 +34,7 @@ def objections(text: str, evidence: Sequence[Evidence], paper: Wording, label: s
     quotes = Wording(shown)
     known = quotes | paper
     found = [
-        f"the address {url} is not in the paper"
-        for url in _URL.findall(f"{label} {text}")
-        if not (known.has(url) or any(url in item.quote for item in evidence))
+        f"the address {url} is not in the paper" for url in _URL.findall(f"{label} {text}") if not known.prints(url)
     ]
     label, text = (_plain(_URL.sub("", part)) for part in (label, text))
     numbers = unsupported_numbers(f"{label}: {text}".removeprefix(": "), shown, rows, known, quotes)

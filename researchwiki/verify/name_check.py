@@ -1,7 +1,7 @@
 """Finds the names in a statement that its paper does not have. A name is told by its form: capitals and digits."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import groupby
 
@@ -17,12 +17,13 @@ _OPENS_A_SENTENCE = re.compile(r"(?:^|[.:?!;] )[\"'(\[]*$")
 _CONTRACTION = re.compile(r"(?<=\w)'(?:s|t|d|ll|re|ve)\b")
 _LONGEST_NAME = 100
 _COMMON = 4_000  # uses in the dictionary's corpus. Words that double as names, such as Falcon, have half as many
+_RARE = 150
 
 
 class Wording:
     """A text in which names are looked up, whatever their hyphens, spaces and letter case."""
 
-    def __init__(self, texts: Iterable[str]) -> None:
+    def __init__(self, texts: Sequence[str]) -> None:
         self._texts = texts
 
     @classmethod
@@ -32,8 +33,8 @@ class Wording:
         return cls([paper.title, paper.comment, *blocks])
 
     def __or__(self, other: "Wording") -> "Wording":
-        both = Wording(())
-        both.__dict__["_runs"] = f"{self._runs}|{other._runs}"
+        both = Wording([*self._texts, *other._texts])
+        both.__dict__["_runs"] = f"{self._runs}|{other._runs}"  # a paper's are worked out once
         return both
 
     def has(self, name: str, *, capitalised: bool = False) -> bool:
@@ -47,6 +48,9 @@ class Wording:
         letters = letters.removesuffix("s") if len(letters) > 3 or letters[:-1].isupper() else letters
         found = re.finditer(f" {' ?'.join(map(re.escape, letters))}(?:e?s)?(?= )", self._runs, re.IGNORECASE)
         return any(not (capitalised and match[0].islower()) for match in found)
+
+    def prints(self, address: str) -> bool:
+        return any(map(printed_address(address).search, self._texts))
 
     def has_a_form_of(self, word: str) -> bool:
         return stem(word) in self._stems
@@ -68,6 +72,12 @@ class Wording:
         return "|".join("".join(run[0] for run in runs if run not in skipped) for skipped in ((), STOP_WORDS))
 
 
+def printed_address(address: str) -> re.Pattern[str]:
+    """Finds the whole of a web address, with or without its scheme. A PDF may break one at any character."""
+    bare = re.sub(r"^https?://|/+$", "", address, flags=re.IGNORECASE)
+    return re.compile(rf"(?<![\w.-]){' ?'.join(map(re.escape, bare))}(?![\w-]|[./]\w)", re.IGNORECASE)
+
+
 def unknown_names(text: str, paper: Wording, quotes: Wording, *, is_label: bool = False) -> Iterator[str]:
     """`text` is folded. In a label any word may have a capital."""
     text = _CONTRACTION.sub("", text)
@@ -82,7 +92,11 @@ def unknown_names(text: str, paper: Wording, quotes: Wording, *, is_label: bool 
         if _is_titled(match[0]) and not opens:
             phrase.append(match[0])
         elif not _is_a_unit(text, match):
-            yield from (name for name in _names_in(match[0], paper) if not _is_known(name, paper, quotes, opens=opens))
+            yield from (
+                name
+                for name in _names_in(match[0], paper)
+                if not _is_known(name, paper, quotes, opens=opens) and not (is_label and _is_a_label_word(name))
+            )
     yield from _unknown_phrase(phrase, paper)
 
 
@@ -140,13 +154,17 @@ def _is_a_word(word: str, paper: Wording) -> bool:
         return True
     uses = _dictionary()
     is_derived = stem(lower) not in (lower, lower.removesuffix("e"))
-    halves = ((lower[:cut], lower[cut:]) for cut in range(3, len(lower) - 2))  # `runtime`, `dataset`
-    return (
-        uses.get(lower, 0) >= _COMMON
-        or (is_derived and (lower in uses or stem(lower) in uses))
-        or (lower in uses and any(uses.get(lower[:cut], 0) >= 5 * _COMMON for cut in range(4, len(lower))))  # `planner`
-        or any(min(uses.get(first, 0), uses.get(second, 0)) >= _COMMON for first, second in halves)
+    return uses.get(lower, 0) >= _COMMON or (
+        is_derived and (lower in uses or stem(lower) in uses or lower.endswith("ing"))
     )
+
+
+def _is_a_label_word(word: str) -> bool:
+    """A label is mostly a rare noun, such as Caveat, or two words in one, such as Runtime."""
+    uses, lower = _dictionary(), word.lower()
+    halves = ((lower[:cut], lower[cut:]) for cut in range(3, len(lower) - 2))
+    is_compound = any(min(uses.get(first, 0), uses.get(second, 0)) >= _COMMON for first, second in halves)
+    return _is_titled(word) and (uses.get(lower, 0) >= _RARE or is_compound)
 
 
 @cache

@@ -13,7 +13,9 @@ _SHARES = ("%", "points")
 _MOST_COUNTED = 10
 _MOST_PAIRED = 40  # numbers of one sentence or row
 _WORD_AFTER_DIGIT = re.compile(rf"(?<=\d)(?={LETTER})")
+_NAME_BEFORE = re.compile(r"\b[A-Z][a-z]+ of $")  # `Game of 24`
 _DIGITS = re.compile(r"\d[\d,]*(?:\.\d+)?|\.\d+")
+_SCALE_OF_A_COLUMN = re.compile(r"[(\[][KkMBT][)\]]|thousands?|[mb]illions?")  # `110` under "Params (M)"
 _ITEM_BREAK = re.compile(r", (?:and |or )?|; |\| |/| and | or | vs\.? ")
 
 Row = Sequence[str]
@@ -25,7 +27,8 @@ def unsupported_numbers(
     """`shown` is each quote, header and caption, and `rows` the cells of each cited table row. All are folded."""
     printed = [n for part in shown for form in {part, _WORD_AFTER_DIGIT.sub(" ", part)} for n in find_numbers(form)]
     said = [number for number in find_numbers(text) if not _is_no_amount(number, text, paper, quotes)]
-    quoted = [number for number in said if any(_agree(number, other) for other in printed)]
+    is_scaled = bool(rows) and any(map(_SCALE_OF_A_COLUMN.search, shown))
+    quoted = [number for number in said if any(_agree(number, other, is_scaled=is_scaled) for other in printed)]
     for number in said:
         if not (
             number in quoted
@@ -44,13 +47,15 @@ def _is_no_amount(number: Number, text: str, paper: Wording, quotes: Wording) ->
     if around and around[0].start() < number.start and not around[0][0][0].isdigit():
         return paper.has(text[around[0].start() : number.end])  # `LLaMA-13B`, `top-20`
     before = text[: number.start].removesuffix(" ").rpartition(" ")[2].lstrip("([\"'")
+    if not number.unit and (phrase := _NAME_BEFORE.search(text, max(number.start - 40, 0), number.start)):
+        return paper.has(phrase[0] + number.text, capitalised=True)
     if number.unit or number.signed or not COMPOUND.fullmatch(before) or before.lower() in STOP_WORDS:
         return False
     name = f"{before} {number.text}"  # `Llama 2`
     return quotes.has(name) or (not before.islower() and paper.has(name, capitalised=True))
 
 
-def _agree(said: Number, printed: Number) -> bool:
+def _agree(said: Number, printed: Number, *, is_scaled: bool) -> bool:
     """A sign, and `%` against points, are matters of wording. Another unit is another number."""
     if printed.pointer and not (
         said.pointer or (len(printed.text) == 4 and not said.unit)
@@ -63,8 +68,7 @@ def _agree(said: Number, printed: Number) -> bool:
         _is_fraction(a) and 100 * abs(a.value) == abs(b.value) for a, b in permutations((said, printed))
     ):
         return True
-    # A table gives the scale once, in its header: `110` under "Params (M)".
-    return _bare(said) == theirs or _bare(printed) == ours
+    return _bare(printed) == ours or (is_scaled and _bare(said) == theirs)
 
 
 def _is_fraction(number: Number) -> bool:

@@ -47,7 +47,7 @@ def test_a_write_answer_brings_its_check_and_that_one_the_page(wiki, left):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda reply: "I could not.", "no JSON object"),
+        (lambda reply: "I could not.", "no whole JSON object"),
         (lambda reply: json.dumps({"tldr": reply["tldr"]}), "'problem' is a required property"),
         (lambda reply: json.dumps(reply | {"tldr": [{"cites": "one", "text": "A."}]}), "$.tldr[0].cites"),
         (lambda reply: json.dumps(reply | {"tldr": reply["tldr"] * 2}), "$.tldr: the list is too long"),
@@ -100,3 +100,25 @@ def test_any_other_command_is_run_again_and_finds_its_replies(demo):
         assert answer_all(demo, sentences) == [kind]
     result = demo.run(*question)
     assert (result.exit_code, json.loads(result.stdout)["answered_by"]) == (0, "agent")
+
+
+def test_misnumbered_verdicts_are_refused_and_the_task_stays(wiki, left):
+    answer_all(wiki)
+    (check,) = waiting(wiki)
+    verdicts = [verdict | {"number": verdict["number"] - 1} for verdict in reply_to(shown(wiki, check))["verdicts"]]
+
+    assert "each of the numbers 1 to" in answer(wiki, check, json.dumps({"verdicts": verdicts})).stderr
+    assert waiting(wiki) == [check]
+
+
+def test_the_cap_of_the_run_that_left_a_task_holds_when_it_is_answered(wiki, claude):
+    wiki.configure(time_zone="UTC", tasks={"check": "claude"})
+    wiki.run("ingest", "--writer", "agent", "--max-cost", "0", wiki.file("lantern.pdf", paper_pdf()))
+    answer_all(wiki)
+    assert (claude.requests, "word rules stood in" in wiki.page(ID).read_text()) == ([], True)
+
+
+def test_tasks_that_nobody_wants_can_be_dropped(wiki, left):
+    wiki.run("query", "What does Lantern solve?", "--writer", "agent")
+    assert len(waiting(wiki)) == 2
+    assert (wiki.run("tasks", "drop").exit_code, waiting(wiki)) == (0, [left])

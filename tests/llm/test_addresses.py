@@ -23,14 +23,14 @@ from researchwiki.settings.load import load_settings
 )
 def test_ollama_host_is_read_as_people_set_it(typed, url, remote, tmp_path, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", typed)
-    provider = Ollama(load_settings(tmp_path).ollama, 1)
+    provider = Ollama(load_settings(tmp_path))
     assert (provider.url, provider.remote) == (url, remote)
 
 
 @pytest.mark.parametrize("path", ["", "/", "/v1", "/v1/", "/v1/chat/completions"])
 def test_an_openai_address_may_stop_short_or_go_too_far(path, tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", f"http://localhost:1234{path}")
-    assert OpenAICompatible(load_settings(tmp_path).openai, 1).url == "http://localhost:1234/v1"
+    assert OpenAICompatible(load_settings(tmp_path)).url == "http://localhost:1234/v1"
 
 
 @pytest.mark.parametrize(
@@ -39,5 +39,5 @@ def test_an_openai_address_may_stop_short_or_go_too_far(path, tmp_path, monkeypa
 def test_a_bad_address_names_its_setting_and_not_its_password(typed, tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", typed)
     with pytest.raises(ConfigError, match="OPENAI_BASE_URL") as raised:
-        OpenAICompatible(load_settings(tmp_path).openai, 1)
+        OpenAICompatible(load_settings(tmp_path))
     assert "secret" not in repr(raised.value)

@@ -6,6 +6,7 @@ from researchwiki.verify.name_check import Wording
 
 PAPER = Wording(
     [
+        "See github.com/ada/ledger-line, on Game of 24.",
         "We propose Ledgerline, built on Marlin-32B and Llama 2, for OpsDesk and Natural Questions.",
         "S ELF -RAG and BERTLARGE may drop tool calls, as a deep tree search does. We use A100-80GB cards.",
     ]
@@ -31,7 +32,7 @@ def row(text):
         ("Plain retry destroys 71.4% of all servers.", SCORES),  # false, and the critic's to refuse
         ("With Marlin-32B or Llama 2 it takes three hours and 5 seeds.", SCORES),
         ("Removing the log changes nothing for Self-RAG or BERT-Large. Accuracy stays.", SCORES),
-        ("Runtime: a Marlin-32B-based planner.", SCORES),
+        ("Pretraining a Marlin-32B-based planner helps on Game of 24: see https://github.com/ada/ledger-line.", SCORES),
         ("It is tried on three datasets.", "We use OpsDesk, FernQA and Quay."),
         ("LLMs forget.", "Large language models forget."),
         (r"The rate $\beta_1$ is $10^{-3}$, at a cost of $O(n^2)$.", "We set β1 = 10−3, at a cost of O(n2)."),
@@ -49,6 +50,9 @@ def test_code_leaves_meaning_and_wording_alone(text, quoted):
         ("It completes 72.4% of the tasks.", "72.4%"),
         ("It completes about 71% of the tasks.", "71%"),
         ("71.4% against 58.9% (+13.5 points).", "+13.5 points"),
+        ("It has 71.4 million users.", "71.4 million"),
+        ("Facebook built it.", "Facebook"),
+        ("See github.com/ada/ledger.", "github.com/ada/ledger"),
         ("It takes 3 days.", "3 days"),
         ("It uses 12 cards.", "12"),
         ("It uses seven seeds.", "seven"),
@@ -79,5 +83,7 @@ def test_a_row_counts_with_its_header_and_caption():
 
 
 def test_a_label_is_checked_like_its_text():
-    assert objections("It is slow.", [quote(SCORES)], PAPER, label="Failure Mode") == ()
+    for label in ("Failure Mode", "Caveat", "Runtime", "Bias", "Theorem", "Cohort"):
+        assert objections("It is slow.", [quote(SCORES)], PAPER, label=label) == ()
+    assert objections("It is slow.", [quote(SCORES)], PAPER, label="Zephyr") != ()
     assert len(objections("It is slow.", [quote(SCORES)], PAPER, label="MoonBench, 99 tasks")) == 2

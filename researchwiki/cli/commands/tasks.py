@@ -9,7 +9,7 @@ import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
 from researchwiki.errors import UnreadableFile
-from researchwiki.text.plain import without_controls
+from researchwiki.text.plain import count, without_controls
 
 if TYPE_CHECKING:
     from researchwiki.commands.tasks import AnswerReport
@@ -63,6 +63,17 @@ def answer(task_id: str, file: BinaryIO) -> None:
     finish(report, _show_answer)
 
 
+@tasks.command()
+@click.argument("task_ids", metavar="[ID]...", nargs=-1)
+@json_option
+def drop(task_ids: tuple[str, ...]) -> None:
+    """Drop the named tasks or, with none, all that are not for a page. Their command leaves them again if it is run."""
+    from researchwiki.commands.tasks import drop_tasks
+
+    dropped = drop_tasks(open_workspace().root, task_ids)
+    finish({"dropped": dropped}, lambda _: say(f"Dropped {count(len(dropped), 'task')}."))
+
+
 def _show_list(found: dict[str, list[WaitingTask]]) -> None:
     for task in found["tasks"]:
         say(f"{task.id}  {task.source or ''}")
@@ -79,3 +90,5 @@ def _show_answer(report: AnswerReport) -> None:
     for source in report.updated:
         say(f"Written: {source.page or source.title}")
     show_problems(report.problems, report.notes)
+    if report.cost_usd:
+        say(f"Cost: {report.cost_usd:.2f} USD.")

@@ -1,20 +1,12 @@
-"""Who can answer a task. Each is loaded only when it is used, because an SDK is slow to import."""
+"""Who can answer a task. A provider is a module here with a `PROVIDER`, and a line in `settings/writer_names.py`."""
 
 from importlib import import_module
 
 from researchwiki.llm.providers.base import Provider
-from researchwiki.settings.schema import ModelSettings
-
-_CLASSES = {
-    "claude": "Claude",
-    "ollama": "Ollama",
-    "openai": "OpenAICompatible",
-    "command": "Command",
-    "agent": "Agent",
-}
+from researchwiki.settings.schema import Settings
 
 
-def open_provider(name: str, settings: ModelSettings, connect_seconds: float) -> Provider:
-    """Checks its key and address, and opens no connection."""
-    provider: Provider = getattr(import_module(f"{__name__}.{name}"), _CLASSES[name])(settings, connect_seconds)
+def open_provider(name: str, settings: Settings, model: str | None) -> Provider:
+    """Checks its key and address, and opens no connection. It is imported only now, because an SDK is slow to load."""
+    provider: Provider = import_module(f"{__name__}.{name}").PROVIDER(settings, model)
     return provider

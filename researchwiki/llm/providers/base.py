@@ -4,9 +4,13 @@ from abc import ABC, abstractmethod
 
 from researchwiki.llm.faults import Contact
 from researchwiki.llm.task import Json, Reply, Task
+from researchwiki.settings.schema import ModelSettings
 
 
 class Provider(ABC):
+    """It is made with the settings and, if a route names one, a model in place of that in its own section."""
+
+    own: ModelSettings
     contact: Contact
     remote: bool  # private sources are kept from it
     key = ""

@@ -13,7 +13,7 @@ from researchwiki.llm.faults import Contact, Fault
 from researchwiki.llm.keys_and_addresses import checked_url, host_of, read_key, read_url
 from researchwiki.llm.providers.base import AnswersNow
 from researchwiki.llm.task import Ending, Json, Reply, Task
-from researchwiki.settings.schema import ClaudeSettings
+from researchwiki.settings.schema import ClaudeSettings, Settings
 
 API_URL = "https://api.anthropic.com"
 
@@ -64,7 +64,10 @@ class Message(Value):
 class Claude(AnswersNow):
     remote = True
 
-    def __init__(self, settings: ClaudeSettings, connect_seconds: float) -> None:
+    own: ClaudeSettings
+
+    def __init__(self, settings: Settings, model: str | None = None) -> None:
+        self.own = settings.claude.with_model(model)
         self.key = read_key("ANTHROPIC_API_KEY")
         if not self.key:
             raise ConfigError(
@@ -77,12 +80,11 @@ class Claude(AnswersNow):
             "claude", host=host_of(self.url), address="ANTHROPIC_BASE_URL if it is set", key="ANTHROPIC_API_KEY"
         )
         self.allowed_offline = bool(chosen_url)
-        self._settings = settings
         self.client = anthropic.Anthropic(
             api_key=self.key,
             base_url=self.url,
             max_retries=0,  # the SDK would sleep for any retry-after, however long
-            timeout=anthropic.Timeout(settings.timeout_seconds, connect=connect_seconds),
+            timeout=anthropic.Timeout(self.own.timeout_seconds, connect=settings.network.timeout_seconds),
             http_client=anthropic.DefaultHttpxClient(follow_redirects=False),
         )
 
@@ -90,11 +92,11 @@ class Claude(AnswersNow):
         output: Json = {}
         if enforce_schema:
             output["format"] = {"type": "json_schema", "schema": anthropic.transform_schema(task.schema)}
-        if self._settings.effort:
-            output["effort"] = self._settings.effort
+        if self.own.effort:
+            output["effort"] = self.own.effort
         return {
-            "model": self._settings.model,
-            "max_tokens": self._settings.output_tokens,
+            "model": self.own.model,
+            "max_tokens": self.own.output_tokens,
             "system": task.system,
             "messages": [{"role": "user", "content": task.prompt}],
         } | ({"output_config": output} if output else {})
@@ -129,3 +131,6 @@ def _connection_fault(error: anthropic.APIConnectionError) -> Fault:
     if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
         return Fault("unreachable")
     return Fault("timeout" if isinstance(error, anthropic.APITimeoutError) else "dropped")
+
+
+PROVIDER = Claude

@@ -14,7 +14,7 @@ from researchwiki.llm.providers.base import AnswersNow
 from researchwiki.llm.reply_store import task_id
 from researchwiki.llm.task import Json, Reply, Task
 from researchwiki.llm.tokens import estimate_tokens
-from researchwiki.settings.schema import CommandSettings
+from researchwiki.settings.schema import CommandSettings, Settings
 
 # Never a setting: a workspace may be a stranger's, and must not name a program to run.
 VARIABLE = "RESEARCHWIKI_MODEL_COMMAND"
@@ -28,19 +28,21 @@ class Command(AnswersNow):
     contact = Contact("command", "The model command", address=VARIABLE)
     needs_price = False
 
-    def __init__(self, settings: CommandSettings, _connect_seconds: float) -> None:
+    own: CommandSettings
+
+    def __init__(self, settings: Settings, model: str | None = None) -> None:
+        self.own = settings.command.with_model(model)
         self._command = os.environ.get(VARIABLE, "").strip()
         if not self._command:
             raise ConfigError(
                 f"The command writer needs a program to run, and {VARIABLE} is not set.",
                 "Set it to a command that reads a task's JSON on stdin and prints the reply.",
             )
-        self.remote = not settings.local
-        self._settings = settings
+        self.remote = not self.own.local
 
     def body(self, task: Task, *, enforce_schema: bool = True) -> Json:
         # Another program is another model, so the command is part of the name that a reply is stored under.
-        return {"command": self._command, "task": {"model": self._settings.model, **task.as_json()}}
+        return {"command": self._command, "task": {"model": self.own.model, **task.as_json()}}
 
     def send(self, body: Json) -> Reply:
         task = body["task"]
@@ -64,7 +66,7 @@ class Command(AnswersNow):
             self._command, shell=True, stdin=subprocess.PIPE, stdout=output, stderr=errors, start_new_session=True
         ) as process:
             try:
-                process.communicate(given, timeout=self._settings.timeout_seconds)
+                process.communicate(given, timeout=self.own.timeout_seconds)
             except subprocess.TimeoutExpired:
                 raise Fault("timeout") from None
             finally:
@@ -79,3 +81,6 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
         if os.name == "posix":
             os.killpg(process.pid, signal.SIGKILL)
         process.kill()
+
+
+PROVIDER = Command

@@ -9,7 +9,7 @@ from researchwiki.llm.providers.base import AnswersNow
 from researchwiki.llm.providers.post import post
 from researchwiki.llm.task import Json, Reply, Task
 from researchwiki.net.offline import is_loopback
-from researchwiki.settings.schema import ServerSettings
+from researchwiki.settings.schema import ServerSettings, Settings
 
 DEFAULT_PORT = 11434
 _ADDRESS = "OLLAMA_HOST or `ollama.url` in config/settings.yaml"
@@ -31,8 +31,12 @@ class Ollama(AnswersNow):
     small_context = True
     tokens_per_second = (400.0, 25.0)
 
-    def __init__(self, settings: ServerSettings, connect_seconds: float) -> None:
-        self.url = _base_url(read_url("OLLAMA_HOST", settings.url))
+    own: ServerSettings
+
+    def __init__(self, settings: Settings, model: str | None = None) -> None:
+        self.own = settings.ollama.with_model(model)
+        self._settings = settings
+        self.url = _base_url(read_url("OLLAMA_HOST", self.own.url))
         self.contact = Contact(
             "ollama",
             host=host_of(self.url),
@@ -41,14 +45,11 @@ class Ollama(AnswersNow):
             install="ollama pull",
         )
         # A local Ollama passes a model named like `gpt-oss:120b-cloud` on to its makers' servers.
-        self.remote = not is_loopback(self.url) or settings.model.lower().endswith((":cloud", "-cloud"))
-        self._settings = settings
-        self._timeout = (connect_seconds, settings.timeout_seconds)
+        self.remote = not is_loopback(self.url) or self.own.model.lower().endswith((":cloud", "-cloud"))
 
     def body(self, task: Task, *, enforce_schema: bool = True) -> Json:
-        settings = self._settings
         return {
-            "model": settings.model,
+            "model": self.own.model,
             "messages": [{"role": "system", "content": task.system}, {"role": "user", "content": task.prompt}],
             **({"format": task.schema} if enforce_schema else {}),
             "stream": False,
@@ -57,14 +58,14 @@ class Ollama(AnswersNow):
             "truncate": False,
             "shift": False,
             "options": {
-                "num_ctx": settings.input_tokens + settings.output_tokens,
-                "num_predict": settings.output_tokens,
+                "num_ctx": self.own.input_tokens + self.own.output_tokens,
+                "num_predict": self.own.output_tokens,
                 "temperature": 0.2,
             },
         }
 
     def send(self, body: Json) -> Reply:
-        chat = post(f"{self.url}/api/chat", body, _Chat, key=self.key, timeout=self._timeout)
+        chat = post(f"{self.url}/api/chat", body, _Chat, self._settings, key=self.key, seconds=self.own.timeout_seconds)
         return Reply(
             text=chat.message.content,
             ending="done" if chat.done and chat.done_reason == "stop" else "cut_off",
@@ -85,3 +86,6 @@ def _base_url(address: str) -> str:
     if bare and parts.port is None:
         host = f"{host}:{DEFAULT_PORT}"
     return parts._replace(netloc=host, path=parts.path.removesuffix("/v1").removesuffix("/api")).geturl()
+
+
+PROVIDER = Ollama

@@ -13,7 +13,7 @@ from researchwiki.llm.providers.post import post
 from researchwiki.llm.task import Ending, Json, Reply, Task
 from researchwiki.llm.tokens import estimate_tokens
 from researchwiki.net.offline import is_loopback
-from researchwiki.settings.schema import ServerSettings
+from researchwiki.settings.schema import ServerSettings, Settings
 
 _ENDINGS: dict[str | None, Ending] = {"length": "cut_off", "content_filter": "refused"}
 
@@ -41,34 +41,43 @@ class _Completion(Value):
 class OpenAICompatible(AnswersNow):
     small_context = True
 
-    def __init__(self, settings: ServerSettings, connect_seconds: float) -> None:
+    own: ServerSettings
+
+    def __init__(self, settings: Settings, model: str | None = None) -> None:
+        self.own = settings.openai.with_model(model)
+        self._settings = settings
         origin = "OPENAI_BASE_URL or `openai.url` in config/settings.yaml"
-        url = checked_url(read_url("OPENAI_BASE_URL", settings.url), origin).removesuffix("/chat/completions")
+        url = checked_url(read_url("OPENAI_BASE_URL", self.own.url), origin).removesuffix("/chat/completions")
         self.url = url if urlsplit(url).path else f"{url}/v1"
         self.contact = Contact("openai", host=host_of(self.url), address=origin, key="OPENAI_API_KEY")
         self.key = read_key("OPENAI_API_KEY")
         self.remote = not is_loopback(self.url)
         self.tokens_per_second = (10_000.0, 80.0) if self.remote else (400.0, 25.0)
-        self._settings = settings
-        self._timeout = (connect_seconds, settings.timeout_seconds)
         self._is_openai = host_of(self.url) == "api.openai.com"
         if self._is_openai and not self.key:
             raise ConfigError("api.openai.com needs an API key, and OPENAI_API_KEY is not set.", "Set it.")
 
     def body(self, task: Task, *, enforce_schema: bool = True) -> Json:
-        limit = self._settings.output_tokens
+        limit = self.own.output_tokens
         # OpenAI's reasoning models refuse both `max_tokens` and a temperature; other servers know only those.
         sampling = {"max_completion_tokens": limit} if self._is_openai else {"max_tokens": limit, "temperature": 0.2}
         form = {"type": "json_schema", "json_schema": {"name": task.kind, "schema": task.schema}}
         return {
-            "model": self._settings.model,
+            "model": self.own.model,
             "messages": [{"role": "system", "content": task.system}, {"role": "user", "content": task.prompt}],
             **({"response_format": form} if enforce_schema else {}),
             **sampling,
         }
 
     def send(self, body: Json) -> Reply:
-        completion = post(f"{self.url}/chat/completions", body, _Completion, key=self.key, timeout=self._timeout)
+        completion = post(
+            f"{self.url}/chat/completions",
+            body,
+            _Completion,
+            self._settings,
+            key=self.key,
+            seconds=self.own.timeout_seconds,
+        )
         choice = completion.choices[0]
         text = choice.message.content or ""
         usage = completion.usage or _Usage()
@@ -79,3 +88,6 @@ class OpenAICompatible(AnswersNow):
             tokens_in=usage.prompt_tokens or sum(estimate_tokens(turn["content"]) for turn in body["messages"]),
             tokens_out=usage.completion_tokens or estimate_tokens(text),
         )
+
+
+PROVIDER = OpenAICompatible

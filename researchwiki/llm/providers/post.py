@@ -4,12 +4,14 @@ from typing import TypeVar
 
 import requests
 from pydantic import BaseModel, ValidationError
-from urllib3.exceptions import MaxRetryError, ReadTimeoutError
+from urllib3.exceptions import HTTPError, MaxRetryError, ReadTimeoutError
 
 from researchwiki.domain.base import Value
+from researchwiki.errors import SourceUnavailable, UnreadableFile
 from researchwiki.llm.faults import Fault
 from researchwiki.llm.task import Json
-from researchwiki.net.offline import is_loopback
+from researchwiki.net.session import GuardedSession
+from researchwiki.settings.schema import Settings
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
@@ -23,16 +25,16 @@ class _ErrorBody(Value):
     error: _Error | str
 
 
-def post(url: str, body: Json, kind: type[Answer], *, key: str, timeout: tuple[float, float]) -> Answer:
-    """`timeout` is the seconds to connect, and to answer."""
-    headers = {"Authorization": f"Bearer {key}"} if key else {}
+def post(url: str, body: Json, kind: type[Answer], settings: Settings, *, key: str, seconds: float) -> Answer:
+    """`url` lies under one that the user set, and `seconds` is how long the answer may take."""
     try:
-        with requests.Session() as session:
-            # Neither a proxy nor a redirect may carry off text that was meant for this computer.
-            session.trust_env = not is_loopback(url)
-            response = session.post(url, json=body, headers=headers, timeout=timeout, allow_redirects=False)
-    except requests.RequestException as error:
+        with GuardedSession("the model's server", settings, own_url=url) as session:
+            session.own_headers = {"Authorization": f"Bearer {key}"} if key else {}
+            response = session.post_once(url, body, answer_seconds=seconds)
+    except (requests.RequestException, HTTPError, SourceUnavailable) as error:
         raise _connection_fault(error) from None
+    except UnreadableFile as error:
+        raise Fault("garbage", error.message) from None
     if response.status_code != 200:
         raise _status_fault(response)
     try:
@@ -41,12 +43,13 @@ def post(url: str, body: Json, kind: type[Answer], *, key: str, timeout: tuple[f
         raise Fault("garbage") from None
 
 
-def _connection_fault(error: requests.RequestException) -> Fault:
+def _connection_fault(error: Exception) -> Fault:
     # `requests` raises ConnectionError for all three; the error that it wraps tells them apart.
     wrapped = error.args[0] if error.args else None
     if isinstance(wrapped, MaxRetryError):
         return Fault("unreachable")
-    return Fault("timeout" if isinstance(wrapped, ReadTimeoutError) else "dropped")
+    is_slow = isinstance(wrapped, ReadTimeoutError) or isinstance(error, ReadTimeoutError | SourceUnavailable)
+    return Fault("timeout" if is_slow else "dropped")
 
 
 def _status_fault(response: requests.Response) -> Fault:

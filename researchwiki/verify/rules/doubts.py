@@ -1,6 +1,6 @@
-"""What keeps a statement that the verifier passes from being called valid.
+"""Further word rules, for evidence that was found and not cited.
 
-The verifier allows for rewording, because a writer chose its evidence with the paper in view. An audit finds the
+The others allow for rewording, because a writer chose its evidence with the paper in view. An audit finds the
 evidence by likeness, and the sentence most like a false statement is the one that says the opposite.
 """
 

@@ -28,6 +28,7 @@ _TIER_AND_WEIGHT: dict[Role, tuple[int, float]] = {
     "references": (2, 1),
 }
 _TABLE_WEIGHT = 2
+_SHARE_WEIGHT = 3  # a sentence with a percentage outlasts those around it
 _MOST_ADDRESSES = 4
 _MOST_NAMED = 6
 _SECTION_NUMBER = re.compile(r"^(\d+|[IVX]+)[.)]? ")
@@ -103,7 +104,8 @@ def _best_first(paper: Paper) -> list[Passage]:
         # A table or caption counts from its own start, wherever in a section it was printed.
         stands_alone = block.kind in ("table", "caption")
         run = block.id if stands_alone else block.section
-        rank[passage.number] = (tier, read[run] / (max(weight, _TABLE_WEIGHT) if stands_alone else weight))
+        weight = max(weight, _TABLE_WEIGHT) if stands_alone else weight * (_SHARE_WEIGHT if "%" in passage.text else 1)
+        rank[passage.number] = (tier, read[run] / weight)
         read[run] += len(passage.text)
     for passage in islice((passage for passage in paper.passages if has_address(passage.text)), _MOST_ADDRESSES):
         rank[passage.number] = (0, 0)  # that of the code is as often in a footnote or at the very end

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -9,6 +10,7 @@ from researchwiki.llm.mending import json_in
 from researchwiki.write.model.reply import read_reply
 from researchwiki.write.model.reply_schema import MOST, REPLY_SCHEMA
 from tests.support.model_bench import short_paper
+from tests.support.models import faithful_reply
 
 BY = Authorship(writer="claude", model="m")
 TLDR = '{"tldr": [{"cites": [1], "text": "Tides matter."}]}'
@@ -72,7 +74,6 @@ def test_mending_leaves_numbers_alone(text):
         f"<think>Use {{braces}}. {TLDR}",
         f'{{"tldr": []}}</think>{TLDR}',
         f"{TLDR}</think>",
-        TLDR[:-2],
         TLDR.replace("]}", "],}"),
     ],
 )
@@ -81,7 +82,17 @@ def test_json_is_found_inside_what_a_model_wraps_it_in(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "I would rather not.", "[1]", '{"answer": 1}', TLDR[:-9], '{"tldr":' + "[" * 9999 + "}"]
+    "text",
+    [
+        "",
+        "I would rather not.",
+        "[1]",
+        '{"answer": 1}',
+        TLDR[:-9],
+        TLDR[:-2],
+        TLDR[:-1] + ', "risk": [{"cites": [2], "te',
+        '{"tldr":' + "[" * 9999 + "}",
+    ],
 )
 def test_what_is_no_reply_is_a_plain_error(text):
     with pytest.raises(ValueError, match="none of the page's parts"):
@@ -95,12 +106,22 @@ def test_what_is_no_reply_is_a_plain_error(text):
         (r"$\alpha \times \beta = \frac{\nu}{\rho}$", r"$\alpha \times \beta = \frac{\nu}{\rho}$"),
         (r"3\times faster, 5\% less", r"3\times faster, 5\% less"),
         (r"risk \\(r_t\\) rises", "risk $r_t$ rises"),
+        ("it ends with a </think> token", "it ends with a </think> token"),
         (r"two\nlines", "two lines"),
     ],
 )
 def test_a_stray_quote_or_a_lone_backslash_costs_nothing(written, read_as):
     draft = read_text(f'{{"tldr": [{{"cites": [1], "text": "{written}"}}, {{"cites": [2], "text": "Next."}}]}}')
     assert [statement.text for statement in draft.statements] == [read_as, "Next."]
+
+
+def test_a_repair_that_would_lose_part_of_the_reply_is_no_repair():
+    reply = json.dumps(
+        faithful_reply({n: f"Line {n} says that it cannot work on a 5 inch screen." for n in range(1, 9)})
+    )
+    for place in re.finditer(" inch", reply):
+        mended = json_in(f'{reply[: place.start()]}"{reply[place.end() :]}', REPLY_SCHEMA)
+        assert not mended or json.dumps(mended).count("cites") == reply.count("cites")
 
 
 def test_code_copies_a_results_value_from_the_cell_that_it_points_at():
