@@ -1,36 +1,22 @@
-"""The properties at the top of a note. Every value stays text, so a title of `yes` or `1e3` is kept as it is."""
+"""What a note's properties say, as plain text and as a work's metadata."""
 
 import re
 from typing import Any
 
-import yaml
-
 from researchwiki.domain.identifiers import is_web_url
 from researchwiki.domain.source import Metadata
 from researchwiki.parse.fields import distinct, people, published_date
+from researchwiki.text.front_matter import read_as_text
 
 Properties = dict[str, tuple[str, ...]]
 
-_FRONT = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
-_PROPERTY = re.compile(r"^([\w-]+):[ \t]*(.*)", re.MULTILINE)
 _WIKILINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 
 
 def split_properties(text: str) -> tuple[Properties, str]:
-    """The properties by lower-case name, and the body. Prose between two rules is body."""
-    front = _FRONT.match(text)
-    if not front:
-        return {}, text
-    try:
-        loaded = yaml.load(front[1], yaml.BaseLoader) or {}
-    except (yaml.YAMLError, RecursionError):
-        loaded = None
-    if not isinstance(loaded, dict):
-        loaded = {name: value.strip().strip("\"'") for name, value in _PROPERTY.findall(front[1])}
-    is_prose = not any(re.fullmatch(r"[\w-]+(?: [\w-]+)?", name) for name in loaded) and front[1].strip()
-    if is_prose:
-        return {}, text
-    return {name.lower(): texts(value) for name, value in loaded.items()}, text[front.end() :]
+    """The properties by lower-case name, and the body."""
+    properties, body = read_as_text(text)
+    return {name.lower(): texts(value) for name, value in properties.items()}, body
 
 
 def texts(value: Any) -> tuple[str, ...]:

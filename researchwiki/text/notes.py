@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from researchwiki.text.front_matter import property_lines
+
 ID_PROPERTY = "researchwiki_id"
 
 _TICKED = re.compile(r"^[>\s]*?[-*+] \[[xX]\] (.*)", re.MULTILINE)
@@ -22,8 +24,7 @@ def encode(text: str, like: bytes | None = None) -> bytes:
 
 def property_text(note: str, name: str) -> str:
     """A one-line property, found even when a slip elsewhere has broken the YAML."""
-    front = note.partition("\n---")[0] if note.startswith("---") else ""
-    match = re.search(rf"""^["']?{name}["']?:[ \t]*(.*)""", front, re.MULTILINE | re.IGNORECASE)
+    match = re.search(rf"""^["']?{name}["']?:[ \t]*(.*)""", property_lines(note), re.MULTILINE | re.IGNORECASE)
     return match[1].partition(" #")[0].strip().strip("\"'") if match else ""
 
 

@@ -1,29 +1,8 @@
-"""A page's properties: splitting them off, reading them, and merging them key by key."""
+"""Merges a page's properties key by key."""
 
-import io
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
-
-
-def _yaml() -> YAML:
-    yaml = YAML()
-    yaml.preserve_quotes = True
-    yaml.width = 1_000_000
-    yaml.indent(mapping=2, sequence=4, offset=2)  # as Obsidian writes lists
-    return yaml
-
-
-def read_properties(front: str) -> dict[str, Any] | None:
-    """None when the YAML is broken."""
-    try:
-        properties = _yaml().load(front)
-    except (YAMLError, ValueError, RecursionError):
-        return None
-    if properties is None:
-        return {}
-    return properties if isinstance(properties, dict) else None
+from researchwiki.text.front_matter import read_for_editing, write_edited
 
 
 def merge_properties(base: str, theirs: str, ours: str) -> str | None:
@@ -32,15 +11,11 @@ def merge_properties(base: str, theirs: str, ours: str) -> str | None:
         return ours
     if ours == base:
         return theirs
-    old, merged, new = (read_properties(front) for front in (base, theirs, ours))
+    old, merged, new = (read_for_editing(front) for front in (base, theirs, ours))
     if old is None or merged is None or new is None:
         return None
     changed = [_merge_key(key, old, merged, new) for key in {**old, **new}]
-    if not any(changed):
-        return theirs
-    output = io.StringIO()
-    _yaml().dump(merged, output)
-    return output.getvalue()
+    return write_edited(merged) if any(changed) else theirs
 
 
 def _merge_key(key: str, old: dict[str, Any], merged: dict[str, Any], new: dict[str, Any]) -> bool:
