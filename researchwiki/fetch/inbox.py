@@ -10,11 +10,10 @@ from researchwiki.domain.base import Value
 from researchwiki.domain.identifiers import parse_arxiv_id
 from researchwiki.errors import RefusedAddress, SourceUnavailable, UnreadableFile
 from researchwiki.fetch.arrival import Arrival, Wanted, failing
-from researchwiki.fetch.arxiv import want_ids
+from researchwiki.fetch.kinds.note_files import NoteFiles
 from researchwiki.fetch.local import read_file
-from researchwiki.fetch.local_paths import walk, want_one
-from researchwiki.fetch.originals import NOTES
-from researchwiki.fetch.resolve import want_link
+from researchwiki.fetch.local_paths import folder_listing, walk, want_one
+from researchwiki.fetch.resolve import want_link, want_together
 from researchwiki.fetch.tools import WorkspaceTools
 from researchwiki.hashing import digest, sha256
 from researchwiki.store.files import read_value, write_value
@@ -49,21 +48,18 @@ class Inbox:
         for path in walk(self._tools.layout.vault / "inbox", self._tools):
             wanted += self._want_file(path, links)
         new = [link for link in links if self._is_new(digest(link))]
-        papers = {link: paper for link in new if (paper := parse_arxiv_id(link))}
-        for link, item in zip(papers, want_ids(list(papers.values()), self._tools), strict=True):
-            wanted.append(self._watched(item, digest(link)))
-        return wanted + [
-            self._watched(want_link(link, self._tools), digest(link)) for link in new if link not in papers
-        ]
+        by_link = want_together(new, self._tools)
+        by_link |= {link: want_link(link, self._tools) for link in new if link not in by_link}
+        return wanted + [self._watched(item, digest(link)) for link, item in by_link.items()]
 
     def note_taken(self) -> None:
         if (marks := (self._taken | self._seen) - self._unfinished) != self._taken:
             write_value(self._file, _Taken(marks=tuple(sorted(marks))))
 
     def _want_file(self, path: Path, links: dict[str, None]) -> list[Wanted]:
-        file = path / "index.yaml" if path.is_dir() else path
+        file = folder_listing(path) or path
         name = os.fsencode(file.relative_to(self._tools.layout.vault).as_posix()).hex()
-        is_note = path.suffix.lower() in NOTES
+        is_note = path.suffix.lower() in NoteFiles.suffixes
         marks = [digest(name, stamp(file))]
         # A file that is as we left it is not even opened. A note is, since a link in it may be unfinished.
         is_touched = self._is_new(marks[0])

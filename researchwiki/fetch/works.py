@@ -10,7 +10,7 @@ from researchwiki.domain.likeness import folded_title, is_same_work, shows_work
 from researchwiki.domain.source import Attempt, Metadata, Origin
 from researchwiki.errors import PaperNotFound, RefusedAddress, SourceUnavailable, UnreadableFile
 from researchwiki.fetch import catalogues
-from researchwiki.fetch.arrival import Arrival, Text, Wanted
+from researchwiki.fetch.arrival import Arrival, Text
 from researchwiki.fetch.tools import NO_TEXT, Tools
 from researchwiki.hashing import digest
 
@@ -18,10 +18,6 @@ ADD_THE_PDF = "Put its PDF in the vault's inbox folder, or run `researchwiki ing
 
 _LINKS_TRIED = 4  # of each service
 _WORDS_SEARCHED = 6  # the longest of a title, since punctuation and short words trip arXiv's search
-
-
-def want_doi(doi: str, tools: Tools) -> Wanted:
-    return Wanted(doi, partial(fetch_work, Metadata(doi=doi), tools), held_as=f"doi-text:{doi}", downloads=True)
 
 
 def fetch_work(work: Metadata, tools: Tools, links: Sequence[str] = (), *, typed: bool = False) -> Arrival:

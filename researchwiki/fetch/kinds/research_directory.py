@@ -4,21 +4,24 @@ import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import yaml
 
 from researchwiki.domain.identifiers import is_web_url, parse_arxiv_id, parse_doi, url_key
-from researchwiki.domain.source import Highlight, Metadata, Origin
+from researchwiki.domain.source import Highlight, Metadata
 from researchwiki.errors import PaperNotFound, UnreadableFile
 from researchwiki.fetch.arrival import Arrival, Wanted, failing
 from researchwiki.fetch.local import read_file
 from researchwiki.fetch.originals import parse_original
+from researchwiki.fetch.source_kind import SourceKind
 from researchwiki.fetch.tools import Tools
 from researchwiki.hashing import digest
 from researchwiki.store.layout import is_workspace
+from researchwiki.text.front_matter import read_as_text
 from researchwiki.text.plain import one_line, without_controls
 
+_ORIGINS = ("arxiv", "pdf", "web", "obsidian", "readwise", "youtube", "github", "notebooklm")  # that it may name
 _UNCHECKED = "> [!warning] Unchecked\n> Imported from ai-research-os. Nothing here was checked against a source.\n\n"
 # What a plugin would run, or Obsidian would load. An invisible space after each match disarms it.
 _LIVE = re.compile(
@@ -35,12 +38,27 @@ _LIVE = re.compile(
 _WIKILINK = re.compile(r"!?\[\[([^\[\]|#\\]*)(#[^\[\]|\\]*)?(?:(\\?\|)([^\[\]]*))?\]\]")
 
 
-def is_research_directory(folder: Path) -> bool:
-    has_layout = (folder / "index.yaml").is_file() and any((folder / name).is_dir() for name in ("raw", "wiki"))
-    return has_layout and not is_workspace(folder)
+class ResearchDirectories(SourceKind):
+    def claims_folder(self, folder: Path) -> Path | None:
+        index = folder / "index.yaml"
+        has_layout = index.is_file() and any((folder / name).is_dir() for name in ("raw", "wiki"))
+        return index if has_layout and not is_workspace(folder) else None
+
+    def want_folder(self, folder: Path, tools: Tools) -> list[Wanted]:
+        entries = _entries(folder, tools)
+        pages, wanted = _imported_pages(folder, tools), []
+        for number, entry in enumerate(entries, 1):
+            if title := isinstance(entry, dict) and _text(entry, "title"):
+                fetch = partial(_fetch, folder, entry, pages, tools)
+                wanted.append(Wanted(title, fetch, metadata=Metadata(title=title)))
+                pages = ()
+            else:
+                error = UnreadableFile(f"Source {number} has no title.", "Correct index.yaml.")
+                wanted.append(failing(str(folder), error))
+        return wanted
 
 
-def want_research_directory(folder: Path, tools: Tools) -> list[Wanted]:
+def _entries(folder: Path, tools: Tools) -> list[Any]:
     from researchwiki.parse.decoding import decode
 
     try:
@@ -50,14 +68,7 @@ def want_research_directory(folder: Path, tools: Tools) -> list[Wanted]:
     entries = index.get("sources") if isinstance(index, dict) else None
     if not entries or not isinstance(entries, list):
         raise UnreadableFile("Its index.yaml lists no sources.", "Add the files in its `raw` folder instead.")
-    pages, wanted = _imported_pages(folder, tools), []
-    for number, entry in enumerate(entries, 1):
-        if title := isinstance(entry, dict) and _text(entry, "title"):
-            wanted.append(Wanted(title, partial(_fetch, folder, entry, pages, tools), metadata=Metadata(title=title)))
-            pages = ()
-        else:
-            wanted.append(failing(str(folder), UnreadableFile(f"Source {number} has no title.", "Correct index.yaml.")))
-    return wanted
+    return entries
 
 
 def _fetch(folder: Path, entry: dict[str, Any], pages: tuple[tuple[str, str], ...], tools: Tools) -> Arrival:
@@ -81,7 +92,7 @@ def _listed(entry: dict[str, Any]) -> Arrival:
     place = _text(entry, "original_path") or _text(entry, "uri_full") or _text(entry, "title")
     url = next(filter(is_web_url, (_text(entry, "source_url"), place)), None)
     origin: Any = _text(entry, "origin").lower()
-    origin = origin if origin in get_args(Origin) else "web"
+    origin = origin if origin in _ORIGINS else "web"
     is_note = origin == "obsidian"
     paper = None if is_note else parse_arxiv_id(url or place)
     metadata = Metadata(
@@ -117,7 +128,6 @@ def _imported_pages(folder: Path, tools: Tools) -> tuple[tuple[str, str], ...]:
     from slugify import slugify
 
     from researchwiki.parse.decoding import decode
-    from researchwiki.parse.properties import split_properties
 
     directory = slugify(folder.resolve().name, max_length=30) or "research"
     uris = [path.relative_to(folder).as_posix() for path in sorted(folder.glob("wiki/**/*.md"))]
@@ -125,7 +135,7 @@ def _imported_pages(folder: Path, tools: Tools) -> tuple[tuple[str, str], ...]:
     pages = []
     for uri in uris:
         if (path := _file(folder, uri)) and (data := read_file(path, tools)).strip():
-            body = _WIKILINK.sub(partial(_relinked, names), split_properties(decode(data))[1].strip())
+            body = _WIKILINK.sub(partial(_relinked, names), read_as_text(decode(data))[1].strip())
             body = _LIVE.sub(lambda live: f"{live[0]}\u200b", without_controls(body))
             pages.append((f"imported/{directory}/{names[uri[:-3]]}.md", f"{_UNCHECKED}{body}\n"))
     return tuple(pages)

@@ -11,8 +11,10 @@ from researchwiki.domain.source import Metadata
 from researchwiki.errors import PaperNotFound, SourceUnavailable, UnreadableFile
 from researchwiki.fetch.arrival import Arrival
 from researchwiki.fetch.originals import parse_original
+from researchwiki.fetch.source_kind import SourceKind
 from researchwiki.fetch.tools import Tools
 from researchwiki.net.services import GITHUB
+from researchwiki.text.front_matter import read_as_text
 
 _REPOSITORY = re.compile(
     r"(?:https?://(?:www\.)?github\.com/|git@github\.com:)(?!(?:orgs|topics|features|about|settings)/)"
@@ -23,13 +25,19 @@ _DOC = re.compile(r"(?:docs?|documentation)/.+\.(?:md|markdown|mdx|rst|txt)", re
 _MOST_DOCS = 20  # with no key, GitHub answers 60 requests an hour
 
 
-def repository_of(url: str) -> str | None:
-    """`owner/name`."""
-    match = _REPOSITORY.fullmatch(url)
-    return match[1] if match else None
+class Repositories(SourceKind):
+    origin = "github"
+
+    def claims_address(self, url: str) -> str | None:
+        """`owner/name`."""
+        match = _REPOSITORY.fullmatch(url)
+        return match[1] if match else None
+
+    def fetch_address(self, name: str, tools: Tools) -> Arrival:
+        return _fetch_repository(name, tools)
 
 
-def fetch_repository(name: str, tools: Tools) -> Arrival:
+def _fetch_repository(name: str, tools: Tools) -> Arrival:
     try:
         about = tools.web.ask(GITHUB, f"/repos/{name}")
         parts = _texts(name, about.get("default_branch") or "HEAD", tools)
@@ -67,6 +75,5 @@ def _texts(name: str, branch: str, tools: Tools) -> list[str]:
 
 def _body(file: dict[str, Any]) -> str:
     from researchwiki.parse.decoding import decode
-    from researchwiki.parse.properties import split_properties
 
-    return split_properties(decode(base64.b64decode(file["content"])))[1].strip()
+    return read_as_text(decode(base64.b64decode(file["content"])))[1].strip()

@@ -1,8 +1,10 @@
 """The entries of a reference manager's export, each with its attached file or else an open copy."""
 
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from researchwiki.domain.identifiers import ArxivId, is_web_url, url_key
@@ -10,15 +12,34 @@ from researchwiki.domain.source import Metadata
 from researchwiki.errors import PaperNotFound, ResearchWikiError, SourceUnavailable, UnreadableFile
 from researchwiki.fetch.arrival import Arrival, Wanted, failing
 from researchwiki.fetch.arxiv import fetch_paper
+from researchwiki.fetch.kinds.web_addresses import fetch_url
 from researchwiki.fetch.local import read_file
+from researchwiki.fetch.source_kind import FileRole, SourceKind
 from researchwiki.fetch.tools import NO_TEXT, WorkspaceTools
-from researchwiki.fetch.web_pages import fetch_url
 from researchwiki.fetch.works import described, fetch_work
 from researchwiki.hashing import digest, sha256
-from researchwiki.parse.library_export import Entry, read_export
+
+if TYPE_CHECKING:
+    from researchwiki.parse.library_export import Entry
+
+_CSL_FIELD = re.compile(rb'"(?:issued|container-title|citation-key|DOI|family)"\s*:')
 
 
-def want_export(path: Path, data: bytes, tools: WorkspaceTools) -> list[Wanted]:
+class LibraryExports(SourceKind):
+    suffixes = (".bib", ".bibtex", ".biblatex", ".ris", ".json")
+    formats = ("BibTeX", "RIS", "CSL-JSON")
+    role = FileRole.LIBRARY
+
+    def want_file(self, path: Path, data: bytes, tools: WorkspaceTools) -> list[Wanted]:
+        return _want_entries(path, data, tools)
+
+    def passes_over(self, path: Path, data: bytes) -> bool:
+        return path.suffix.lower() == ".json" and not _CSL_FIELD.search(data[:100_000].replace(b"\0", b""))
+
+
+def _want_entries(path: Path, data: bytes, tools: WorkspaceTools) -> list[Wanted]:
+    from researchwiki.parse.library_export import Entry, read_export
+
     entries = read_export(data, path.suffix.lower())
     works = [entry.metadata for entry in entries if isinstance(entry, Entry)]
     missing = [ArxivId(work.arxiv_id) for work in works if work.arxiv_id and not _held_key(work, tools)]
@@ -38,7 +59,7 @@ def want_export(path: Path, data: bytes, tools: WorkspaceTools) -> list[Wanted]:
     return wanted
 
 
-def _want_entry(entry: Entry, folder: Path, paper: Metadata | None, tools: WorkspaceTools) -> Wanted:
+def _want_entry(entry: "Entry", folder: Path, paper: Metadata | None, tools: WorkspaceTools) -> Wanted:
     work = entry.metadata
     label = work.citation_key or work.title or work.doi or work.arxiv_id or work.source_url or ""
     key = f"entry:{digest(work.model_dump_json())}"
@@ -53,7 +74,7 @@ def _want_entry(entry: Entry, folder: Path, paper: Metadata | None, tools: Works
     return Wanted(label, fetch, key if held else None, work, downloads=not (held or attached))
 
 
-def _fetch_entry(entry: Entry, attached: Path | None, paper: Metadata | None, tools: WorkspaceTools) -> Arrival:
+def _fetch_entry(entry: "Entry", attached: Path | None, paper: Metadata | None, tools: WorkspaceTools) -> Arrival:
     work, attempts = entry.metadata, []
     if paper:
         work = paper.filled_from(work).replace(doi=work.doi or paper.doi)
@@ -96,7 +117,7 @@ def _from_web(work: Metadata, url: str, tools: WorkspaceTools) -> Arrival:
     return replace(page, metadata=work.filled_from(page.metadata))
 
 
-def _attached_pdf(entry: Entry, folder: Path) -> Path | None:
+def _attached_pdf(entry: "Entry", folder: Path) -> Path | None:
     """Where the export says, or beside it when the library has moved to another computer."""
     for name in entry.files:
         name = unquote(name.removeprefix("file://")) if name.startswith("file://") else name
