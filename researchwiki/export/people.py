@@ -11,7 +11,7 @@ _BODY = re.compile(
 _SUFFIX = re.compile(r",? (Jr\.?|Sr\.?|II|III)$")
 
 
-class Name(NamedTuple):
+class PersonName(NamedTuple):
     """A body, or a person with one name, has only `family`."""
 
     family: str
@@ -19,13 +19,13 @@ class Name(NamedTuple):
     suffix: str = ""
 
 
-def split_name(name: str) -> Name:
+def split_name(name: str) -> PersonName:
     """`Given Family`, where a word in lower case, such as `van`, begins the family name."""
     suffix = _SUFFIX.search(name)
     rest = name[: suffix.start()] if suffix else name
     words = rest.split()
     # Ai is also a name, so only the capitals mark a lab.
     if len(words) < 2 or any(found[0] != "Ai" for found in _BODY.finditer(rest)):
-        return Name(name)
+        return PersonName(name)
     start = next((n for n, word in enumerate(words) if n and word[0].islower()), len(words) - 1)
-    return Name(" ".join(words[start:]), " ".join(words[:start]), suffix[1] if suffix else "")
+    return PersonName(" ".join(words[start:]), " ".join(words[:start]), suffix[1] if suffix else "")

@@ -47,7 +47,7 @@ _SHARED_SUBJECT = 0.5
 
 
 @dataclass(frozen=True)
-class Assertion:
+class ClaimAssertion:
     text: str  # without "we find that"
     terms: tuple[str, ...]
     names: tuple[str, ...]  # in order, since "A beats B" is not "B beats A"
@@ -88,21 +88,21 @@ class Assertion:
     def stance(self) -> int:
         return 0 if self.negated else self.direction or 2
 
-    def may_merge(self, other: "Assertion") -> bool:
+    def may_merge(self, other: "ClaimAssertion") -> bool:
         """Different numbers, subjects or polarity never merge, however alike two sentences read."""
         if not self._has_subject_of(other) or self._swaps_a_word_of(other):
             return False
         return (self.numbers, self.stance, self.direction) == (other.numbers, other.stance, other.direction)
 
-    def opposes(self, other: "Assertion") -> bool:
+    def opposes(self, other: "ClaimAssertion") -> bool:
         return self._has_subject_of(other) and are_opposed(self.stance, other.stance)
 
-    def overlap(self, other: "Assertion") -> float:
+    def overlap(self, other: "ClaimAssertion") -> float:
         """Likeness by shared words, for when there is no embedding model."""
         ours, theirs = set(self.subject), set(other.subject)
         return 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)
 
-    def _has_subject_of(self, other: "Assertion") -> bool:
+    def _has_subject_of(self, other: "ClaimAssertion") -> bool:
         ours, theirs = self.subject, other.subject
         if not ours or not theirs or self.overlap(other) < _SHARED_SUBJECT:
             return False
@@ -117,7 +117,7 @@ class Assertion:
         )
         return opens_alike and is_same_agent and not is_reversed
 
-    def _names_occur_in(self, other: "Assertion") -> bool:
+    def _names_occur_in(self, other: "ClaimAssertion") -> bool:
         spelled = {name.replace("-", "").lower().removesuffix("s") for name in _NAME.findall(other.text)}
         return spelled.issuperset(self.names)
 
@@ -126,7 +126,7 @@ class Assertion:
         verb = next((place for place, term in enumerate(self.terms) if term in _UP | _DOWN), 0)
         return set(self.terms[:verb]) - _LIGHT - _KEPT
 
-    def _swaps_a_word_of(self, other: "Assertion") -> bool:
+    def _swaps_a_word_of(self, other: "ClaimAssertion") -> bool:
         """Embeddings find "accuracy" and "latency" alike in one frame. A true paraphrase changes the frame too."""
         ours, theirs = self.subject, other.subject
         return len(ours) == len(theirs) and 0 < sum(a != b for a, b in zip(ours, theirs, strict=True)) <= 2
@@ -141,7 +141,7 @@ def are_opposed(stance: int, other: int) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def assertion(claim: str) -> Assertion | None:
+def assertion(claim: str) -> ClaimAssertion | None:
     """None for a claim that is only about its own paper, such as "we release the code"."""
     text = " ".join(_FRAME.sub("", _CITATION.sub("", fold(claim))).split())
     if FIRST_PERSON.search(text) or _POINTS_BACK.search(text):
@@ -155,7 +155,7 @@ def assertion(claim: str) -> Assertion | None:
         for match in _NAME.finditer(text)
         if not (match[0][1:] if match.start() == 0 else match[0]).islower() and match[0].lower() not in STOP_WORDS
     )
-    return Assertion(
+    return ClaimAssertion(
         text=text,
         terms=terms,
         names=tuple(dict.fromkeys(names)),

@@ -16,7 +16,7 @@ from researchwiki.graph.claims.scores import Score, support
 from researchwiki.graph.concepts.meanings import Scope
 from researchwiki.graph.concepts.mentions import Saying
 from researchwiki.graph.conflicts.detection import UNSETTLED, Conflict
-from researchwiki.graph.results.result_rows import Row
+from researchwiki.graph.results.result_rows import ResultRow
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import About
 
@@ -33,7 +33,7 @@ _USES = re.compile(
 _DISTANCES = re.compile(r"\b(?:unlike|instead|whereas|while|not|in contrast|rather than)\b", re.IGNORECASE)
 
 
-class Edge(Value):
+class ClaimEdge(Value):
     type: EdgeType
     target: str
     claim: str | None = None
@@ -60,7 +60,7 @@ class Standing(Value):
 class Assessment(Value):
     valid: bool = True
     claims: tuple[Standing, ...] = ()
-    edges: tuple[Edge, ...] = ()
+    edges: tuple[ClaimEdge, ...] = ()
     rests_on_retracted: tuple[str, ...] = ()
 
 
@@ -139,7 +139,7 @@ class _Assessor:
         )
 
     def _standing(
-        self, noted: Noted, group: str | None, members: list[Member], fallen: list[Edge], *, valid: bool
+        self, noted: Noted, group: str | None, members: list[Member], fallen: list[ClaimEdge], *, valid: bool
     ) -> Standing:
         claim, settings = noted.claim, self._view.settings
         others = [member for member in members if member.source != self._id]
@@ -175,7 +175,7 @@ class _Assessor:
     def _is_valid(self, source_id: str) -> bool:
         return self._catalog.value("SELECT state FROM sources WHERE id = ?", source_id) not in INVALID
 
-    def _builds_on(self) -> Iterator[Edge]:
+    def _builds_on(self) -> Iterator[ClaimEdge]:
         """From the sentence that cites a work, and from the claims that name the work or are that sentence."""
         for target, title, saying in self._catalog.rows(
             "SELECT target, title, saying FROM edges CROSS JOIN sources ON id = target "
@@ -185,7 +185,7 @@ class _Assessor:
             citing = Saying.model_validate_json(saying) if saying else Saying(text="", evidence=())
             if not _DISTANCES.search(citing.text) and (_EXTENDS.search(citing.text) or _USES.search(citing.text)):
                 kind: EdgeType = "extends" if _EXTENDS.search(citing.text) else "depends_on"
-                yield Edge(type=kind, target=target, evidence=citing.evidence)
+                yield ClaimEdge(type=kind, target=target, evidence=citing.evidence)
             nickname, colon, _ = title.partition(": ")
             name = re.escape(nickname) if colon and len(nickname) > 2 else "(?!)"
             for claim in (noted.claim for noted in self._noted):
@@ -196,7 +196,7 @@ class _Assessor:
                 ):
                     yield _edge("depends_on", claim, target)
 
-    def _copies(self) -> Iterator[Edge]:
+    def _copies(self) -> Iterator[ClaimEdge]:
         """A baseline with the very number that its authors gave."""
         for target, body, _ in self._catalog.rows(
             "SELECT theirs.source, mine.body, min(mine.position) FROM results AS mine CROSS JOIN results AS theirs "
@@ -205,9 +205,9 @@ class _Assessor:
             "1",
             self._id,
         ):
-            yield Edge(type="depends_on", target=target, evidence=Row.model_validate_json(body).evidence)
+            yield ClaimEdge(type="depends_on", target=target, evidence=ResultRow.model_validate_json(body).evidence)
 
-    def _disputes(self) -> Iterator[Edge]:
+    def _disputes(self) -> Iterator[ClaimEdge]:
         for conflict in self._conflicts:
             for earlier, later in ((conflict.sides[a], conflict.sides[b]) for a, b in conflict.pairs):
                 own, other = (later, earlier) if later.source == self._id else (earlier, later)
@@ -216,18 +216,18 @@ class _Assessor:
                 is_null = [bool(side.claim and side.claim.null_result) for side in (own, other)]
                 claims = {"claim": own.claim and own.claim.id, "target_claim": other.claim and other.claim.id}
                 if is_null == [True, False] and _may_block(conflict):
-                    yield Edge(type="blocks", target=other.source, evidence=own.evidence, **claims)
+                    yield ClaimEdge(type="blocks", target=other.source, evidence=own.evidence, **claims)
                 elif own is later and conflict.status in UNSETTLED:
-                    yield Edge(type="refutes", target=other.source, evidence=own.evidence, **claims)
+                    yield ClaimEdge(type="refutes", target=other.source, evidence=own.evidence, **claims)
 
-    def _versions(self) -> Iterator[Edge]:
+    def _versions(self) -> Iterator[ClaimEdge]:
         for noted in self._noted:
             yield from (_edge("supersedes", noted.claim, self._id, earlier.id) for earlier in noted.supersedes)
 
 
-def _edge(kind: EdgeType, claim: Claim, target: str, target_claim: str | None = None) -> Edge:
+def _edge(kind: EdgeType, claim: Claim, target: str, target_claim: str | None = None) -> ClaimEdge:
     evidence = Saying.of(claim.text, claim.evidence).evidence
-    return Edge(type=kind, target=target, claim=claim.id, target_claim=target_claim, evidence=evidence)
+    return ClaimEdge(type=kind, target=target, claim=claim.id, target_claim=target_claim, evidence=evidence)
 
 
 def _may_block(conflict: Conflict) -> bool:

@@ -4,14 +4,14 @@ import json
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from researchwiki.graph.claims.assertion import Assertion, assertion
+from researchwiki.graph.claims.assertion import ClaimAssertion, assertion
 from researchwiki.graph.claims.claim_files import Likeness
 from researchwiki.store.catalog import Catalog
 
 
 class Candidate(NamedTuple):
-    ours: Assertion
-    theirs: Assertion
+    ours: ClaimAssertion
+    theirs: ClaimAssertion
     opposed: bool
 
 
@@ -40,7 +40,7 @@ def likenesses(pairs: Sequence[Candidate], measure: Measure, least: float) -> tu
     )
 
 
-def _filed_near(catalog: Catalog, ours: Assertion, source_id: str) -> list[str]:
+def _filed_near(catalog: Catalog, ours: ClaimAssertion, source_id: str) -> list[str]:
     return catalog.column(
         "SELECT min(text) FROM claim_keys CROSS JOIN claims USING (wording) "
         "WHERE key IN (SELECT value FROM json_each(?)) AND source != ? GROUP BY wording",

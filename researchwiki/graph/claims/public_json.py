@@ -13,7 +13,7 @@ from researchwiki.graph.claims.scores import Score
 from researchwiki.graph.conflicts.detection import UNPUBLISHED, Conflict, Side
 from researchwiki.graph.conflicts.differences import differences
 from researchwiki.graph.results.comparisons import tables
-from researchwiki.graph.results.result_rows import Row, lower_is_better
+from researchwiki.graph.results.result_rows import ResultRow, lower_is_better
 from researchwiki.store.catalog import Catalog
 
 Json = dict[str, Any]
@@ -95,7 +95,7 @@ def _score(score: Score) -> Json:
     return score.model_dump(mode="json")
 
 
-def _row(row: Row) -> Json:
+def _row(row: ResultRow) -> Json:
     return {"method": row.method, "value": row.value, "amount": row.amount, "setting": row.setting, "own": row.own}
 
 

@@ -22,7 +22,7 @@ _PLACES = {
 _VENUES = {"published": "published", "preprint": "preprint", "other": "no venue"}
 
 
-class Step(Value):
+class ScoreStep(Value):
     reason: str
     operation: Literal["times", "plus", "at most"]
     amount: float
@@ -30,7 +30,7 @@ class Step(Value):
 
 class Score(Value):
     value: int
-    steps: tuple[Step, ...] = ()
+    steps: tuple[ScoreStep, ...] = ()
 
     @classmethod
     def of(cls, start: float, *steps: tuple[str, Literal["times", "plus", "at most"], float]) -> "Score":
@@ -39,7 +39,7 @@ class Score(Value):
         for reason, operation, amount in steps:
             after = {"times": value * amount, "plus": value + amount, "at most": min(value, amount)}[operation]
             if after != value:
-                taken.append(Step(reason=reason, operation=operation, amount=round(amount, 3)))
+                taken.append(ScoreStep(reason=reason, operation=operation, amount=round(amount, 3)))
             value = after
         return cls(value=round(1000 * min(max(value, 0), 1)), steps=tuple(taken))
 

@@ -12,7 +12,7 @@ _DOMINANCE = 3  # how many times as often as all others together a meaning must 
 _MOST_ALIASES = 8
 
 
-class Usage(NamedTuple):
+class NameUsage(NamedTuple):
     """How many sources use one spelling for one term."""
 
     key: str
@@ -43,11 +43,11 @@ class _Partition:
         self._groups |= dict.fromkeys(joined, joined)
 
 
-def group_names(usages: list[Usage], decisions: Decisions) -> list[Group]:
+def group_names(usages: list[NameUsage], decisions: Decisions) -> list[Group]:
     """The concepts among names that are connected by aliases. Banned and ambiguous names are in none."""
     partition, ambiguous = _join(usages, decisions)
     banned = {key for ban in decisions.of("ban") for key in ban.keys}
-    grouped: dict[frozenset[str], list[Usage]] = defaultdict(list)
+    grouped: dict[frozenset[str], list[NameUsage]] = defaultdict(list)
     for usage in usages:
         grouped[partition.of(usage.head)].append(usage)
     return [
@@ -57,7 +57,7 @@ def group_names(usages: list[Usage], decisions: Decisions) -> list[Group]:
     ]
 
 
-def _join(usages: list[Usage], decisions: Decisions) -> tuple[_Partition, set[str]]:
+def _join(usages: list[NameUsage], decisions: Decisions) -> tuple[_Partition, set[str]]:
     split_off = _split_off(decisions)
     uses: Counter[str] = Counter()
     spelling: dict[str, str] = {}
@@ -98,7 +98,7 @@ def _split_off(decisions: Decisions) -> set[str]:
     return {name_key(split.to) for split in decisions.of("split") if not split.sources}
 
 
-def _describe(keys: frozenset[str], usages: list[Usage], decisions: Decisions) -> Group:
+def _describe(keys: frozenset[str], usages: list[NameUsage], decisions: Decisions) -> Group:
     heads: Counter[str] = Counter()
     kinds: Counter[str] = Counter()
     explained = {usage.head for usage in usages if usage.key != usage.head}

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from researchwiki.graph.concepts.concept_decisions import Decisions
-from researchwiki.graph.concepts.grouping import Group, Usage, group_names
+from researchwiki.graph.concepts.grouping import Group, NameUsage, group_names
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import EXPORTED_CONCEPTS, About
 
@@ -71,7 +71,7 @@ class ConceptLinker:
             "ON id = source WHERE head IN (SELECT value FROM json_each(?)) GROUP BY 1, 2, 3, 4, 5",
             keys,
         )
-        for group in group_names([Usage(*row) for row in usages], self.decisions):
+        for group in group_names([NameUsage(*row) for row in usages], self.decisions):
             self._store(group)
 
         after = dict(catalog.rows(f"SELECT key, concept FROM meanings WHERE {among}", self.scope, keys))

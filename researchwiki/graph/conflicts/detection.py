@@ -10,7 +10,7 @@ from researchwiki.graph.claims.assertion import are_opposed
 from researchwiki.graph.claims.claim_files import CaseRuling, Tick, Verdict, verdict_file
 from researchwiki.graph.claims.claim_rows import Noted
 from researchwiki.graph.claims.scope import DAY, View, standing
-from researchwiki.graph.results.result_rows import Row
+from researchwiki.graph.results.result_rows import ResultRow
 from researchwiki.hashing import digest
 from researchwiki.store.facts import About
 from researchwiki.store.files import read_value
@@ -42,7 +42,7 @@ class Side(Value):
     source: str
     date: str
     claim: Claim | None = None  # the statement of the source's page that says it, if one does
-    row: Row | None = None
+    row: ResultRow | None = None
 
     @property
     def evidence(self) -> tuple[Evidence, ...]:
@@ -79,7 +79,7 @@ def update_numeric(view: View, dataset: str, method: str) -> None:
         _ROWS_READ,
     )
     is_shared = len({source for source, _, _ in found}) > 1
-    reports = [(day, source, Row.model_validate_json(body)) for source, day, body in found if is_shared]
+    reports = [(day, source, ResultRow.model_validate_json(body)) for source, day, body in found if is_shared]
     reports.sort(key=lambda report: (report[2].metric_key, report[:2]))
     sides: list[Side] = []
     pairs = []
@@ -135,7 +135,7 @@ def update_prose(view: View, wording: str) -> None:
         _store(view, first, second, _prose_conflict(view, first, second) if other in opposed else None)
 
 
-def _differing(ours: list[Row], theirs: list[Row]) -> tuple[Row, Row] | None:
+def _differing(ours: list[ResultRow], theirs: list[ResultRow]) -> tuple[ResultRow, ResultRow] | None:
     """Two papers' values of one method, dataset and metric that nothing in their stated settings explains."""
     pairs = [(a, b) for a in ours for b in theirs if not a.conditions.clashes(b.conditions)]
     if any(_agree(a, b) for a, b in pairs):
@@ -150,7 +150,7 @@ def _differing(ours: list[Row], theirs: list[Row]) -> tuple[Row, Row] | None:
     return None
 
 
-def _agree(first: Row, second: Row) -> bool:
+def _agree(first: ResultRow, second: ResultRow) -> bool:
     gap, larger = abs(first.amount - second.amount), max(abs(first.amount), abs(second.amount))
     return gap <= max(first.step, second.step, _SMALLEST_GAP * larger, _SMALLEST_POINTS if larger > 10 else 0)
 

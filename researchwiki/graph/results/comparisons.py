@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from researchwiki.graph.claims.scope import DAY, View, standing
 from researchwiki.graph.concepts.meanings import SHARED_BY, Scope
-from researchwiki.graph.results.result_rows import Row, Setting, lower_is_better
+from researchwiki.graph.results.result_rows import ResultRow, Setting, lower_is_better
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import About
 
@@ -17,12 +17,12 @@ _SPELLINGS_READ = 20
 @dataclass
 class Entry:
     source: str
-    row: Row
+    row: ResultRow
     repeated_by: list[str] = field(default_factory=list)  # papers that print the same number as a baseline
 
 
 @dataclass(frozen=True)
-class Table:
+class SettingTable:
     setting: str  # empty for the rows that share no stated setting with another paper
     ranked: bool
     entries: list[Entry]
@@ -54,7 +54,7 @@ def update_comparison(view: View, dataset: str, metric: str) -> None:
         view.announce(About.RESULTS_ON, dataset)
 
 
-def tables(catalog: Catalog, scope: Scope, page: str) -> tuple[list[Table], int]:
+def tables(catalog: Catalog, scope: Scope, page: str) -> tuple[list[SettingTable], int]:
     """Only rows of one stated setting are ranked. Also returns how many older rows were left out."""
     test = page.partition(":")[2].split("-")
     where = f"FROM {standing('results', scope)} AND dataset = ? AND metric = ?"
@@ -62,7 +62,7 @@ def tables(catalog: Catalog, scope: Scope, page: str) -> tuple[list[Table], int]
         f"SELECT source, body, {DAY} {where} ORDER BY {DAY} DESC, source, position LIMIT ?", *test, MOST_ROWS
     )
     days = {source: day for source, _, day in found}
-    rows = [(source, Row.model_validate_json(body)) for source, body, _ in found]
+    rows = [(source, ResultRow.model_validate_json(body)) for source, body, _ in found]
 
     entries: dict[tuple[str, float], list[Entry]] = defaultdict(list)
     for source, row in sorted(rows, key=lambda pair: (not pair[1].own, days[pair[0]], pair[0])):
@@ -81,9 +81,9 @@ def tables(catalog: Catalog, scope: Scope, page: str) -> tuple[list[Table], int]
     for setting, alike in sorted(by_setting.items()):
         alike.sort(key=lambda entry: (sign * entry.row.amount, entry.row.method, entry.source))
         if any(setting) and len({entry.source for entry in alike}) >= SHARED_BY:
-            made.append(Table(alike[0].row.setting, True, alike))
+            made.append(SettingTable(alike[0].row.setting, True, alike))
         else:
             others += alike
     others.sort(key=lambda entry: (days[entry.source], entry.source), reverse=True)
-    made += [Table("", False, others)] if others else []
+    made += [SettingTable("", False, others)] if others else []
     return made, catalog.value(f"SELECT count(*) {where}", *test) - len(found)

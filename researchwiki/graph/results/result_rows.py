@@ -57,7 +57,7 @@ class Setting(NamedTuple):
         return any(ours and theirs and ours != theirs for ours, theirs in zip(self, other, strict=True))
 
 
-class Row(Value):
+class ResultRow(Value):
     """One number of one paper."""
 
     method: str
@@ -100,19 +100,19 @@ def read_setting(text: str) -> Setting:
     )
 
 
-def lower_is_better(metric: str, rows: Iterable[Row] = ()) -> bool:
+def lower_is_better(metric: str, rows: Iterable[ResultRow] = ()) -> bool:
     """What most of the rows say. Where they do not, the metric's name is all there is to go by."""
     lead = sum(1 if row.lower_is_better else -1 for row in rows if row.lower_is_better is not None)
     return lead > 0 if lead else bool(_LOWER_IS_BETTER.search(metric))
 
 
-def rows_of(source: Source, record: Record) -> list[Row]:
+def rows_of(source: Source, record: Record) -> list[ResultRow]:
     """A result that gives its baseline's value is two rows."""
     # An abbreviation of two or three letters means nothing outside its paper.
     names = {alias: term.name for term in record.terms for alias in term.aliases if len(alias) <= 3}
     rows = [row for result in record.results for row in _rows(source, result, names)]
     in_percent = {(row.dataset_key, row.metric_key) for row in rows if row.amount > 1 or "%" in row.value}
-    distinct: dict[object, Row] = {}
+    distinct: dict[object, ResultRow] = {}
     for row in rows:
         is_fraction = _IS_A_SHARE.search(row.metric) and (row.dataset_key, row.metric_key) not in in_percent
         scaled = row.replace(amount=round(100 * row.amount, 6), step=100 * row.step) if is_fraction else row
@@ -120,7 +120,7 @@ def rows_of(source: Source, record: Record) -> list[Row]:
     return list(distinct.values())
 
 
-def _rows(source: Source, result: Result, names: dict[str, str]) -> Iterator[Row]:
+def _rows(source: Source, result: Result, names: dict[str, str]) -> Iterator[ResultRow]:
     split = _SPLIT.search(result.dataset)
     dataset = _SPLIT.sub("", result.dataset).strip(" (),")
     dataset = _KNOWN.get(name_key(dataset)) or names.get(dataset, dataset)
@@ -145,7 +145,7 @@ def _rows(source: Source, result: Result, names: dict[str, str]) -> Iterator[Row
             method = f"{method} {size}"
             setting.remove(size)
         is_local = _UNNAMED.search(method) or is_general(method)
-        yield Row(
+        yield ResultRow(
             method=method[:_LONGEST],
             dataset=dataset[:_LONGEST],
             metric=metric[:_LONGEST],

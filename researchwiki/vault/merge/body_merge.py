@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from researchwiki.domain.edits import Offer, Overruled
-from researchwiki.vault.merge.lines import TICK, Block, pair_alike, split_blocks
+from researchwiki.vault.merge.body_blocks import TICK, BodyBlock, pair_alike, split_blocks
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class _Merge:
         self.successor, same_place = _follow(self.base, self.ours)  # base block -> ours
         # A block that the reader struck out stays out, wherever we would now put it.
         lost = [block for block in struck if block not in self.successor]
-        lost += [Block(item.text, section=item.section) for item in overruled]
+        lost += [BodyBlock(item.text, section=item.section) for item in overruled]
         self.successor |= pair_alike(lost, self._unclaimed())
         self.overruled = [block for block in lost if block not in self.successor]
         unclaimed = set(self._unclaimed())
@@ -51,7 +51,7 @@ class _Merge:
         before, after = self._insertions(slots)
         merged = list(before.get(None, ()))
         stands_for = {slot: block for block, slot in slots.items()}
-        waiting: list[Block] = []
+        waiting: list[BodyBlock] = []
         dropped_gap = ""
         for position, block in enumerate(self.theirs):
             # What the reader indented under a bullet stays with that bullet.
@@ -64,7 +64,7 @@ class _Merge:
                 dropped_gap = dropped_gap or block.gap
             else:
                 gap = self._gap_for(block, stands_for.get(block), dropped_gap, merged)
-                merged.append(Block(text, gap))
+                merged.append(BodyBlock(text, gap))
                 dropped_gap = ""
             waiting += after.get(block, ())
         offers = tuple(
@@ -78,7 +78,7 @@ class _Merge:
             tuple(dict.fromkeys(Overruled(section=block.section, text=block.text) for block in self.overruled)),
         )
 
-    def _find_edits(self, struck: list[Block]) -> dict[Block, Block]:
+    def _find_edits(self, struck: list[BodyBlock]) -> dict[BodyBlock, BodyBlock]:
         edited = pair_alike(struck, self.added)
         free = set(self.added) - set(edited.values())
         for old, new in _follow(self.base, self.theirs)[1].items():
@@ -86,16 +86,16 @@ class _Merge:
                 edited[old] = new
         return edited
 
-    def _unclaimed(self) -> list[Block]:
+    def _unclaimed(self) -> list[BodyBlock]:
         claimed = set(self.successor.values())
         return [block for block in self.ours if block not in claimed]
 
-    def _is_claimed_by_reader(self, old: Block) -> bool:
+    def _is_claimed_by_reader(self, old: BodyBlock) -> bool:
         """They ticked it or moved it to another section, so it is theirs to delete."""
         copy = self.kept[old]
         return bool(TICK.match(copy.text)) or copy.section != old.section
 
-    def _slots(self) -> dict[Block, Block]:
+    def _slots(self) -> dict[BodyBlock, BodyBlock]:
         """For each of our blocks that has a place on the reader's page, the block that holds that place."""
         slots = {
             new: slot for old, new in self.successor.items() if (slot := self.kept.get(old) or self.edited.get(old))
@@ -107,14 +107,14 @@ class _Merge:
         return slots | _pair_equal(self._unclaimed(), [block for block in staying if block not in taken])
 
     def _insertions(
-        self, slots: dict[Block, Block]
-    ) -> tuple[dict[Block | None, list[Block]], dict[Block, list[Block]]]:
+        self, slots: dict[BodyBlock, BodyBlock]
+    ) -> tuple[dict[BodyBlock | None, list[BodyBlock]], dict[BodyBlock, list[BodyBlock]]]:
         """Our new blocks, by the reader's block that they go before or after."""
-        before: dict[Block | None, list[Block]] = defaultdict(list)
-        after: dict[Block, list[Block]] = defaultdict(list)
+        before: dict[BodyBlock | None, list[BodyBlock]] = defaultdict(list)
+        after: dict[BodyBlock, list[BodyBlock]] = defaultdict(list)
         new = set(self._unclaimed())
-        previous: Block | None = None
-        section: list[Block] = []  # a new section goes below what the reader added to the one above
+        previous: BodyBlock | None = None
+        section: list[BodyBlock] = []  # a new section goes below what the reader added to the one above
         for block in self.ours:
             if block in slots:
                 previous = slots[block]
@@ -134,7 +134,7 @@ class _Merge:
             before[None] += section
         return before, after
 
-    def _text_for(self, block: Block, position: int) -> str | None:
+    def _text_for(self, block: BodyBlock, position: int) -> str | None:
         old = self.origin.get(block)
         if old is None:
             return block.text
@@ -155,7 +155,7 @@ class _Merge:
                 return True
         return False
 
-    def _gap_for(self, block: Block, ours: Block | None, dropped_gap: str, merged: list[Block]) -> str:
+    def _gap_for(self, block: BodyBlock, ours: BodyBlock | None, dropped_gap: str, merged: list[BodyBlock]) -> str:
         old = self.origin.get(block)
         if ours and old and block.gap == old.gap:
             position = self.ours.index(ours)
@@ -164,9 +164,9 @@ class _Merge:
         return block.gap or dropped_gap
 
 
-def _pair_equal(old: list[Block], new: list[Block]) -> dict[Block, Block]:
+def _pair_equal(old: list[BodyBlock], new: list[BodyBlock]) -> dict[BodyBlock, BodyBlock]:
     """Blocks with the same text: in the same section if possible, else anywhere."""
-    pairs: dict[Block, Block] = {}
+    pairs: dict[BodyBlock, BodyBlock] = {}
     for same_section in (True, False):
         taken = set(pairs.values())
         free = defaultdict(list)
@@ -179,10 +179,12 @@ def _pair_equal(old: list[Block], new: list[Block]) -> dict[Block, Block]:
     return pairs
 
 
-def _follow(old: list[Block], new: list[Block]) -> tuple[dict[Block, Block], dict[Block, Block]]:
+def _follow(
+    old: list[BodyBlock], new: list[BodyBlock]
+) -> tuple[dict[BodyBlock, BodyBlock], dict[BodyBlock, BodyBlock]]:
     """What each old block became: surely, and for the rest, what merely stands in its place."""
-    sure: dict[Block, Block] = {}
-    same_place: dict[Block, Block] = {}
+    sure: dict[BodyBlock, BodyBlock] = {}
+    same_place: dict[BodyBlock, BodyBlock] = {}
     for is_equal, before, now in _stretches(old, new):
         if is_equal:
             sure |= zip(before, now, strict=True)
@@ -198,7 +200,7 @@ def _follow(old: list[Block], new: list[Block]) -> tuple[dict[Block, Block], dic
     return sure, same_place
 
 
-def _stretches(old: list[Block], new: list[Block]) -> Iterator[tuple[bool, list[Block], list[Block]]]:
+def _stretches(old: list[BodyBlock], new: list[BodyBlock]) -> Iterator[tuple[bool, list[BodyBlock], list[BodyBlock]]]:
     keys = [[(block.section, block.key) for block in blocks] for blocks in (old, new)]
     for tag, i, j, k, m in SequenceMatcher(None, keys[0], keys[1], autojunk=False).get_opcodes():
         yield tag == "equal", old[i:j], new[k:m]

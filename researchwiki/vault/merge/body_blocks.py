@@ -19,7 +19,7 @@ _WORD = re.compile(r"\w+")
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
+class BodyBlock:
     text: str
     gap: str = ""  # the blank lines above it
     section: str = ""
@@ -51,7 +51,7 @@ class Block:
     def _words(self) -> list[str]:
         return _WORD.findall(_LINK.sub(" ", self.text).lower())
 
-    def likeness(self, other: "Block") -> float:
+    def likeness(self, other: "BodyBlock") -> float:
         """Above zero when the two say the same thing, or rest on the same evidence."""
         if self.key == other.key:
             return 3.0
@@ -67,15 +67,15 @@ class Block:
         enough = 0.3 if self._subject and other._subject else 0.6
         return wording if wording >= enough else 0.0
 
-    def could_replace(self, other: "Block") -> bool:
+    def could_replace(self, other: "BodyBlock") -> bool:
         return (self.section, self._shape) == (other.section, other._shape) and not self._is_about_another(other)
 
-    def _is_about_another(self, other: "Block") -> bool:
+    def _is_about_another(self, other: "BodyBlock") -> bool:
         """Two rows of a list may differ in little but the page that each is about."""
         return bool(self._subject and other._subject and self._subject != other._subject)
 
 
-def split_blocks(body: str) -> tuple[list[Block], str]:
+def split_blocks(body: str) -> tuple[list[BodyBlock], str]:
     """The blocks, and the blank lines after the last."""
     blocks, gap, section = [], "", ""
     for line in body.removesuffix("\n").split("\n") if body else ():
@@ -84,15 +84,15 @@ def split_blocks(body: str) -> tuple[list[Block], str]:
             continue
         if _HEADING.match(line):
             section = line.strip()
-        blocks.append(Block(line, gap, section))
+        blocks.append(BodyBlock(line, gap, section))
         gap = ""
     return blocks, gap
 
 
-def pair_alike(old: list[Block], new: list[Block]) -> dict[Block, Block]:
+def pair_alike(old: list[BodyBlock], new: list[BodyBlock]) -> dict[BodyBlock, BodyBlock]:
     """Each old block's likeliest version among the new, best matches first."""
     scores = [(-score, i, j) for i, a in enumerate(old) for j, b in enumerate(new) if (score := a.likeness(b))]
-    pairs: dict[Block, Block] = {}
+    pairs: dict[BodyBlock, BodyBlock] = {}
     taken = set()
     for _, i, j in sorted(scores):
         if old[i] not in pairs and j not in taken:
