@@ -15,7 +15,7 @@ from researchwiki.graph.concepts.concept_names import mention_pattern, name_key
 from researchwiki.render.citation import shown_snapshot
 from researchwiki.reports import no_progress
 from researchwiki.search.excerpts import excerpt
-from researchwiki.search.filters import find_source
+from researchwiki.search.named_source import public_source_id
 from researchwiki.search.query import search
 from researchwiki.search.refresh import Searchable, with_cache
 from researchwiki.search.request import Filters, Request
@@ -136,8 +136,7 @@ class Tools:
 
     def _file(self, name: str) -> SourceFile:
         def named(wiki: Searchable) -> str:
-            owner = find_source(wiki.cache, name[:LONGEST_TEXT], public=True)
-            return str(wiki.cache.value("SELECT id FROM owners WHERE number = ?", owner))
+            return public_source_id(wiki.cache, name[:LONGEST_TEXT])
 
         public = self._wiki.index().sources
         source_id = name if name in public else with_cache(self._root, named, no_progress)

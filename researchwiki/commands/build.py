@@ -8,6 +8,7 @@ from researchwiki.build.writing import writing
 from researchwiki.reports import BuildReport, Progress
 from researchwiki.store.lookup import find_source
 from researchwiki.store.page_bases import Bases
+from researchwiki.store.page_table import forget_page
 
 
 def build(root: Path, restore: Sequence[str], progress: Progress) -> BuildReport:
@@ -20,5 +21,5 @@ def build(root: Path, restore: Sequence[str], progress: Progress) -> BuildReport
             return report
         for page_id in deleted:
             Bases(stores.layout).delete(page_id)
-            stores.catalog.execute("DELETE FROM pages WHERE id = ?", page_id)
+            forget_page(stores.catalog, page_id)
         return compile_wiki(stores, progress)

@@ -5,30 +5,26 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import chain
 from pathlib import Path
-from urllib.parse import quote
 
-from researchwiki.build.pages.digests import digest_days, digest_id
-from researchwiki.build.steps import compile_wiki
 from researchwiki.build.writing import writing
-from researchwiki.domain.run import Run, Trouble
 from researchwiki.errors import InvalidRequest, PaperNotFound, SourceUnavailable, UnreadableFile
 from researchwiki.fetch.arrival import Wanted
 from researchwiki.fetch.inbox import Inbox
 from researchwiki.fetch.resolve import resolve, want_again
 from researchwiki.fetch.tools import Tools, WorkspaceTools
 from researchwiki.ingest.author import Author
-from researchwiki.ingest.claim_comparison import compare_claims
 from researchwiki.ingest.dry_run import plan_ingest
-from researchwiki.ingest.embedding import embed_sources
 from researchwiki.ingest.recheck.new_versions import VersionCheck
 from researchwiki.ingest.register import Registrar
+from researchwiki.ingest.run_steps import finish_run as finish_run
+from researchwiki.ingest.run_steps import running
 from researchwiki.ingest.scheduler import Scheduler
 from researchwiki.net.services import CROSSREF
-from researchwiki.reports import IngestReport, Problem, Progress, SourceSummary
+from researchwiki.reports import IngestReport, Problem, Progress
 from researchwiki.settings.writer_names import WriterName
 from researchwiki.store.call_log import CallLog
 from researchwiki.store.library import is_unwritten
-from researchwiki.store.run_journal import begin_run, end_run, next_run
+from researchwiki.store.run_journal import next_run
 from researchwiki.store.stores import Stores, reading
 
 
@@ -69,13 +65,13 @@ def ingest(root: Path, request: IngestRequest, progress: Progress) -> IngestRepo
         closing(WorkspaceTools(stores.settings, stores.clock, stores.library, private=request.private)) as tools,
     ):
         run = next_run(stores, "ingest")
-        audit = CallLog(stores.layout.audit, stores.clock, run.id)
-        author = Author(stores, audit, request.writer, request.max_cost, batch=request.batch or None)
+        call_log = CallLog(stores.layout.audit, stores.clock, run.id)
+        author = Author(stores, call_log, request.writer, request.max_cost, batch=request.batch or None)
         registrar = Registrar(stores, run.id, private=request.private, invented=request.invented)
         report = IngestReport(run=run.id, writer=author.name)
 
         progress("Finding sources" if request.sources else "Asking arXiv", 0, 0)
-        wanted, versions = _find(stores, tools, request, audit, report, progress)
+        wanted, versions = _find(stores, tools, request, call_log, report, progress)
         refetch, to_write = _unfinished(stores, tools, author, is_daily=request.is_daily)
         inbox = Inbox(tools) if request.is_daily else None
         wanted += (inbox.wanted() if inbox else []) + refetch
@@ -83,57 +79,20 @@ def ingest(root: Path, request: IngestRequest, progress: Progress) -> IngestRepo
             report.plan = plan_ingest(registrar, tools, author, wanted, to_write, report)
             return report
 
-        begin_run(stores, run)
-        scheduler = Scheduler(registrar, author, audit, progress)
-        scheduler.run(wanted, to_write)
-        if inbox:
-            inbox.note_taken()
-        versions.finish(stores)
-        _check_standing(stores, tools, scheduler, is_daily=request.is_daily)
-        finish_run(stores, scheduler, author, audit, run, report, progress)
+        with running(run, registrar, author, call_log, report, progress) as scheduler:
+            scheduler.run(wanted, to_write)
+            if inbox:
+                inbox.note_taken()
+            versions.finish(stores)
+            _check_standing(stores, tools, scheduler, is_daily=request.is_daily)
         return report
-
-
-def finish_run(
-    stores: Stores,
-    scheduler: Scheduler,
-    author: Author,
-    audit: CallLog,
-    run: Run,
-    report: IngestReport,
-    progress: Progress,
-) -> None:
-    report.problems += scheduler.problems
-    report.notes += compare_claims(stores, author.models, progress)
-    report.tasks = author.models.left
-    report.model_calls, report.cost_usd = author.calls, round(author.spent_usd, 6)
-    end_run(
-        stores,
-        run,
-        run.replace(
-            added=tuple(scheduler.added),
-            updated=tuple(scheduler.updated),
-            troubles=tuple(_trouble(problem) for problem in report.problems),
-            cost_usd=report.cost_usd,
-            month_cost_usd=round(audit.spent_this_month(), 6),
-        ),
-    )
-    built = compile_wiki(stores, progress)
-    report.problems += built.problems
-    report.notes += scheduler.notes + built.notes + embed_sources(stores.layout.root, progress)
-    report.added = [_summary(stores, source_id) for source_id in scheduler.added]
-    report.updated = [_summary(stores, source_id) for source_id in scheduler.updated]
-    report.unchanged = list(scheduler.unchanged)
-    newest_day = max(digest_days(stores.catalog), default="")
-    if path := stores.catalog.value("SELECT path FROM pages WHERE id = ?", digest_id(newest_day)):
-        report.digest_link = f"obsidian://open?path={quote(str(stores.layout.vault / path), safe='')}"
 
 
 def _find(
     stores: Stores,
     tools: WorkspaceTools,
     request: IngestRequest,
-    audit: CallLog,
+    call_log: CallLog,
     report: IngestReport,
     progress: Progress,
 ) -> tuple[list[Wanted], VersionCheck]:
@@ -141,7 +100,7 @@ def _find(
         return resolve(request.sources, tools), VersionCheck()
     from researchwiki.ingest.pick.picker import Picker
 
-    picker = Picker(stores, tools, None if request.dry_run else audit, report, progress)
+    picker = Picker(stores, tools, None if request.dry_run else call_log, report, progress)
     top = stores.settings.feed.top if request.top is None else request.top
     if request.is_search:
         return picker.search(request.query, request.start, request.end, top), VersionCheck()
@@ -178,22 +137,3 @@ def _unfinished(stores: Stores, tools: Tools, author: Author, *, is_daily: bool)
         elif step == "fetch":
             refetch.append(want_again(source, tools))
     return refetch, to_write
-
-
-def _trouble(problem: Problem) -> Trouble:
-    """What is stored names a file without its folder, so that the workspace stays portable."""
-    subject = Path(problem.source).name if Path(problem.source).is_absolute() else problem.source
-    return Trouble(subject=subject.encode(errors="replace").decode(), message=problem.message, hint=problem.hint)
-
-
-def _summary(stores: Stores, source_id: str) -> SourceSummary:
-    source, record = stores.library.source(source_id), stores.library.record(source_id)
-    return SourceSummary(
-        id=source.id,
-        title=source.title,
-        arxiv_id=source.metadata.arxiv_id,
-        page=stores.catalog.value("SELECT path FROM pages WHERE id = ?", source_id),
-        writer=record.provenance.writer if record else None,
-        score=source.pick.score if source.pick else None,
-        why=source.pick.reasons if source.pick else (),
-    )

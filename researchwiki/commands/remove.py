@@ -10,6 +10,7 @@ from researchwiki.errors import InvalidRequest, PaperNotFound
 from researchwiki.reports import Progress, RemoveReport
 from researchwiki.store.lookup import find_source
 from researchwiki.store.run_journal import begin_run, end_run, next_run
+from researchwiki.store.source_table import ids_added_by, last_run_that_added
 from researchwiki.store.stores import Stores, reading
 from researchwiki.store.tombstones import Tombstones
 
@@ -52,8 +53,8 @@ def _named(stores: Stores, names: Sequence[str]) -> list[str]:
 
 def _added_by(stores: Stores, run: str) -> list[str]:
     if run == "last":
-        run = stores.catalog.value("SELECT max(run) FROM sources") or run
-    ids = stores.catalog.column("SELECT id FROM sources WHERE run = ? ORDER BY id", run)
+        run = last_run_that_added(stores.catalog) or run
+    ids = ids_added_by(stores.catalog, run)
     if not ids and run not in stores.runs.stamps:
         raise PaperNotFound(f"No run called {run} added anything.", "Run ids are in log.md. `last` is the newest.")
     return ids

@@ -6,6 +6,7 @@ from pathlib import Path
 from researchwiki.feed.feed_files import read_rota, read_state
 from researchwiki.reports import Problem, StatusReport
 from researchwiki.settings.routing import writer_name
+from researchwiki.store import source_table
 from researchwiki.store.call_log import CallLog
 from researchwiki.store.stamps import stamps_under
 from researchwiki.store.stores import reading
@@ -16,19 +17,19 @@ def status(root: Path) -> StatusReport:
     with reading(root) as stores:
         catalog, layout = stores.catalog, stores.layout
         last, feed, rota = stores.runs.last_ingest(), read_state(layout.feed), read_rota(layout.feed)
-        waiting = catalog.column("SELECT id FROM sources WHERE state = 'needs_attention' ORDER BY added DESC, id")
+        waiting = source_table.ids_needing_attention(catalog)
         changes = {source_id: stores.library.source(source_id).history[-1] for source_id in waiting}
         return StatusReport(
             workspace=str(root),
             vault=str(layout.vault),
             topic=stores.settings.topic,
             writer=writer_name(stores.settings),
-            total_sources=catalog.value("SELECT count(*) FROM sources"),
+            total_sources=source_table.source_count(catalog),
             total_wiki_pages=len(stamps_under(layout.vault / "wiki", (".md",))),
-            states=dict(catalog.rows("SELECT state, count(*) FROM sources GROUP BY state")),
-            writers=dict(catalog.rows("SELECT writer, count(*) FROM sources WHERE writer IS NOT NULL GROUP BY writer")),
+            states=source_table.counts_by_state(catalog),
+            writers=source_table.counts_by_writer(catalog),
             pending=len(stores.library.due(date.max)),
-            held_back=catalog.value("SELECT coalesce(sum(held_back), 0) FROM sources"),
+            held_back=sum(source_table.held_back_counts(catalog).values()),
             needs_attention=[
                 *(Problem(source_id, error.message, error.hint) for source_id, error in stores.library.damaged.items()),
                 *(Problem(source_id, change.reason, change.remedy) for source_id, change in changes.items()),

@@ -12,10 +12,11 @@ from researchwiki.errors import ConfigError, ModelError, ModelRefused, SourceUna
 from researchwiki.graph.claims.claim_files import Neighbours, Verdict, neighbours_file, verdict_file
 from researchwiki.graph.claims.claim_linker import ClaimLinker
 from researchwiki.graph.claims.proposals import Candidate, Measure, candidates, likenesses
-from researchwiki.graph.conflicts.detection import Conflict
+from researchwiki.graph.review_queries import proposed_conflict_ids, stored_conflict
 from researchwiki.llm.faults import Malformed, Waiting
 from researchwiki.reports import Progress
 from researchwiki.store.files import write_value
+from researchwiki.store.source_table import touched_ids_changed_since
 from researchwiki.store.stores import Stores
 
 if TYPE_CHECKING:
@@ -38,11 +39,7 @@ def compare_claims(stores: Stores, models: "Models", progress: Progress) -> list
     linker = ClaimLinker(stores.library, settings)
     with catalog.transaction():
         linker.note()
-        recent = catalog.column(
-            "SELECT id FROM touched CROSS JOIN sources ON id = substr(fact, 8) "
-            "WHERE fact GLOB 'source:*' AND changed >= ? ORDER BY id",
-            (stores.clock.now() - _RECENT).isoformat(),
-        )
+        recent = touched_ids_changed_since(catalog, stores.clock.now() - _RECENT)
         notes = _propose(stores, {source_id: candidates(catalog, source_id) for source_id in recent}, progress)
         if model is None:
             return notes
@@ -84,12 +81,10 @@ def _judge(stores: Stores, model: "Model", progress: Progress) -> list[str]:
     from researchwiki.write.model.dispute import Quoted, dispute_task, read_finding
 
     most, asked = stores.settings.claims.judged_per_run, 0
-    for conflict_id, body in stores.catalog.rows(
-        "SELECT id, body FROM conflicts WHERE scope = 'all' AND status = 'proposed' ORDER BY since DESC, id"
-    ):
+    for conflict_id in proposed_conflict_ids(stores.catalog):
         if asked >= most:
             break
-        path, conflict = verdict_file(stores.layout, conflict_id), Conflict.model_validate_json(body)
+        path, conflict = verdict_file(stores.layout, conflict_id), stored_conflict(stores.catalog, conflict_id)
         pairs = ([conflict.sides[place] for place in pair] for pair in conflict.pairs)
         private = {source_id for source_id in conflict.sources if stores.library.source(source_id).private}
         sides = min(pairs, key=lambda pair: any(side.source in private for side in pair))

@@ -10,6 +10,7 @@ from researchwiki.fetch.tools import Tools
 from researchwiki.ingest.author import Author
 from researchwiki.ingest.register import Registrar
 from researchwiki.reports import IngestReport, Plan, Problem, SourceSummary
+from researchwiki.store.page_table import page_path
 from researchwiki.vault.file_names import page_name
 
 _PARSE_SECONDS = 2.0
@@ -35,7 +36,7 @@ def plan_ingest(
             picks.append(_pick(registrar, item))
             downloads += item.downloads
     for source_id in to_write:
-        page = stores.catalog.value("SELECT path FROM pages WHERE id = ?", source_id)
+        page = page_path(stores.catalog, source_id)
         picks.append(SourceSummary(source_id, stores.library.source(source_id).title, page=page, why=("unfinished",)))
 
     seconds, cost = max(downloads * tools.arxiv.delay if downloads else 0, len(picks) * _PARSE_SECONDS), 0.0

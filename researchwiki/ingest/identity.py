@@ -6,6 +6,7 @@ from researchwiki.domain.source import Metadata, Source
 from researchwiki.fetch.arrival import Arrival
 from researchwiki.hashing import digest
 from researchwiki.store.library import Library
+from researchwiki.store.source_table import ids_with_key
 
 _DESCRIBED = ("file:", "entry:")  # keys of what came with a title of its own, and was not only fetched from a URL
 
@@ -21,7 +22,7 @@ def find_source(library: Library, arrival: Arrival) -> Source | None:
         return library.source(known)
     for key in (*(key for key in arrival.keys if key not in certain), _title_key(arrival.metadata)):
         fits = _fits_by_url if key.startswith("url:") else _fits_by_title
-        for source_id in library.catalog.column("SELECT source FROM keys WHERE key = ?", key):
+        for source_id in ids_with_key(library.catalog, key):
             if fits(source := library.source(source_id), arrival):
                 return source
     return None

@@ -5,6 +5,7 @@ import difflib
 from researchwiki.domain.identifiers import parse_arxiv_id, parse_doi
 from researchwiki.errors import PaperNotFound
 from researchwiki.store.library import Library
+from researchwiki.store.source_table import ids_titled
 
 
 def find_source(library: Library, name: str) -> str:
@@ -15,9 +16,9 @@ def find_source(library: Library, name: str) -> str:
     keys = [f"path:{name}", *([f"arxiv:{paper.id}"] if paper else []), *([f"doi:{doi}"] if doi else [])]
     if found := library.find(keys):
         return found
-    titled = library.catalog.column("SELECT id FROM sources WHERE title = ? COLLATE NOCASE", name)
+    titled = ids_titled(library.catalog, name)
     if len(titled) == 1:
-        return str(titled[0])
+        return titled[0]
     ids = library.ids()
     near = titled or [i for i in ids if name.lower() in i][:3] or difflib.get_close_matches(name.lower(), ids)
     raise PaperNotFound(

@@ -2,6 +2,7 @@
 
 from researchwiki.domain.run import Run
 from researchwiki.store.call_log import CallLog
+from researchwiki.store.source_table import ids_added_by, ids_updated_by
 from researchwiki.store.stores import Stores
 from researchwiki.store.tombstones import Tombstones
 
@@ -40,15 +41,12 @@ def _cut_short(stores: Stores) -> Run | None:
     """The unfinished run with what it had done, if it had done anything."""
     if not (run := stores.runs.unfinished()):
         return None
-    since = run.started.isoformat()
-    audit = CallLog(stores.layout.audit, stores.clock)
+    call_log = CallLog(stores.layout.audit, stores.clock)
     run = run.replace(
-        added=tuple(stores.catalog.column("SELECT id FROM sources WHERE run = ? ORDER BY id", run.id)),
-        updated=tuple(
-            stores.catalog.column("SELECT id FROM sources WHERE run != ? AND changed >= ? ORDER BY id", run.id, since)
-        ),
+        added=tuple(ids_added_by(stores.catalog, run.id)),
+        updated=tuple(ids_updated_by(stores.catalog, run.id, run.started)),
         removed=tuple(stone.id for stone in Tombstones(stores.layout).all() if stone.removed >= run.started),
-        cost_usd=round(audit.spent_by(run.id), 6),
-        month_cost_usd=round(audit.spent_this_month(), 6),
+        cost_usd=round(call_log.spent_by(run.id), 6),
+        month_cost_usd=round(call_log.spent_this_month(), 6),
     )
     return run if run.added or run.updated or run.removed or run.cost_usd else None

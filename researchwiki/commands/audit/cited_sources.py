@@ -13,7 +13,10 @@ from researchwiki.domain.identifiers import is_web_url, parse_arxiv_id, parse_do
 from researchwiki.domain.likeness import folded_title, identifiers_differ, surnames
 from researchwiki.domain.source import Metadata
 from researchwiki.export.citation_keys import sources_by_key
+from researchwiki.graph.concepts.concept_lookup import is_public_concept
+from researchwiki.graph.source_lookup import ids_by_snapshot
 from researchwiki.ingest.identity import identity_keys
+from researchwiki.store import source_table
 from researchwiki.store.files import read_if_present
 from researchwiki.store.stamps import stamps_under
 from researchwiki.store.stores import Stores
@@ -48,14 +51,10 @@ class CitedSources:
         if not (name := _note_name(citation)):
             return True
         if self._hidden or folder is None:  # whether a file exists could tell of a private source
-            return self._is_a_public_concept(name)
+            return is_public_concept(self._library.catalog, name)
         file = target.partition("#")[0]
         is_beside = any(os.path.exists(folder / f"{file}{end}") for end in ("", ".md"))  # noqa: PTH110 (long names)
         return is_beside or _folded(name) in self._files
-
-    def _is_a_public_concept(self, name: str) -> bool:
-        sql = "SELECT 1 FROM concepts WHERE scope = 'public' AND name = ? COLLATE NOCASE"
-        return bool(self._library.catalog.value(sql, name))
 
     def _by_key(self, key: str) -> str | None:
         return self._keys.get(key.casefold()) or (key if key in self._library else self._identified(key))
@@ -98,8 +97,7 @@ class CitedSources:
 
     @cached_property
     def _snapshots(self) -> dict[str, str]:
-        sql = "SELECT json_extract(outline, '$.snapshots[0].name'), source FROM gists"
-        return {name: source_id for name, source_id in self._library.catalog.rows(sql) if name}
+        return ids_by_snapshot(self._library.catalog)
 
     @cached_property
     def _titles(self) -> dict[str, list[str]]:
@@ -111,7 +109,7 @@ class CitedSources:
 
     def _by_title(self, *, short: bool) -> dict[str, list[str]]:
         titles = defaultdict(list)
-        for source_id, title in self._library.catalog.rows("SELECT id, title FROM sources ORDER BY ingested, id"):
+        for source_id, title in source_table.titles(self._library.catalog).items():
             if source_id not in self._hidden and (key := folded_title((short_title(title) or "") if short else title)):
                 titles[key].append(source_id)
         return titles

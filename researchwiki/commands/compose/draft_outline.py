@@ -1,12 +1,12 @@
 """Arranges the published statements of some sources under the headings of a survey or a comparison."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from researchwiki.domain.draft import Heading
 from researchwiki.domain.record import Evidence, Record
+from researchwiki.graph.concepts.concept_lookup import main_public_concepts
 from researchwiki.graph.concepts.explanations import Citation
 from researchwiki.search.index_terms import name_key, terms_of
 from researchwiki.store.catalog import Catalog
@@ -114,15 +114,9 @@ def _themes(catalog: Catalog, topic: str, works: Sequence[Work]) -> dict[str, li
 
 def _concepts_of(catalog: Catalog, source_id: str, topic: str) -> list[str]:
     # The public scope, because a draft is for others to read.
-    rows = catalog.rows(
-        "SELECT name, aliases FROM mentions CROSS JOIN meanings ON meanings.scope = 'public' AND key = head "
-        "CROSS JOIN concepts ON concepts.scope = 'public' AND id = concept "
-        "WHERE source = ? AND kind IN ('concept', 'method') ORDER BY position LIMIT ?",
-        source_id,
-        _MAIN_CONCEPTS,
-    )
+    concepts = main_public_concepts(catalog, source_id, _MAIN_CONCEPTS)
     own = set(terms_of(topic))
-    others = (name for name, aliases in rows if not any({*terms_of(n)} <= own for n in [name, *json.loads(aliases)]))
+    others = (name for name, aliases in concepts if not any({*terms_of(n)} <= own for n in [name, *aliases]))
     return list(dict.fromkeys(others))
 
 

@@ -1,7 +1,6 @@
 """`concept merge`, `split`, `rename`, `ban`, `undo` and `list`: the reader's say in what counts as a concept."""
 
 import difflib
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,25 +9,28 @@ from researchwiki.build.steps import compile_wiki
 from researchwiki.build.writing import writing
 from researchwiki.errors import InvalidRequest
 from researchwiki.graph.concepts.concept_decisions import Decision, Decisions
+from researchwiki.graph.concepts.concept_lookup import (
+    ConceptSummary,
+    concept_meant_by,
+    concept_pages,
+    concepts_by_size,
+    fullest_spelling,
+    keys_meaning,
+    names_by_concept,
+    names_used_by,
+)
 from researchwiki.graph.concepts.concept_names import name_key
 from researchwiki.reports import Problem, no_progress
 from researchwiki.store.catalog import Catalog
+from researchwiki.store.facts import About
 from researchwiki.store.files import move_file
 from researchwiki.store.lookup import find_source
+from researchwiki.store.page_table import page_path
 from researchwiki.store.stores import Stores, reading
 from researchwiki.text.plain import one_line
 from researchwiki.vault.file_names import folded, page_name
 
 _LONGEST_NAME = 100
-
-
-@dataclass(frozen=True)
-class ConceptSummary:
-    name: str
-    aliases: list[str]
-    kind: str
-    papers: int
-    page: str | None  # relative to the vault
 
 
 @dataclass
@@ -69,21 +71,14 @@ class Found:
 def find_concept(catalog: Catalog, name: str) -> Found:
     """By its page's file name, its own name, an alias or its id."""
     key = name_key(name)
-    rows = catalog.rows(
-        "SELECT id, name, coalesce(target, '') FROM concepts LEFT JOIN pages USING (id) WHERE scope = 'all'"
-    )
-    page = next((row[0] for row in rows if name in row), None)
-    page = page or next((row[0] for row in rows if key in (name_key(row[1]), name_key(row[2]))), None)
-    page = page or catalog.value("SELECT concept FROM meanings WHERE scope = 'all' AND key = ?", key)
-    keys = catalog.column("SELECT key FROM meanings WHERE scope = 'all' AND concept = ?", page) or [key]
-    # A spelled-out name, since an abbreviation may come to mean something else.
-    spelling = catalog.value(
-        "SELECT text FROM spellings WHERE key IN (SELECT value FROM json_each(?)) "
-        "GROUP BY text ORDER BY max(key = head) DESC, instr(text, ' ') = 0, count(*) DESC, text",
-        json.dumps(keys),
-    )
+    concepts = concept_pages(catalog)
+    named = (each.id for each in concepts if name in (each.id, each.name, each.target))
+    alike = (each.id for each in concepts if key in (name_key(each.name), name_key(each.target)))
+    page = next(named, None) or next(alike, None) or concept_meant_by(catalog, key)
+    keys = (keys_meaning(catalog, page) if page else []) or [key]
+    spelling = fullest_spelling(catalog, keys)
     if spelling is None:
-        names = {row[1].casefold(): row[1] for row in rows}
+        names = {each.name.casefold(): each.name for each in concepts}
         near = [names[match] for match in difflib.get_close_matches(name.casefold(), names)]
         hint = f"Did you mean {' or '.join(near)}?" if near else "`researchwiki concept list` shows the concepts."
         raise InvalidRequest(f"No source names a concept called {name}.", hint)
@@ -92,16 +87,12 @@ def find_concept(catalog: Catalog, name: str) -> Found:
 
 def list_concepts(root: Path) -> ConceptsReport:
     with reading(root) as stores:
-        is_linked = not stores.catalog.touched("source")
+        is_linked = not stores.catalog.touched(About.SOURCE)
     with (reading if is_linked else writing)(root) as stores:
         if not is_linked:
             compile_wiki(stores, no_progress)
-        rows = stores.catalog.rows(
-            "SELECT name, aliases, kind, papers, path FROM concepts LEFT JOIN pages USING (id) WHERE scope = 'all' "
-            "ORDER BY papers DESC, name"
-        )
         return ConceptsReport(
-            [ConceptSummary(name, json.loads(aliases), *rest) for name, aliases, *rest in rows],
+            concepts_by_size(stores.catalog),
             [str(decision) for decision in Decisions.load(stores.layout).made],
         )
 
@@ -140,9 +131,8 @@ def rename(root: Path, name: str, new_name: str) -> DecisionReport:
     def decide(stores: Stores) -> Decision:
         found, key = find_concept(stores.catalog, name), name_key(_checked(new_name))
         page = found.page_or_fail()
-        keys = stores.catalog.column("SELECT key FROM meanings WHERE scope = 'all' AND concept != ?", page)
-        names = stores.catalog.column("SELECT name FROM concepts WHERE scope = 'all' AND id != ?", page)
-        if key in {*keys, *map(name_key, names)}:
+        names = [other for other_page, other in names_by_concept(stores.catalog).items() if other_page != page]
+        if concept_meant_by(stores.catalog, key) not in (None, page) or key in map(name_key, names):
             raise InvalidRequest(f"{new_name} names another concept.", "To join the two, use `concept merge`.")
         return Decision(action="rename", names=(found.spelling,), to=one_line(new_name))
 
@@ -174,8 +164,7 @@ def _split_by_source(stores: Stores, found: Found, other: str, sources: Sequence
     ids = tuple(dict.fromkeys(find_source(stores.library, source) for source in sources))
     names = []
     for source_id in ids:
-        used = stores.catalog.rows("SELECT head, names FROM mentions WHERE source = ?", source_id)
-        own = [json.loads(own_names)[0] for head, own_names in used if head in found.keys]
+        own = [name for key, name in names_used_by(stores.catalog, source_id).items() if key in found.keys]
         if not own:
             raise InvalidRequest(f"{source_id} does not name {found.spelling}.", "Its page lists those that do.")
         names += own
@@ -197,12 +186,12 @@ def _decide(root: Path, decide: Callable[[Stores], Decision]) -> DecisionReport:
 
 
 def _apply(stores: Stores, made: list[Decision], report: DecisionReport) -> DecisionReport:
-    names = "SELECT id, name FROM concepts WHERE scope = 'all'"
-    before = dict(stores.catalog.rows(names))
+    before = names_by_concept(stores.catalog)
     Decisions(made=tuple(made)).save(stores.layout)
     built = compile_wiki(stores, no_progress)
     report.problems, report.notes = built.problems, built.notes
-    renamed = [(page, name) for page, name in stores.catalog.rows(names) if before.get(page, name) != name]
+    after = names_by_concept(stores.catalog)
+    renamed = [(page, name) for page, name in after.items() if before.get(page, name) != name]
     if [page for page, name in renamed if _rename_file(stores, page, name)]:
         report.problems = compile_wiki(stores, no_progress).problems
     return report
@@ -210,7 +199,7 @@ def _apply(stores: Stores, made: list[Decision], report: DecisionReport) -> Deci
 
 def _rename_file(stores: Stores, page_id: str, name: str) -> bool:
     """Renames the page in its folder, as the reader could in Obsidian. The next compilation mends our links."""
-    path = stores.catalog.value("SELECT path FROM pages WHERE id = ?", page_id)
+    path = page_path(stores.catalog, page_id)
     if path is None:
         return False
     file = stores.layout.vault / path

@@ -9,6 +9,7 @@ from researchwiki.commands.concept.decide import find_concept
 from researchwiki.commands.drafting import Drafter, fitting
 from researchwiki.domain.run import Run
 from researchwiki.errors import InvalidRequest
+from researchwiki.graph.concepts.concept_lookup import concept_quotes
 from researchwiki.graph.concepts.explanations import (
     SYNTHESIS,
     Citation,
@@ -18,7 +19,7 @@ from researchwiki.graph.concepts.explanations import (
     save_explanation,
 )
 from researchwiki.graph.concepts.meanings import SHARED_BY, Scope
-from researchwiki.graph.concepts.mentions import Saying
+from researchwiki.graph.source_lookup import most_cited_ids
 from researchwiki.llm.faults import Waiting
 from researchwiki.llm.models import Models
 from researchwiki.llm.prompts import load_prompts
@@ -26,6 +27,7 @@ from researchwiki.llm.tokens import estimate_tokens
 from researchwiki.reports import Progress, WaitingTask
 from researchwiki.settings.writer_names import WriterName
 from researchwiki.store.call_log import CallLog
+from researchwiki.store.page_table import page_path
 from researchwiki.store.stores import Stores
 from researchwiki.write.model.explainer import sentences_task
 
@@ -64,8 +66,8 @@ def explain(root: Path, request: ExplainRequest, progress: Progress) -> ExplainR
     with writing(root) as stores:
         now, prompts = stores.clock.now(), load_prompts(root).explain
         run = Run(id=stores.runs.new_id(now.astimezone(stores.clock.zone)), command="explain", started=now)
-        audit = CallLog(stores.layout.audit, stores.clock, run.id)
-        models = Models(stores.layout, stores.settings, audit, request.writer, request.max_cost)
+        call_log = CallLog(stores.layout.audit, stores.clock, run.id)
+        models = Models(stores.layout, stores.settings, call_log, request.writer, request.max_cost)
         if not (model := models.for_kind("explain")):
             raise InvalidRequest("Explaining needs a model.", "Set ANTHROPIC_API_KEY, or add --writer ollama.")
         compile_wiki(stores, progress)
@@ -91,7 +93,7 @@ def explain(root: Path, request: ExplainRequest, progress: Progress) -> ExplainR
         task = sentences_task("explain", file_stem(page), prompts.system, template, name, quotes, sources)
         estimate = model.estimate(task.tokens, _TYPICAL_REPLY_TOKENS).cost_usd
         estimate += sum(critic.estimate(*_TYPICAL_CHECK).cost_usd for critic in models.critics(model)[:1])
-        path = stores.catalog.value("SELECT path FROM pages WHERE id = ?", page)
+        path = page_path(stores.catalog, page)
         report = ExplainReport(path, len(sources), round(estimate, 4), request.dry_run)
         if request.dry_run:
             return report
@@ -118,52 +120,25 @@ def explain(root: Path, request: ExplainRequest, progress: Progress) -> ExplainR
         report.sentences = [sentence.text for sentence in passed]
         report.held_back = {sentence.text: sentence.reasons for sentence in held_back}
         if models.calls:
-            stores.runs.save(run.replace(cost_usd=report.cost_usd, month_cost_usd=round(audit.spent_this_month(), 6)))
+            stores.runs.save(
+                run.replace(cost_usd=report.cost_usd, month_cost_usd=round(call_log.spent_this_month(), 6))
+            )
         compile_wiki(stores, progress)
         return report
 
 
 def _concept_material(stores: Stores, page: str, scope: Scope) -> tuple[str, list[Citation]]:
-    """The concept's name in this scope, and the quotes of the papers that make most of it."""
-    found = stores.catalog.rows(
-        "SELECT concepts.id, name, sources FROM meanings AS own "
-        "CROSS JOIN meanings AS seen ON seen.scope = ?2 AND seen.key = own.key "
-        "CROSS JOIN concepts ON concepts.scope = ?2 AND concepts.id = seen.concept "
-        "WHERE own.scope = 'all' AND own.concept = ?1 ORDER BY papers DESC, concepts.id LIMIT 1",
-        page,
-        scope,
-    )
-    if not found:
-        return "", []
-    ((concept, name, members),) = found
-    rows = stores.catalog.rows(
-        "SELECT source, introduction, saying FROM meanings CROSS JOIN mentions ON head = key "
-        "WHERE scope = ? AND concept = ? AND source IN (SELECT value FROM json_each(?)) "
-        "ORDER BY position, source LIMIT ?",
-        scope,
-        concept,
-        members,
-        _MOST_SOURCES,
-    )
+    name, sayings = concept_quotes(stores.catalog, page, scope, _MOST_SOURCES)
     return name, [
-        Citation(source=source_id, evidence=evidence)
-        for source_id, *sayings in rows
-        for saying in sayings
-        for evidence in Saying.model_validate_json(saying).evidence
+        Citation(source=source_id, evidence=evidence) for source_id, saying in sayings for evidence in saying.evidence
     ]
 
 
 def _synthesis_material(stores: Stores, scope: Scope) -> list[Citation]:
     """The summaries and first limits of the sources that the others cite most, and then of the newest."""
-    visible = "public_sources" if scope == "public" else "sources"
-    ids = stores.catalog.column(
-        f"SELECT id FROM {visible} ORDER BY (SELECT count(*) FROM edges WHERE target = id AND type = 'cites' "
-        f"AND +origin IN (SELECT id FROM {visible})) DESC, added DESC, id LIMIT ?",
-        _MOST_SOURCES,
-    )
     return [
         Citation(source=source_id, evidence=evidence)
-        for source_id in ids
+        for source_id in most_cited_ids(stores.catalog, scope, _MOST_SOURCES)
         if (record := stores.library.record(source_id))
         for claim in (*record.gist, *record.under("risk")[:1])
         for evidence in claim.evidence

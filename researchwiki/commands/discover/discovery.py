@@ -11,7 +11,6 @@ from researchwiki.commands.discover.leads import Lead, Standing
 from researchwiki.commands.discover.model_searches import Adviser
 from researchwiki.commands.discover.relevance import Relevance
 from researchwiki.commands.discover.rounds import FOLLOWED, HITS, QUERIES, Depth, Rounds
-from researchwiki.commands.ingest import finish_run
 from researchwiki.domain.source import Metadata, Pick, Source
 from researchwiki.errors import InvalidRequest, SourceUnavailable, UnreadableFile
 from researchwiki.feed.arxiv_queries import text_query
@@ -23,14 +22,14 @@ from researchwiki.ingest.author import Author
 from researchwiki.ingest.dry_run import plan_ingest
 from researchwiki.ingest.identity import find_source, identity_keys
 from researchwiki.ingest.register import Registrar
-from researchwiki.ingest.scheduler import Scheduler
+from researchwiki.ingest.run_steps import running
 from researchwiki.llm.prompts import load_prompts
 from researchwiki.reports import IngestReport, Plan, Problem, Progress, WaitingTask
 from researchwiki.search.embedding.embedder import Embedder, open_embedder
 from researchwiki.settings.writer_names import WriterName
 from researchwiki.store.call_log import CallLog
 from researchwiki.store.privacy import private_sources
-from researchwiki.store.run_journal import begin_run, next_run
+from researchwiki.store.run_journal import next_run
 from researchwiki.store.stores import Stores, reading
 from researchwiki.store.tombstones import Tombstones
 from researchwiki.text.plain import count, one_line
@@ -118,8 +117,8 @@ class Discovery:
         self._stores = stores
         self._tools = tools
         self._request = request
-        audit = CallLog(stores.layout.audit, stores.clock)
-        self._author = Author(stores, audit, request.writer, request.max_cost, batch=request.batch)
+        call_log = CallLog(stores.layout.audit, stores.clock)
+        self._author = Author(stores, call_log, request.writer, request.max_cost, batch=request.batch)
         model = None if request.dry_run else self._author.models.for_kind("discover")
         self._adviser = Adviser(model, load_prompts(stores.layout.root).discover) if model else None
         self._holdings = _Holdings(stores)
@@ -154,13 +153,11 @@ class Discovery:
         request, left_usd = self._request, max(self._author.models.caps.run_usd - self.report.cost_usd, 0)
         with writing(self._stores.layout.root) as stores:
             run = next_run(stores, "discover")
-            audit = CallLog(stores.layout.audit, stores.clock, run.id)
-            author = Author(stores, audit, request.writer, left_usd, batch=request.batch)
+            call_log = CallLog(stores.layout.audit, stores.clock, run.id)
+            author = Author(stores, call_log, request.writer, left_usd, batch=request.batch)
             self.report.ingest = IngestReport(run=run.id, writer=author.name)
-            begin_run(stores, run)
-            scheduler = Scheduler(Registrar(stores, run.id), author, audit, progress)
-            scheduler.run([self._wanted[candidate.arxiv_id] for candidate in accepted])
-            finish_run(stores, scheduler, author, audit, run, self.report.ingest, progress)
+            with running(run, Registrar(stores, run.id), author, call_log, self.report.ingest, progress) as scheduler:
+                scheduler.run([self._wanted[candidate.arxiv_id] for candidate in accepted])
             self.report.tasks += self.report.ingest.tasks
 
     def _search_plan(self) -> SearchPlan:

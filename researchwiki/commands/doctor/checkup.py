@@ -82,10 +82,10 @@ def _fetch_absent_texts(root: Path, progress: Progress) -> list[Finding]:
     """Returns what could not be fetched. No model is called: the records are moved onto the new parse if need be."""
     with writing(root) as stores, closing(Tools(stores.settings, stores.clock)) as tools:
         run_id = stores.runs.new_id(stores.clock.now().astimezone(stores.clock.zone))
-        audit = CallLog(stores.layout.audit, stores.clock, run_id)
+        call_log = CallLog(stores.layout.audit, stores.clock, run_id)
         absent = [source for source, _ in readable_sources(stores) if not text_checks.has_full_text(stores, source)]
         scheduler = Scheduler(
-            Registrar(stores, run_id), Author(stores, audit, "extractive", None, reparse=True), audit, progress
+            Registrar(stores, run_id), Author(stores, call_log, "extractive", None, reparse=True), call_log, progress
         )
         scheduler.run([want_again(source, tools) for source in absent])
         compile_wiki(stores, progress)

@@ -8,6 +8,7 @@ from researchwiki.commands.doctor.fault import Fault, readable_sources
 from researchwiki.errors import WorkspaceError
 from researchwiki.store.library import is_unwritten
 from researchwiki.store.page_bases import Bases
+from researchwiki.store.source_table import shared_identifiers
 from researchwiki.store.stores import Stores
 from researchwiki.store.tombstones import Tombstones
 
@@ -50,9 +51,6 @@ def states(stores: Stores) -> Iterator[Fault]:
 
 
 def duplicates(stores: Stores) -> Iterator[Fault]:
-    shared = stores.catalog.rows(
-        "SELECT key, group_concat(source, ' and ') FROM keys "
-        "WHERE key GLOB 'arxiv:*' OR key GLOB 'doi:*' OR key GLOB 'path:*' GROUP BY key HAVING count(*) > 1"
-    )
-    for sources, key in {sources: key for key, sources in shared}.items():
+    shared = {" and ".join(sources): key for key, sources in shared_identifiers(stores.catalog).items()}
+    for sources, key in shared.items():
         yield Fault(sources, f"They are one work: both are {key}.", "Take one out with `researchwiki remove ID`.")

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
 
 from researchwiki.domain.record import Evidence
 from researchwiki.errors import InvalidRequest, PaperNotFound
 from researchwiki.graph.claims.assessment import assessment_of
-from researchwiki.graph.claims.claim_files import Decisions, claim_key, item_id, owns, pair_key
+from researchwiki.graph.claims.claim_files import Decisions, claim_key, item_id, owns
 from researchwiki.graph.claims.claim_linker import ClaimLinker
-from researchwiki.graph.claims.claim_rows import Noted, noted_claim
+from researchwiki.graph.claims.claim_rows import noted_claim
 from researchwiki.graph.claims.evidence_json import evidence_json
-from researchwiki.graph.claims.scope import DAY, standing
-from researchwiki.graph.conflicts.detection import Conflict
 from researchwiki.graph.linker import note_gist
+from researchwiki.graph.review_queries import (
+    claim_ids,
+    first_to_say,
+    has_assessments,
+    proposed_conflict_ids,
+    stored_conflict,
+    unmerged_likenesses,
+    weak_claim_counts,
+)
 from researchwiki.reports import FoundPassage, ReviewItem
 from researchwiki.store.stores import Stores, unless_busy
 
@@ -29,7 +35,7 @@ class ClaimReview:
     def catch_up(self) -> None:
         """For a cache that no compile has filled. No file of the workspace changes."""
         library = self._stores.library
-        if library.damaged or self._catalog.value("SELECT 1 FROM assessments"):
+        if library.damaged or has_assessments(self._catalog):
             return
         with unless_busy(), self._catalog.transaction():
             for source_id in library.ids():
@@ -37,25 +43,25 @@ class ClaimReview:
             ClaimLinker(library, self._stores.settings.claims).link()
 
     def count(self) -> int:
-        return len(self._proposed) + len(self._twins) + sum(number for _, number in self._weak)
+        return len(self._proposed) + len(self._twins) + sum(self._weak.values())
 
     def conflicts(self) -> Iterator[ReviewItem]:
-        for conflict_id, body in self._proposed:
-            conflict = Conflict.model_validate_json(body)
+        for conflict_id in self._proposed:
+            conflict = stored_conflict(self._catalog, conflict_id)
             first, second = (conflict.sides[place] for place in conflict.pairs[0])
             reasons = [f"{first.source} may say the opposite. Accept to open a case file"]
             quotes = [*self._quotes(second.source, second.evidence), *self._quotes(first.source, first.evidence)]
             yield ReviewItem(item_id(conflict_id, ""), "conflict", second.source, second.text, reasons, quotes)
 
     def pairs(self) -> Iterator[ReviewItem]:
-        for pair, similarity in self._twins:
-            (ours, mine), (theirs, other) = (self._first_to_say(wording) for wording in pair.split("/"))
+        for pair, similarity in self._twins.items():
+            (ours, mine), (theirs, other) = (first_to_say(self._catalog, wording) for wording in pair.split("/"))
             reasons = [f"{theirs} may say the same (likeness {similarity:.2f}). Accept to merge them"]
             quotes = [*self._quotes(ours, mine.claim.evidence), *self._quotes(theirs, other.claim.evidence)]
             yield ReviewItem(item_id(pair, ""), "merge", ours, mine.claim.line, reasons, quotes)
 
     def weak(self) -> Iterator[ReviewItem]:
-        for source_id, _ in self._weak:
+        for source_id in self._weak:
             for found in (claim for claim in assessment_of(self._catalog, "all", source_id).claims if claim.weak):
                 claim = noted_claim(self._catalog, source_id, found.claim).claim
                 steps = [*found.quality.steps, *found.support.steps, *found.definiteness.steps]
@@ -69,9 +75,9 @@ class ClaimReview:
     def decide(self, item: str, decision: str) -> bool:
         """Says whether the item is one of these."""
         made, is_yes = self._decisions, decision == "accept"
-        if conflict := next((key for key, _ in self._proposed if item_id(key, "") == item), None):
+        if conflict := next((key for key in self._proposed if item_id(key, "") == item), None):
             made = made.replace(real=made.real | {conflict: is_yes})
-        elif pair := next((key for key, _ in self._twins if item_id(key, "") == item), None):
+        elif pair := next((key for key in self._twins if item_id(key, "") == item), None):
             made = made.replace(pairs=made.pairs | {pair: is_yes})
         elif claim := self._claim(item):
             made = made.replace(reviewed=tuple(sorted({*made.reviewed, claim})))
@@ -94,50 +100,27 @@ class ClaimReview:
         )
 
     @cached_property
-    def _proposed(self) -> list[tuple[str, str]]:
-        return self._rows(
-            "SELECT id, body FROM conflicts WHERE scope = 'all' AND status = 'proposed' AND (?1 IS NULL OR id IN "
-            "(SELECT conflict FROM parties WHERE scope = 'all' AND source = ?1)) ORDER BY since DESC, id"
-        )
+    def _proposed(self) -> list[str]:
+        return [] if self._is_manual else proposed_conflict_ids(self._catalog, self._only)
 
     @cached_property
-    def _twins(self) -> list[tuple[str, float]]:
-        stands = f"EXISTS (SELECT 1 FROM {standing('claims', 'all')} AND claims.wording = pair.{{}} {{}})"
-        is_asked = "AND coalesce(?1, claims.source) = claims.source"
-        group = "(SELECT canonical FROM groupings WHERE scope = 'all' AND wording = pair.{})"
-        rows = self._rows(
-            f"SELECT wording, other, max(similarity) FROM likenesses AS pair WHERE NOT opposed "
-            f"AND {stands.format('wording', is_asked)} AND {stands.format('other', '')} "
-            f"AND ({group.format('wording')} = {group.format('other')}) IS NOT 1 GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2"
-        )
-        found = {pair_key(wording, other): similarity for wording, other, similarity in rows}
+    def _twins(self) -> dict[str, float]:
+        if self._is_manual:
+            return {}
         settings = self._stores.settings.claims
-        return [
-            (pair, similarity)
-            for pair, similarity in found.items()
+        return {
+            pair: similarity
+            for pair, similarity in unmerged_likenesses(self._catalog, self._only).items()
             if pair not in self._decisions.pairs and settings.review_from <= similarity <= settings.merge_above
-        ]
+        }
 
     @cached_property
-    def _weak(self) -> list[tuple[str, int]]:
-        return self._rows(
-            "SELECT source, weak FROM assessments CROSS JOIN sources ON id = source WHERE scope = 'all' AND weak > 0 "
-            "AND coalesce(?1, id) = id ORDER BY added DESC, id"
-        )
-
-    def _rows(self, sql: str) -> list[Any]:
-        return [] if self._is_manual else self._catalog.rows(sql, self._only)
-
-    def _first_to_say(self, wording: str) -> tuple[str, Noted]:
-        ((source_id, body),) = self._catalog.rows(
-            f"SELECT source, body FROM {standing('claims', 'all')} AND wording = ? ORDER BY {DAY}, source LIMIT 1",
-            wording,
-        )
-        return source_id, Noted.model_validate_json(body)
+    def _weak(self) -> dict[str, int]:
+        return {} if self._is_manual else weak_claim_counts(self._catalog, self._only)
 
     def _claim(self, item: str) -> str | None:
         for source_id in (source_id for source_id in self._stores.library.ids() if owns(source_id, item)):
-            for claim_id in self._catalog.column("SELECT id FROM claims WHERE source = ?", source_id):
+            for claim_id in claim_ids(self._catalog, source_id):
                 if item_id(source_id, claim_id) == item:
                     return claim_key(source_id, claim_id)
         return None

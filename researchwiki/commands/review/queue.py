@@ -18,6 +18,8 @@ from researchwiki.store.files import read_if_present, swap_file
 from researchwiki.store.layout import snapshot_uri
 from researchwiki.store.lookup import find_source
 from researchwiki.store.page_bases import Bases
+from researchwiki.store.page_table import has_pages, look_again, page_ids, pages_with_offers
+from researchwiki.store.source_table import held_back_counts
 from researchwiki.store.stores import Stores, reading
 from researchwiki.text.notes import decode, encode
 from researchwiki.text.plain import one_line
@@ -31,24 +33,19 @@ def list_items(root: Path, source: str | None, limit: int) -> ReviewReport:
     with reading(root) as stores:
         only = find_source(stores.library, source) if source else None
         bases = Bases(stores.layout)
-        pages = stores.catalog.column("SELECT id FROM pages WHERE offers > 0 ORDER BY id")
-        if stores.catalog.value("SELECT 1 FROM pages") is None:  # a new cache has not seen the pages yet
-            pages = sorted(bases.ids())
+        pages = pages_with_offers(stores.catalog) if has_pages(stores.catalog) else sorted(bases.ids())
         offers = [
             ReviewItem(item_id(page_id, offer.ours), "offer", page_id, offer.ours, yours=offer.theirs)
             for page_id in pages
             if only in (None, page_id) and (base := bases.get(page_id))
             for offer in base.offers
         ]
-        held = stores.catalog.rows(
-            "SELECT id, held_back FROM sources WHERE held_back > 0 AND coalesce(?, id) = id ORDER BY added DESC, id",
-            only,
-        )
-        statements = (item for source_id, _ in held for item in _statements(stores, source_id))
+        held = held_back_counts(stores.catalog, only)
+        statements = (item for source_id in held for item in _statements(stores, source_id))
         claims = ClaimReview(stores, only)
         claims.catch_up()
         items = islice(chain(offers, claims.conflicts(), statements, claims.pairs(), claims.weak()), limit)
-        return ReviewReport(list(items), total=len(offers) + sum(number for _, number in held) + claims.count())
+        return ReviewReport(list(items), total=len(offers) + sum(held.values()) + claims.count())
 
 
 def decide(root: Path, item_ids: Sequence[str], decision: Decision, text: str | None = None) -> None:
@@ -87,7 +84,7 @@ def _statements(stores: Stores, source_id: str) -> Iterator[ReviewItem]:
 def _decide(stores: Stores, item: str, decision: Decision, text: str) -> None:
     if ClaimReview(stores).decide(item, decision):
         return
-    for owner in stores.catalog.column("SELECT id FROM pages"):
+    for owner in page_ids(stores.catalog):
         if not owns(owner, item):
             continue
         record = stores.library.record(owner) if owner in stores.library else None
@@ -104,7 +101,7 @@ def _decide(stores: Stores, item: str, decision: Decision, text: str) -> None:
                 if decision != "dismiss":
                     _replace_line(stores.layout.vault / base.path, offer, text)
                 bases.save(base.replace(offers=tuple(other for other in base.offers if other != offer)))
-                stores.catalog.execute("UPDATE pages SET stamp = NULL WHERE id = ?", owner)
+                look_again(stores.catalog, owner)
                 return
     raise PaperNotFound(f"Nothing in review has the id {item}.", "`researchwiki review` lists what is there now.")
 

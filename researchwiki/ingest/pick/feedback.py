@@ -10,6 +10,7 @@ from researchwiki.reports import Progress
 from researchwiki.search.embedding.embedder import open_embedder
 from researchwiki.settings.schema import Watchlist
 from researchwiki.store.page_bases import Bases
+from researchwiki.store.source_table import public_ids, public_ids_chosen_and_unrated, public_ratings
 from researchwiki.store.stores import Stores
 from researchwiki.store.tombstones import Tombstone
 
@@ -20,9 +21,6 @@ _MOST_RATED_LIKES = 100
 _CHOSEN = 0.8
 _REMOVED = -0.8
 _SCALES = (5, 7, 10, 100)
-
-_NEWEST_FIRST = "ORDER BY sources.added DESC, published DESC, id"
-_PUBLIC = "public_sources CROSS JOIN sources USING (id) LEFT JOIN pages USING (id)"
 
 
 def learn_taste(
@@ -44,10 +42,10 @@ def learn_taste(
 def read_feedback(stores: Stores, pages: Collection[str], tombstones: Sequence[Tombstone]) -> list[Example]:
     """`pages` are the ids of those that are in the vault. Private sources give none, since reasons are exported."""
     catalog, deleted = stores.catalog, _deleted_pages(stores, pages)
-    ratings = dict(catalog.rows(f"SELECT id, rating FROM {_PUBLIC} WHERE rating NOT NULL {_NEWEST_FIRST}"))
+    ratings = public_ratings(catalog)
     top = _top_of_scale(list(ratings.values()))
     strengths = {key: _strength(rating, top) for key, rating in ratings.items() if key not in deleted}
-    chosen = catalog.column(f"SELECT id FROM {_PUBLIC} WHERE chosen AND rating IS NULL {_NEWEST_FIRST}")
+    chosen = public_ids_chosen_and_unrated(catalog)
 
     loved = _examples(stores, {key: value for key, value in strengths.items() if value > 0}, "rated")
     likes = list(islice(loved, _MOST_RATED_LIKES))
@@ -75,7 +73,7 @@ def _strength(rating: float, top: int) -> float:
 
 def _deleted_pages(stores: Stores, pages: Collection[str]) -> dict[str, None]:
     """Deleting a paper's page is how one removes it in Obsidian. Deleting all of them only asks for a rebuild."""
-    sources = stores.catalog.column(f"SELECT id FROM {_PUBLIC} {_NEWEST_FIRST}")
+    sources = public_ids(stores.catalog)
     missing = [source_id for source_id in sources if source_id not in pages]
     if len(missing) == len(sources):
         return {}

@@ -21,14 +21,14 @@ from researchwiki.vault.marks import read_marks
 
 
 class Picker:
-    """With no `audit` log it is a dry run, and stores nothing."""
+    """With no `call_log` it is a dry run, and stores nothing."""
 
     def __init__(
-        self, stores: Stores, tools: Tools, audit: CallLog | None, report: IngestReport, progress: Progress
+        self, stores: Stores, tools: Tools, call_log: CallLog | None, report: IngestReport, progress: Progress
     ) -> None:
         self._stores = stores
         self._tools = tools
-        self._audit = audit
+        self._call_log = call_log
         self._report = report
         self._progress = progress
         tombstones = Tombstones(stores.layout).all()
@@ -60,9 +60,9 @@ class Picker:
         self._report.considered = selection.considered
         if problem := selection.problem:
             self._report.problems.append(Problem("arXiv", problem.message, problem.hint))
-        if self._audit:
+        if self._call_log:
             self._feed.commit(selection)
-            self._audit.add(
+            self._call_log.add(
                 CallRow(
                     step="rank",
                     source="arxiv",

@@ -10,6 +10,7 @@ from researchwiki.fetch.arxiv import want_ids
 from researchwiki.fetch.resolve import want_link
 from researchwiki.fetch.tools import Tools
 from researchwiki.store.catalog import Catalog
+from researchwiki.store.page_table import ticked_suggestions
 
 # Only the link that opens the line, so that a task of the reader's own which mentions a paper is no order.
 _OFFER = re.compile(r"^\[(?:\\.|[^\]\\\n])*\]\(<?(https://(?:arxiv|doi)\.org/[^\s<>)]+)", re.MULTILINE)
@@ -25,7 +26,7 @@ class Ticks(NamedTuple):
 
 def ticked_papers(catalog: Catalog, is_known: Callable[[str], bool]) -> Ticks:
     """`is_known` takes a source's key."""
-    ticked = catalog.column("SELECT ticked FROM pages WHERE id = 'page:wanted' OR id GLOB 'digest:*' ORDER BY id")
+    ticked = ticked_suggestions(catalog)
     papers, dois = [], []
     for link in dict.fromkeys(_OFFER.findall("\n".join(ticked))):
         if paper := parse_arxiv_id(link):

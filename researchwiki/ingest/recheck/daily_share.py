@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from datetime import timedelta
 
+from researchwiki.store.source_table import days_added_by_identifier
 from researchwiki.store.stores import Stores
 
 _RECENT = timedelta(days=30)
@@ -11,16 +12,12 @@ _RECENT = timedelta(days=30)
 
 def todays_turn(stores: Stores, kind: str, after: str, *, recent: int, total: int) -> tuple[list[str], str]:
     """Identifiers of one `kind`, the recent first, and the one after which the next turn starts."""
-    rows = stores.catalog.rows(
-        "SELECT substr(key, ?), max(added) FROM keys CROSS JOIN sources ON sources.id = source "
-        "WHERE key GLOB ? GROUP BY key ORDER BY key",
-        len(kind) + 2,
-        f"{kind}:*",
-    )
+    added = days_added_by_identifier(stores.catalog, kind)
     since = str(stores.clock.today() - _RECENT)
-    daily = [name for _, name in sorted(((day, name) for name, day in rows if day >= since), reverse=True)[:recent]]
+    newest_first = sorted(((day, name) for name, day in added.items() if day >= since), reverse=True)
+    daily = [name for _, name in newest_first[:recent]]
     taken = set(daily)
-    others = next_stretch([name for name, _ in rows if name not in taken], after, total - len(daily))
+    others = next_stretch([name for name in added if name not in taken], after, total - len(daily))
     return daily + others, others[-1] if others else after
 
 

@@ -11,20 +11,13 @@ from researchwiki.fetch.crossref_notices import DOIS_PER_REQUEST, Standing, cros
 from researchwiki.fetch.tools import Tools
 from researchwiki.ingest.recheck.daily_share import next_stretch, todays_turn
 from researchwiki.ingest.source_history import with_journal
+from researchwiki.store.source_table import public_preprints_without_doi
 from researchwiki.store.stores import Stores
 
 DOIS_A_DAY = 200
 RECENT_DOIS = 80
 SEARCHES_A_DAY = 5
 _TIME_TO_PUBLISH = timedelta(days=120)
-
-# A search sends a title, so private sources are left out. It costs a request each, so only the reader's own get one.
-_UNPUBLISHED = """
-SELECT id FROM public_sources CROSS JOIN sources USING (id) LEFT JOIN pages USING (id)
-WHERE (chosen OR rating NOT NULL) AND published < ?
-    AND id IN (SELECT source FROM keys WHERE key GLOB 'arxiv:*')
-    AND id NOT IN (SELECT source FROM keys WHERE key GLOB 'doi:*')
-ORDER BY id"""
 
 
 def check_rota(stores: Stores, tools: Tools) -> Iterator[str]:
@@ -37,7 +30,8 @@ def check_rota(stores: Stores, tools: Tools) -> Iterator[str]:
         if dois:
             write_rota(folder, rota := rota.replace(notices=Turn(day=today, after=after)))
     if rota.journals.day != today:
-        preprints = stores.catalog.column(_UNPUBLISHED, str(today - _TIME_TO_PUBLISH))
+        # A search sends a title, so private sources are left out. It costs a request, so only the reader's own get one.
+        preprints = public_preprints_without_doi(stores.catalog, today - _TIME_TO_PUBLISH)
         if turn := next_stretch(preprints, rota.journals.after, SEARCHES_A_DAY):
             yield from (source_id for source_id in turn if _find_journal(stores, tools, source_id))
             write_rota(folder, rota.replace(journals=Turn(day=today, after=turn[-1])))

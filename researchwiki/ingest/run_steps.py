@@ -1,0 +1,85 @@
+"""What every command that writes sources does around that work: begin the run, and then record, compile and report."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import quote
+
+from researchwiki.build.pages.digests import digest_days, digest_id
+from researchwiki.build.steps import compile_wiki
+from researchwiki.domain.run import Run, Trouble
+from researchwiki.ingest.author import Author
+from researchwiki.ingest.claim_comparison import compare_claims
+from researchwiki.ingest.register import Registrar
+from researchwiki.ingest.scheduler import Scheduler
+from researchwiki.reports import IngestReport, Problem, Progress, SourceSummary
+from researchwiki.search.embedding.new_sources import embed_sources
+from researchwiki.store.call_log import CallLog
+from researchwiki.store.page_table import page_path
+from researchwiki.store.run_journal import begin_run, end_run
+from researchwiki.store.stores import Stores
+
+
+@contextmanager
+def running(
+    run: Run, registrar: Registrar, author: Author, call_log: CallLog, report: IngestReport, progress: Progress
+) -> Iterator[Scheduler]:
+    """Gives the block a scheduler, and fills in the report after it. An error leaves the run for the next to finish."""
+    begin_run(registrar.stores, run)
+    scheduler = Scheduler(registrar, author, call_log, progress)
+    yield scheduler
+    finish_run(registrar.stores, scheduler, author, call_log, run, report, progress)
+
+
+def finish_run(
+    stores: Stores,
+    scheduler: Scheduler,
+    author: Author,
+    call_log: CallLog,
+    run: Run,
+    report: IngestReport,
+    progress: Progress,
+) -> None:
+    report.problems += scheduler.problems
+    report.notes += compare_claims(stores, author.models, progress)
+    report.tasks = author.models.left
+    report.model_calls, report.cost_usd = author.calls, round(author.spent_usd, 6)
+    end_run(
+        stores,
+        run,
+        run.replace(
+            added=tuple(scheduler.added),
+            updated=tuple(scheduler.updated),
+            troubles=tuple(_trouble(problem) for problem in report.problems),
+            cost_usd=report.cost_usd,
+            month_cost_usd=round(call_log.spent_this_month(), 6),
+        ),
+    )
+    built = compile_wiki(stores, progress)
+    report.problems += built.problems
+    report.notes += scheduler.notes + built.notes + embed_sources(stores.layout.root, progress)
+    report.added = [_summary(stores, source_id) for source_id in scheduler.added]
+    report.updated = [_summary(stores, source_id) for source_id in scheduler.updated]
+    report.unchanged = list(scheduler.unchanged)
+    newest_day = max(digest_days(stores.catalog), default="")
+    if path := page_path(stores.catalog, digest_id(newest_day)):
+        report.digest_link = f"obsidian://open?path={quote(str(stores.layout.vault / path), safe='')}"
+
+
+def _trouble(problem: Problem) -> Trouble:
+    """What is stored names a file without its folder, so that the workspace stays portable."""
+    subject = Path(problem.source).name if Path(problem.source).is_absolute() else problem.source
+    return Trouble(subject=subject.encode(errors="replace").decode(), message=problem.message, hint=problem.hint)
+
+
+def _summary(stores: Stores, source_id: str) -> SourceSummary:
+    source, record = stores.library.source(source_id), stores.library.record(source_id)
+    return SourceSummary(
+        id=source.id,
+        title=source.title,
+        arxiv_id=source.metadata.arxiv_id,
+        page=page_path(stores.catalog, source_id),
+        writer=record.provenance.writer if record else None,
+        score=source.pick.score if source.pick else None,
+        why=source.pick.reasons if source.pick else (),
+    )
