@@ -20,7 +20,7 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.public_data import json_lines, scratch_folder
 from researchwiki.domain.source import Metadata
-from researchwiki.feed.learned_score import Example, Taste
+from researchwiki.feed.learned_score import Example, LearnedScore
 from researchwiki.feed.scoring import Scorer
 from researchwiki.search.embedding.embedder import open_embedder
 from researchwiki.settings.schema import Watchlist
@@ -35,9 +35,9 @@ def text(row):
 
 
 def ours(liked, day, embedder):
-    taste = Taste([Example(row["title"], row["abstract"], 1.0, "rated") for row in liked], embedder)
+    learned = LearnedScore([Example(row["title"], row["abstract"], 1.0, "rated") for row in liked], embedder)
     papers = [Metadata(arxiv_id=row["id"], title=row["title"], abstract=row["abstract"]) for row in day]
-    points = {paper.arxiv_id: match.points for paper, match in Scorer(Watchlist(), taste).matches(papers)}
+    points = {paper.arxiv_id: match.points for paper, match in Scorer(Watchlist(), learned).matches(papers)}
     return [points.get(row["id"], 0) for row in day]
 
 

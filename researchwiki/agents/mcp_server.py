@@ -11,7 +11,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from researchwiki.agents.bounded_replies import NOTICE, Json
-from researchwiki.agents.mcp_tools import Tools
+from researchwiki.agents.mcp_tools import AgentTools
 from researchwiki.errors import ResearchWikiError
 from researchwiki.text.plain import shortened
 from researchwiki.version import __version__
@@ -25,7 +25,7 @@ _LONGEST_ERROR = 1000
 
 
 def create_server(root: Path) -> MCPServer:
-    tools = Tools(root)
+    tools = AgentTools(root)
     server = MCPServer("researchwiki", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     for tool in (tools.search, tools.read_source, tools.read_concept, tools.read_evidence, tools.audit_passage):
         server.add_tool(_as_text(tool), annotations=_READ_ONLY, structured_output=False)

@@ -29,7 +29,7 @@ _PASSAGE_LENGTH = 600
 _LONGEST_PASSAGE = 20_000
 
 
-class Tools:
+class AgentTools:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._wiki = Published(root)

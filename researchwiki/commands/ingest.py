@@ -98,9 +98,9 @@ def _find(
 ) -> tuple[list[Wanted], VersionCheck]:
     if request.sources:
         return resolve(request.sources, tools), VersionCheck()
-    from researchwiki.ingest.pick.picker import Picker
+    from researchwiki.ingest.pick.picker import FeedPicker
 
-    picker = Picker(stores, tools, None if request.dry_run else call_log, report, progress)
+    picker = FeedPicker(stores, tools, None if request.dry_run else call_log, report, progress)
     top = stores.settings.feed.top if request.top is None else request.top
     if request.is_search:
         return picker.search(request.query, request.start, request.end, top), VersionCheck()
@@ -110,11 +110,11 @@ def _find(
 def _check_standing(stores: Stores, tools: Tools, scheduler: Scheduler, *, is_daily: bool) -> None:
     if not CROSSREF.may_be_asked:
         return
-    from researchwiki.ingest.recheck.retractions import check_rota, check_sources
+    from researchwiki.ingest.recheck.retractions import check_sources, check_todays_turn
 
     try:
         changed = check_sources(stores, tools, scheduler.added)
-        for source_id in chain(changed, check_rota(stores, tools) if is_daily else ()):
+        for source_id in chain(changed, check_todays_turn(stores, tools) if is_daily else ()):
             scheduler.unchanged.pop(source_id, None)
             if source_id not in scheduler.added:
                 scheduler.updated[source_id] = None

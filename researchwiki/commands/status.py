@@ -3,7 +3,7 @@
 from datetime import date
 from pathlib import Path
 
-from researchwiki.feed.feed_files import read_rota, read_state
+from researchwiki.feed.feed_files import read_rechecks, read_state
 from researchwiki.reports import Problem, StatusReport
 from researchwiki.settings.routing import writer_name
 from researchwiki.store import source_table
@@ -16,7 +16,7 @@ from researchwiki.store.waiting import WaitingTasks
 def status(root: Path) -> StatusReport:
     with reading(root) as stores:
         catalog, layout = stores.catalog, stores.layout
-        last, feed, rota = stores.runs.last_ingest(), read_state(layout.feed), read_rota(layout.feed)
+        last, feed, rechecks = stores.runs.last_ingest(), read_state(layout.feed), read_rechecks(layout.feed)
         waiting = source_table.ids_needing_attention(catalog)
         changes = {source_id: stores.library.source(source_id).history[-1] for source_id in waiting}
         return StatusReport(
@@ -39,8 +39,8 @@ def status(root: Path) -> StatusReport:
             covered_from=_text(feed.coverage.since if feed.coverage else None),
             covered_through=_text(feed.coverage.through if feed.coverage else None),
             not_covered=[str(day) for day in feed.not_covered(stores.clock.now())],
-            versions_checked=_text(rota.versions.day),
-            retractions_checked=_text(rota.notices.day),
+            versions_checked=_text(rechecks.versions.day),
+            retractions_checked=_text(rechecks.notices.day),
             spent_this_month_usd=round(CallLog(layout.audit, stores.clock).spent_this_month(), 4),
             month_cap_usd=stores.settings.budget.month_usd,
             waiting_tasks=len(WaitingTasks(layout.records).all()),

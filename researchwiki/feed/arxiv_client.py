@@ -14,7 +14,7 @@ from researchwiki.domain.identifiers import ArxivId
 from researchwiki.domain.source import Metadata
 from researchwiki.errors import ConfigError, PaperNotFound, SourceUnavailable
 from researchwiki.feed.arxiv_queries import submitted_between
-from researchwiki.feed.atom import Page, QueryRejected, fetch_page
+from researchwiki.feed.atom import AtomPage, QueryRejected, fetch_page
 from researchwiki.feed.daily_listing import DailyListing, read_listing
 from researchwiki.feed.paper_fields import id_of, is_newest_first, submitted
 from researchwiki.hashing import digest
@@ -74,7 +74,7 @@ class ArxivClient:
     def newest(self, query: str, count: int) -> list[Metadata]:
         return self._first(_newest_first(query), count)
 
-    def listing(self, query: str, start: datetime, end: datetime) -> Iterator[Page]:
+    def listing(self, query: str, start: datetime, end: datetime) -> Iterator[AtomPage]:
         """Every paper submitted in a range, newest first. It ends without an error only if all of them arrived."""
         previous: list[Metadata] = []
         for page in self._pages(_newest_first(submitted_between(query, start, end)), PAGE_SIZE):
@@ -99,7 +99,7 @@ class ArxivClient:
                 break
         return papers
 
-    def _pages(self, search: arxiv.Search, size: int) -> Iterator[Page]:
+    def _pages(self, search: arxiv.Search, size: int) -> Iterator[AtomPage]:
         start = 0
         arrived: set[tuple[str, int | None]] = set()
         while True:

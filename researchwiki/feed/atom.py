@@ -20,13 +20,13 @@ class QueryRejected(SourceUnavailable):
 
 
 @dataclass(frozen=True)
-class Page:
+class AtomPage:
     papers: list[Metadata]
     entries: int  # more than the papers when an entry is incomplete
     total: int
 
 
-def fetch_page(session: GuardedSession, base_url: str, search: arxiv.Search, start: int, size: int) -> Page:
+def fetch_page(session: GuardedSession, base_url: str, search: arxiv.Search, start: int, size: int) -> AtomPage:
     reply = _CheckedReply(session, start)
     client = arxiv.Client(delay_seconds=0, num_retries=0)
     client.query_url_format = base_url + "/api/query?{}"
@@ -39,7 +39,7 @@ def fetch_page(session: GuardedSession, base_url: str, search: arxiv.Search, sta
     papers = [paper for result in feed.results if (paper := _metadata(result))]
     if reply.entries > 1 and not papers:
         raise SourceUnavailable("arXiv sent a feed with no readable entry.", "Try again later.")
-    return Page(papers, reply.entries, feed.header.total_results)
+    return AtomPage(papers, reply.entries, feed.header.total_results)
 
 
 class _CheckedReply:

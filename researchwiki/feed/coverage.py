@@ -53,13 +53,13 @@ class Window:
                 self.quiet = True
         except (SourceUnavailable, UnreadableFile) as error:
             self.problem = error
-            if isinstance(error, SourceUnavailable) and not self._whole_days():
+            if isinstance(error, SourceUnavailable) and not self._of_complete_days():
                 self._fall_back(client, error)
 
     def by_day(self) -> dict[date, list[Metadata]]:
         """The papers of each announcement that arrived whole, newest announcement first."""
         days = defaultdict(list)
-        for paper in self._whole_days():
+        for paper in self._of_complete_days():
             days[self.seen.get(id_of(paper)) or self._day_of(paper)].append(paper)
         if self.listing:
             for paper in self.listing.papers:
@@ -133,7 +133,7 @@ class Window:
             return False
         return last_evening(mark.checked) == last_evening(self.now) and self.papers.keys() <= self.seen.keys()
 
-    def _whole_days(self) -> list[Metadata]:
+    def _of_complete_days(self) -> list[Metadata]:
         papers = list(self.papers.values())
         if not self.problem or not papers:
             return papers

@@ -11,7 +11,7 @@ from researchwiki.feed.announcements import API_LAG, DAY, announcement_days, las
 from researchwiki.store.files import read_value, write_value
 
 
-class Candidate(Value):
+class RankedPaper(Value):
     metadata: Metadata
     pick: Pick
     near_copy: bool = False  # of a better paper, so it stands behind all the others
@@ -47,14 +47,14 @@ class DayReport(Value):
     excluded: int = 0
     covered_through: date | None = None
     not_covered: tuple[date, ...] = ()
-    runners_up: tuple[Candidate, ...] = ()  # with no abstracts
+    runners_up: tuple[RankedPaper, ...] = ()  # with no abstracts
 
 
 class FeedState(Value):
     """One file, so that a crash cannot leave a paper seen and its pick forgotten."""
 
     coverage: Coverage | None = None
-    pending: tuple[Candidate, ...] = ()  # picked, and not yet in the vault at the last look
+    pending: tuple[RankedPaper, ...] = ()  # picked, and not yet in the vault at the last look
     searches: dict[str, PastSearch] = Field(default_factory=dict)  # the most recent last
     announcements: dict[date, Announcement] = Field(default_factory=dict)  # those that the next listing can still hold
     last_report: tuple[date, DayReport] | None = None  # copied to that day's file
@@ -70,25 +70,25 @@ class FeedState(Value):
 
 
 class Turn(Value):
-    """Where a rota stands."""
+    """How far one kind of daily check has come through the wiki."""
 
     day: date | None = None  # of its last whole turn
     after: str = ""  # the next turn starts after this identifier
 
 
-class Rota(Value):
+class Rechecks(Value):
     versions: Turn = Turn()
     notices: Turn = Turn()
     journals: Turn = Turn()
 
 
-def read_rota(folder: Path) -> Rota:
+def read_rechecks(folder: Path) -> Rechecks:
     path = folder / "rota.json"
-    return read_value(path, Rota) if path.exists() else Rota()
+    return read_value(path, Rechecks) if path.exists() else Rechecks()
 
 
-def write_rota(folder: Path, rota: Rota) -> None:
-    write_value(folder / "rota.json", rota)
+def write_rechecks(folder: Path, rechecks: Rechecks) -> None:
+    write_value(folder / "rota.json", rechecks)
 
 
 def read_day(folder: Path, day: date) -> DayReport:

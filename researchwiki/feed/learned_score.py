@@ -55,7 +55,7 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Opinion:
+class LearnedMatch:
     liking: float = 0.0  # points
     dislike: float = 0.0
     reason: str = ""  # for the liking
@@ -70,7 +70,7 @@ def interest_examples(paragraph: str) -> list[Example]:
     return [Example("", text, _INTERESTS_STRENGTH / len(texts), "interests") for text in texts]
 
 
-class Taste:
+class LearnedScore:
     def __init__(self, examples: Sequence[Example], embedder: Embeds | None, progress: Progress = no_progress) -> None:
         self._examples = examples
         self._strengths = np.array([example.strength for example in examples])
@@ -78,13 +78,13 @@ class Taste:
         self._embedder = embedder
         self._progress = progress
 
-    def judge(self, papers: Sequence[Metadata], earlier: Sequence[Metadata] = ()) -> list[Opinion]:
+    def judge(self, papers: Sequence[Metadata], earlier: Sequence[Metadata] = ()) -> list[LearnedMatch]:
         """An opinion on each paper. `earlier` papers, the latest first, show what is ordinary when these are few."""
         if not papers:
             return []
         pool = [*papers, *earlier[: max(0, LEAST_PAPERS - len(papers))]]
         vectors = self._embed(pool) if len(pool) <= _MOST_EMBEDDED else None
-        opinions = [Opinion()] * len(pool)
+        opinions = [LearnedMatch()] * len(pool)
         parts = -(-len(pool) // _MOST_AT_ONCE)
         for part in (slice(first, None, parts) for first in range(parts)):
             opinions[part] = self._judge(pool[part], None if vectors is None else vectors[part])
@@ -98,7 +98,7 @@ class Taste:
     def _example_vectors(self) -> Vectors | None:
         return self._embed(self._examples)
 
-    def _judge(self, papers: Sequence[Metadata], vectors: Vectors | None) -> list[Opinion]:
+    def _judge(self, papers: Sequence[Metadata], vectors: Vectors | None) -> list[LearnedMatch]:
         known = len(self._examples)
         space = TermSpace([*self._terms, *(terms_of(paper.title, paper.abstract) for paper in papers)])
         kernel, closeness = 3 * space.kernel, space.cosines[known:, :known] / _RELATED_WORDS
@@ -113,7 +113,7 @@ class Taste:
         liking = self._points(inverse, liked, to_liked >= 1)
         dislike = self._points(inverse, ~liked, to_disliked >= np.maximum(to_liked, 1))
         return [
-            Opinion(
+            LearnedMatch(
                 float(liking[row]),
                 float(dislike[row]),
                 self._reason(space, known + row, paper, closeness[row] * liked) if liking[row] else "",

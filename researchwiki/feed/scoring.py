@@ -7,8 +7,8 @@ from researchwiki.domain.source import Metadata
 from researchwiki.domain.updates import says_withdrawn
 from researchwiki.domain.vectors import Vectors
 from researchwiki.feed.arxiv_queries import query_terms
-from researchwiki.feed.feed_files import Candidate
-from researchwiki.feed.learned_score import Opinion, Taste
+from researchwiki.feed.feed_files import RankedPaper
+from researchwiki.feed.learned_score import LearnedMatch, LearnedScore
 from researchwiki.feed.paper_fields import id_of
 from researchwiki.feed.watchlist_score import KEYWORD_POINTS, Match, Ranker
 from researchwiki.feed.word_vectors import terms_of
@@ -22,9 +22,9 @@ _MOST_COMPARED = 200
 
 
 class Scorer:
-    def __init__(self, watchlist: Watchlist, taste: Taste | None, query: str | None = None) -> None:
+    def __init__(self, watchlist: Watchlist, learned: LearnedScore | None, query: str | None = None) -> None:
         self._ranker = Ranker(watchlist, query_terms(query or ""))
-        self._taste = taste
+        self._learned = learned
         self._hit = Match(0, ()) if query is None else Match(KEYWORD_POINTS, (f"your search for {query.strip()}",))
         self._vectors: dict[str, Vectors] = {}
         self._watched: set[str] = set()
@@ -38,15 +38,15 @@ class Scorer:
             for paper in papers
             if id_of(paper) not in self.excluded and not says_withdrawn(paper.comment, paper.abstract)
         ]
-        opinions = self._taste.judge(papers, earlier) if self._taste else [Opinion()] * len(papers)
+        opinions = self._learned.judge(papers, earlier) if self._learned else [LearnedMatch()] * len(papers)
         matches = ((paper, self._match(paper, opinion)) for paper, opinion in zip(papers, opinions, strict=True))
         return [(paper, match) for paper, match in matches if match.points]
 
-    def distinct_first(self, ranked: Sequence[Candidate], enough: int) -> list[Candidate]:
+    def distinct_first(self, ranked: Sequence[RankedPaper], enough: int) -> list[RankedPaper]:
         """Near-copies of a better paper go behind all the others, unless the reader watches an author or lab."""
         leaders: list[tuple[frozenset[str], Vectors | None]] = []
-        distinct: list[Candidate] = []
-        copies: list[Candidate] = []
+        distinct: list[RankedPaper] = []
+        copies: list[RankedPaper] = []
         for position, candidate in enumerate(ranked):
             if len(distinct) >= enough:
                 return [*distinct, *ranked[position:], *copies]
@@ -60,7 +60,7 @@ class Scorer:
                 leaders.append((terms, vector))
         return [*distinct, *copies]
 
-    def _match(self, paper: Metadata, opinion: Opinion) -> Match:
+    def _match(self, paper: Metadata, opinion: LearnedMatch) -> Match:
         match = self._ranker.match(paper)
         if match.is_watched:
             self._watched.add(id_of(paper))

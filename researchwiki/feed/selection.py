@@ -14,16 +14,16 @@ from researchwiki.feed.arxiv_queries import category_query, submitted_between, t
 from researchwiki.feed.coverage import Window
 from researchwiki.feed.feed_files import (
     Announcement,
-    Candidate,
     DayReport,
     FeedState,
     PastSearch,
+    RankedPaper,
     read_day,
     read_state,
     write_day,
     write_state,
 )
-from researchwiki.feed.learned_score import Taste
+from researchwiki.feed.learned_score import LearnedScore
 from researchwiki.feed.paper_fields import id_of, submitted
 from researchwiki.feed.scoring import Scorer
 from researchwiki.feed.watchlist_score import Match
@@ -39,8 +39,8 @@ Known = Callable[[str], bool]
 
 @dataclass(frozen=True)
 class Selection:
-    picks: tuple[Candidate, ...]  # the newest announcement first, and its best paper first
-    runners_up: tuple[Candidate, ...]
+    picks: tuple[RankedPaper, ...]  # the newest announcement first, and its best paper first
+    runners_up: tuple[RankedPaper, ...]
     considered: int  # papers ranked for the first time, or a search's hits
     excluded: int
     covered_through: date | None
@@ -56,12 +56,12 @@ class Feed:
         settings: FeedSettings,
         watchlist: Watchlist,
         clock: Clock,
-        taste: Callable[[], Taste | None] = lambda: None,
+        learned: Callable[[], LearnedScore | None] = lambda: None,
         *,
         private: bool = False,
     ) -> None:
-        """`taste` is asked for only when there is something to rank."""
-        self._taste = taste
+        """`learned` is asked for only when there is something to rank."""
+        self._learned = learned
         self._private = private
         self._client = client
         self._folder = folder
@@ -79,18 +79,18 @@ class Feed:
 
         days = {} if window.unchanged else window.by_day()
         newest = max([*days, *announcements], default=date.min)
-        picks: list[Candidate] = []
-        passed_over: list[Candidate] = []
+        picks: list[RankedPaper] = []
+        passed_over: list[RankedPaper] = []
         considered = excluded = 0
         for day, papers in days.items():
             stored = announcements.get(day, Announcement())
             fresh = {id_of(paper) for paper in papers} - window.seen.keys()
             if day >= window.first_day_to_take(newest) and (fresh or day == newest):
                 age = days_visible(day, window.now)
-                scorer = Scorer(self._watchlist, self._taste())
+                scorer = Scorer(self._watchlist, self._learned())
                 earlier = [paper for other, others in days.items() if other != day for paper in others]
                 ranked = _best_first(
-                    Candidate(metadata=paper, pick=match.pick(day, age, self._settings.half_life_days))
+                    RankedPaper(metadata=paper, pick=match.pick(day, age, self._settings.half_life_days))
                     for paper, match in scorer.matches(papers, earlier)
                 )
                 taken, left = self._take(scorer, ranked, top, stored.picks, fresh, _known_or_pending(known, state))
@@ -118,7 +118,7 @@ class Feed:
         except (SourceUnavailable, UnreadableFile) as problem:
             return self._selection(unfinished, [], state, 0, 0, problem)
 
-        scorer = Scorer(self._watchlist, self._taste() if hits else None, query)
+        scorer = Scorer(self._watchlist, self._learned() if hits else None, query)
         ranked = self._rank_hits(scorer.matches(hits))
         papers = [candidate.metadata for candidate in ranked]
         fresh = {id_of(paper) for paper in papers if past.newest and submitted(paper) > past.newest}
@@ -186,7 +186,7 @@ class Feed:
             papers = (paper for page in self._client.listing(query, first, last) for paper in page.papers)
         return (paper for paper in papers if first <= submitted(paper) <= last)
 
-    def _rank_hits(self, scored: Iterable[tuple[Metadata, Match]]) -> list[Candidate]:
+    def _rank_hits(self, scored: Iterable[tuple[Metadata, Match]]) -> list[RankedPaper]:
         latest = latest_announcement(self._clock.now())
         matches = [(paper, match, min(scheduled_day(submitted(paper)), latest)) for paper, match in scored]
         days = [day for _, _, day in matches] or [latest]
@@ -194,25 +194,25 @@ class Feed:
         # With the daily half-life, the best of a month would all come from its last week.
         half_life = max(self._settings.half_life_days, (newest - min(days)).days / 2)
         return _best_first(
-            Candidate(metadata=paper, pick=match.pick(day, (newest - day).days, half_life))
+            RankedPaper(metadata=paper, pick=match.pick(day, (newest - day).days, half_life))
             for paper, match, day in matches
         )
 
     def _take(
         self,
         scorer: Scorer,
-        ranked: list[Candidate],
+        ranked: list[RankedPaper],
         top: int,
         earlier: Collection[str],
         fresh: Collection[str],
         known: Known,
-    ) -> tuple[list[Candidate], list[Candidate]]:
+    ) -> tuple[list[RankedPaper], list[RankedPaper]]:
         """Fills what `earlier` picks left of the quota. A `fresh` paper needs only a score among the `top`."""
         contest = [entry for entry in ranked if id_of(entry.metadata) in earlier or not known(id_of(entry.metadata))]
         contest = scorer.distinct_first(contest, top + self._settings.runners_up)
         lowest = min((entry.pick.score for entry in contest[:top]), default=0.0)
-        taken: list[Candidate] = []
-        left: list[Candidate] = []
+        taken: list[RankedPaper] = []
+        left: list[RankedPaper] = []
         for position, entry in enumerate(contest):
             if id_of(entry.metadata) in earlier:
                 continue
@@ -226,8 +226,8 @@ class Feed:
 
     def _selection(
         self,
-        picks: Sequence[Candidate],
-        passed_over: list[Candidate],
+        picks: Sequence[RankedPaper],
+        passed_over: list[RankedPaper],
         state: FeedState,
         considered: int,
         excluded: int,
@@ -244,19 +244,19 @@ def _known_or_pending(known: Known, state: FeedState) -> Known:
     return lambda paper: paper in pending or known(paper)
 
 
-def _best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
+def _best_first(candidates: Iterable[RankedPaper]) -> list[RankedPaper]:
     """Among equal scores, more reasons win, and then the newer paper."""
 
-    def standing(entry: Candidate) -> tuple[bool, float, int, str, str]:
+    def standing(entry: RankedPaper) -> tuple[bool, float, int, str, str]:
         paper, pick = entry.metadata, entry.pick
         return not entry.near_copy, pick.score, len(pick.reasons), str(paper.submitted or ""), id_of(paper)
 
     return sorted(_unique(candidates), key=standing, reverse=True)
 
 
-def _unique(candidates: Iterable[Candidate]) -> tuple[Candidate, ...]:
+def _unique(candidates: Iterable[RankedPaper]) -> tuple[RankedPaper, ...]:
     return tuple({id_of(candidate.metadata): candidate for candidate in candidates}.values())
 
 
-def _ids(candidates: Iterable[Candidate]) -> list[str]:
+def _ids(candidates: Iterable[RankedPaper]) -> list[str]:
     return [id_of(candidate.metadata) for candidate in candidates]

@@ -4,7 +4,7 @@ from collections import defaultdict
 import pymupdf
 import pytest
 
-from researchwiki.commands.demo.manuscript import Table
+from researchwiki.commands.demo.manuscript import SampleTable
 from researchwiki.commands.demo.sample_papers import manuscripts, sample_pdfs
 from researchwiki.commands.demo.typeset import NOTICE, typeset
 from researchwiki.parse.pdf.reader import read_pdf
@@ -41,7 +41,7 @@ def test_pdf_reader_recovers_the_manuscript(pdfs, name):
     text = " ".join(block.text for block in document.blocks if block.kind == "paragraph")
     assert [paragraph for paragraph in (manuscript.abstract, *items(manuscript, str)) if paragraph not in text] == []
     tables = [(block.table.header, *block.table.rows) for block in document.blocks if block.table]
-    assert tables == [table.rows for table in items(manuscript, Table)]
+    assert tables == [table.rows for table in items(manuscript, SampleTable)]
 
 
 def test_every_reference_is_cited_and_every_paper_is_linked_to_another():
@@ -58,7 +58,7 @@ def test_every_reference_is_cited_and_every_paper_is_linked_to_another():
 def test_tables_disagree_exactly_once():
     values = defaultdict(list)
     for manuscript in MANUSCRIPTS.values():
-        for table in items(manuscript, Table):
+        for table in items(manuscript, SampleTable):
             header, *rows = table.rows
             for row in rows:
                 for column, value in zip(header[1:], row[1:], strict=True):

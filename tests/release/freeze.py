@@ -17,7 +17,7 @@ import click
 import pytest
 
 import researchwiki
-from researchwiki.agents.mcp_tools import Tools
+from researchwiki.agents.mcp_tools import AgentTools
 from researchwiki.cli.main import main
 from researchwiki.export.shapes import json_schema
 from researchwiki.serve.app import create_app
@@ -65,7 +65,7 @@ def interface():
         yield f"python {name}"
         if dataclasses.is_dataclass(value := getattr(researchwiki, name)):
             yield from (f"python {name}.{field.name}" for field in dataclasses.fields(value))
-    for kind, owner in (("python Workspace.", researchwiki.Workspace), ("mcp ", Tools)):
+    for kind, owner in (("python Workspace.", researchwiki.Workspace), ("mcp ", AgentTools)):
         for name, method in inspect.getmembers(owner, inspect.isroutine):
             parameters = [] if name.startswith("_") else enumerate(inspect.signature(method).parameters.values())
             for place, given in parameters:

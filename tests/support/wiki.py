@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from researchwiki import Workspace
 from researchwiki.cli.main import main
-from researchwiki.commands.demo.manuscript import Manuscript, Section
+from researchwiki.commands.demo.manuscript import Manuscript, SampleSection
 from researchwiki.commands.demo.typeset import typeset
 
 HEADINGS = ["### TL;DR", "### Quantified Impact", "### Architectural Overview", "### Risk & Lifecycle Assessment"]
@@ -37,7 +37,7 @@ def paper_pdf(name="Lantern", *, score="71.4", stamp=None, title=None, reference
             date="8 June 2026",
             abstract=f"We propose {name}, a web agent that checks each click before making it. "
             f"{name} solves {score}% of the tasks in TrailBench, against 58.9% for plain retry.",
-            sections=tuple(Section(heading=heading, body=(text,)) for heading, text in sections.items()),
+            sections=tuple(SampleSection(heading=heading, body=(text,)) for heading, text in sections.items()),
             references=references or ("Cy Prior. Retrying on the web. Invented Letters, 2025.",),
         )
     )

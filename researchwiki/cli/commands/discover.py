@@ -14,7 +14,7 @@ from researchwiki.cli.options import batch_option, max_cost_option, writer_optio
 from researchwiki.text.plain import count
 
 if TYPE_CHECKING:
-    from researchwiki.commands.discover.discovery import Candidate, DiscoverReport, SearchPlan
+    from researchwiki.commands.discover.discovery import DiscoverReport, SearchPlan, Suggestion
 
 _NUMBERS = re.compile(r"(\d{1,4})(?:[-–](\d{1,4}))?")
 
@@ -83,11 +83,11 @@ def _candidate_lines(report: DiscoverReport) -> list[str]:
     return lines
 
 
-def _ask(candidates: list[Candidate]) -> list[Candidate]:
+def _ask(candidates: list[Suggestion]) -> list[Suggestion]:
     if not (candidates and sys.stdin.isatty()):
         return []
 
-    def chosen(answer: str) -> list[Candidate]:
+    def chosen(answer: str) -> list[Suggestion]:
         answer = answer.strip().lower()
         if answer in ("y", "yes", "a", "all"):
             return candidates
@@ -101,7 +101,7 @@ def _ask(candidates: list[Candidate]) -> list[Candidate]:
             numbers.update(range(int(span[1]), int(span[2] or span[1]) + 1))
         return [candidates[number - 1] for number in sorted(numbers)]
 
-    answer: list[Candidate] = click.prompt("Add them? (yes, no, or such as 1 3-5)", "no", value_proc=chosen, err=True)
+    answer: list[Suggestion] = click.prompt("Add them? (yes, no, or such as 1 3-5)", "no", value_proc=chosen, err=True)
     return answer
 
 

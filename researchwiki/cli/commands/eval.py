@@ -108,8 +108,8 @@ def _show_ending(report: StatementsReport | PagesReport) -> None:
         say(f"Cost: {report.cost_usd:.2f} USD.")
 
 
-def _of(part: int, whole: int) -> str:
-    return f"{part} of {whole}" + (f" ({part / whole:.1%})" if whole else "")
+def _of(part: int, total: int) -> str:
+    return f"{part} of {total}" + (f" ({part / total:.1%})" if total else "")
 
 
 def _shares(shares: Shares) -> str:

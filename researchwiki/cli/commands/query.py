@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, get_args
 import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, warn
-from researchwiki.cli.filters import filter_options, lexical_option
+from researchwiki.cli.filter_options import filter_options, lexical_option
 from researchwiki.cli.options import max_cost_option, writer_option
 from researchwiki.search.query_result import FLAGGED, Depth, QueryResult, SearchResult
 from researchwiki.text.plain import count

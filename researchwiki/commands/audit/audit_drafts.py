@@ -7,7 +7,7 @@ from pathlib import Path
 
 from researchwiki.build.catch_up import catch_up
 from researchwiki.commands.audit.auditor import Auditor
-from researchwiki.commands.audit.citing_text import Draft
+from researchwiki.commands.audit.citing_text import CitingText
 from researchwiki.commands.audit.latex_draft import read_latex
 from researchwiki.commands.audit.markdown_draft import read_markdown
 from researchwiki.commands.audit.receipt_file import SUFFIX, write_receipts
@@ -58,7 +58,7 @@ def audit(root: Path, request: AuditRequest, progress: Progress) -> AuditReport:
     return AuditReport(receipts, dict(counts), passed, files, auditor.notes, models.spent_usd, models.left)
 
 
-def _read_draft(path: Path) -> Draft:
+def _read_draft(path: Path) -> CitingText:
     if not path.is_file():
         raise InvalidRequest(f"There is no file {path}.", "Name a Markdown or LaTeX draft.")
     if path.suffix.lower() not in (*_LATEX, *_MARKDOWN):
@@ -71,7 +71,7 @@ def _read_draft(path: Path) -> Draft:
     return read_latex(text, path) if path.suffix.lower() in _LATEX else read_markdown(text)
 
 
-def _bibliographies(draft: Draft, path: Path, notes: list[str]) -> list[Path]:
+def _bibliographies(draft: CitingText, path: Path, notes: list[str]) -> list[Path]:
     """A chapter names none, and then those beside it serve."""
     if not any(citation.kind == "key" for citation in draft.citations):
         return []

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from researchwiki.commands.audit.cited_sources import CitedSources
-from researchwiki.commands.audit.citing_text import Citation, Draft
+from researchwiki.commands.audit.citing_text import CitingText, DraftCitation
 from researchwiki.commands.audit.pairing import Pairing, pairings
 from researchwiki.commands.audit.receipts import AuditEvidence, Receipt, Verdict
 from researchwiki.domain.record import Evidence
@@ -41,7 +41,7 @@ class Auditor:
         self._sources = CitedSources(stores, hidden)
         self._finder = lru_cache(maxsize=32)(self._open_finder)
 
-    def receipts(self, draft: Draft, bibliography: Mapping[str, Metadata], path: Path | None) -> Iterator[Receipt]:
+    def receipts(self, draft: CitingText, bibliography: Mapping[str, Metadata], path: Path | None) -> Iterator[Receipt]:
         cited: dict[int, Source | None] = {}
         for number, citation in enumerate(draft.citations):
             if source_id := self._sources.find(citation, bibliography):
@@ -56,8 +56,8 @@ class Auditor:
                 yield replace(receipt, file=str(citation.file or path or ""))
 
     def _of_clause(
-        self, pairing: Pairing, draft: Draft, cited: Mapping[int, Source | None]
-    ) -> Iterator[tuple[Citation, Receipt]]:
+        self, pairing: Pairing, draft: CitingText, cited: Mapping[int, Source | None]
+    ) -> Iterator[tuple[DraftCitation, Receipt]]:
         numbers = [number for group in pairing.groups for number in group]
         works: dict[str, list[int]] = {}
         for number in numbers:
@@ -83,7 +83,7 @@ class Auditor:
                 yield draft.citations[number], receipt
 
     def _receipt(
-        self, pairing: Pairing, citations: list[Citation], source: Source | None, *, may_ask: bool
+        self, pairing: Pairing, citations: list[DraftCitation], source: Source | None, *, may_ask: bool
     ) -> Receipt | None:
         first = citations[0]
         receipt = Receipt("", first.line, pairing.sentence, first.target, "UNKNOWN", reasons=[_NOT_HERE])
@@ -135,7 +135,7 @@ class Auditor:
         assert source.current
         copy, pdf = pdf_uri(source, source.current), None
         if evidence.page:
-            whole = copy if (self._stores.layout.vault / copy).exists() else pdf_url(source, source.current)
-            pdf = whole and f"{whole}#page={evidence.page}"
+            address = copy if (self._stores.layout.vault / copy).exists() else pdf_url(source, source.current)
+            pdf = address and f"{address}#page={evidence.page}"
         link = f"{snapshot_uri(source, source.current)}#^{evidence.block}"
         return AuditEvidence(evidence.quote, evidence.page, link, evidence.header, pdf, is_decisive)

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from researchwiki.commands.audit.citing_text import Citation
+from researchwiki.commands.audit.citing_text import DraftCitation
 from researchwiki.domain.identifiers import is_web_url, parse_arxiv_id, parse_doi, url_key
 from researchwiki.domain.likeness import folded_title, identifiers_differ, surnames
 from researchwiki.domain.source import Metadata
@@ -31,7 +31,7 @@ class CitedSources:
         self._library = stores.library
         self._hidden = hidden
 
-    def find(self, citation: Citation, bibliography: Mapping[str, Metadata]) -> str | None:
+    def find(self, citation: DraftCitation, bibliography: Mapping[str, Metadata]) -> str | None:
         if citation.kind == "key":
             work = bibliography.get(citation.target.casefold())
             found = self._described(work) if work else self._by_key(citation.target)
@@ -41,7 +41,7 @@ class CitedSources:
             found = self._by_name(_note_name(citation))
         return found if found and found in self._library and found not in self._hidden else None
 
-    def is_no_citation(self, citation: Citation, folder: Path | None) -> bool:
+    def is_no_citation(self, citation: DraftCitation, folder: Path | None) -> bool:
         """For what is no source: a link to a concept, to a note of the reader's, or to a site that is no paper."""
         target = citation.target
         if citation.kind == "key":
@@ -123,7 +123,7 @@ class CitedSources:
         return files
 
 
-def _note_name(citation: Citation) -> str:
+def _note_name(citation: DraftCitation) -> str:
     return posixpath.basename(citation.target.partition("#")[0]).removesuffix(".md").strip()
 
 

@@ -11,7 +11,7 @@ _NO_MARKS = str.maketrans("", "", "\ue000\ue001")
 
 
 @dataclass(frozen=True)
-class Citation:
+class DraftCitation:
     kind: Literal["key", "note", "link"]  # a BibTeX key, a wikilink's target, or a link's address
     target: str
     line: int
@@ -20,12 +20,12 @@ class Citation:
 
 
 @dataclass
-class Draft:
+class CitingText:
     paragraphs: list[str] = field(default_factory=list)
-    citations: list[Citation] = field(default_factory=list)
+    citations: list[DraftCitation] = field(default_factory=list)
     bibliographies: list[str] = field(default_factory=list)  # as the draft names them
 
-    def mark(self, citation: Citation) -> str:
+    def mark(self, citation: DraftCitation) -> str:
         self.citations.append(citation)
         return f"\ue000{len(self.citations) - 1}\ue001"
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from pathlib import Path
 
-from researchwiki.commands.audit.citing_text import MARK, Citation, Draft, blanked, without_marks
+from researchwiki.commands.audit.citing_text import MARK, CitingText, DraftCitation, blanked, without_marks
 from researchwiki.errors import UnreadableFile
 from researchwiki.parse.decoding import decode
 from researchwiki.parse.latex import from_latex
@@ -33,8 +33,8 @@ _MACRO = re.compile(r"\\([a-zA-Z]+)")
 _POINTER = re.compile(r"\\(?:label|[cC]?ref|autoref|eqref)\{[^{}]*\}")
 
 
-def read_latex(text: str, path: Path) -> Draft:
-    reader = _Reader(path)
+def read_latex(text: str, path: Path) -> CitingText:
+    reader = _LatexReader(path)
     body = reader.marked(text, path)
     reader.draft.bibliographies = [name.strip() for names in _BIBLIOGRAPHY.findall(body) for name in names.split(",")]
     macros = dict(_DEFINITION.findall(body))
@@ -45,9 +45,9 @@ def read_latex(text: str, path: Path) -> Draft:
     return reader.draft
 
 
-class _Reader:
+class _LatexReader:
     def __init__(self, main: Path) -> None:
-        self.draft = Draft()
+        self.draft = CitingText()
         self._main = main
         self._seen = {main.resolve()}
 
@@ -59,7 +59,9 @@ class _Reader:
             groups = re.findall(_KEYS, re.sub(r"\[[^\[\]]*\]", "", found["arguments"]))
             keys = ",".join(groups if found["name"].endswith("cites") else groups[:1]).split(",")
             line, words = bisect_left(ends, found.start()) + 1, "" if _NAMES_AUTHORS.fullmatch(found["name"]) else None
-            return "".join(self.draft.mark(Citation("key", k.strip(), line, words, path)) for k in keys if k.strip())
+            return "".join(
+                self.draft.mark(DraftCitation("key", k.strip(), line, words, path)) for k in keys if k.strip()
+            )
 
         return _INCLUDE.sub(self._included, _CITE.sub(cite, text))
 

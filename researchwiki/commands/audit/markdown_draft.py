@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from researchwiki.commands.audit.citing_text import MARK, Citation, Draft, blanked, without_marks
+from researchwiki.commands.audit.citing_text import MARK, CitingText, DraftCitation, blanked, without_marks
 from researchwiki.parse.properties import split_properties
 
 _KEY = r"@(?:\{([^{}\s]{1,200})\}|(\w(?:[:.#$%&+?<>~/-]?\w){0,200}))"
@@ -29,11 +29,11 @@ _NO_NAME = re.compile(r"\W*(?:pp?\.? ?)?[\d:]*\W*|source|link|here|pdf|arxiv|doi
 _BLOCK_ID = re.compile(r" \^[\w-]+$")
 
 
-def read_markdown(text: str) -> Draft:
+def read_markdown(text: str) -> CitingText:
     text = without_marks(text)
-    draft = Draft(bibliographies=list(split_properties(text)[0].get("bibliography", ())))
+    draft = CitingText(bibliographies=list(split_properties(text)[0].get("bibliography", ())))
     text = _COMMENT.sub(blanked, _FRONT_MATTER.sub(blanked, text))
-    reader = _Reader(draft, dict(_FOOTNOTE.findall(text)))
+    reader = _MarkdownReader(draft, dict(_FOOTNOTE.findall(text)))
     row: list[str] | None = None
     for token in _parser().parse(_FOOTNOTE.sub(blanked, text), reader.references):
         if token.type == "tr_open":
@@ -47,8 +47,8 @@ def read_markdown(text: str) -> Draft:
     return draft
 
 
-class _Reader:
-    def __init__(self, draft: Draft, footnotes: dict[str, str]) -> None:
+class _MarkdownReader:
+    def __init__(self, draft: CitingText, footnotes: dict[str, str]) -> None:
         self.references: dict[str, object] = {}
         self._draft = draft
         self._footnotes = footnotes
@@ -59,7 +59,7 @@ class _Reader:
             if token.type == "link_open":
                 link, label = unquote(str(token.attrs["href"])), ""
             elif token.type == "link_close":
-                yield self._draft.mark(Citation("link", link or "", line, _name(label)))
+                yield self._draft.mark(DraftCitation("link", link or "", line, _name(label)))
                 link = None
             elif link is not None:
                 label += token.content or " " * token.type.endswith("break")
@@ -75,17 +75,17 @@ class _Reader:
         if found["note"] and not found["embed"]:
             target = found["note"].strip().removesuffix("\\")
             name = None if "#^" in target and not found["label"] else _name(found["label"] or target.partition("#")[0])
-            yield self._draft.mark(Citation("note", target, line, name))
+            yield self._draft.mark(DraftCitation("note", target, line, name))
         elif found["footnote"]:
             # What a footnote cites, it cites for the sentence that bears its number.
             inline = _parser().parseInline(self._footnotes.get(found["footnote"], ""), self.references)
-            inner = "".join(_Reader(self._draft, {}).read(inline[0].children or [], line))
+            inner = "".join(_MarkdownReader(self._draft, {}).read(inline[0].children or [], line))
             for mark in MARK.finditer(inner):
                 self._draft.citations[int(mark[1])] = replace(self._draft.citations[int(mark[1])], words=None)
                 yield mark[0]
         for braced, plain in re.findall(rf"(?<!\w){_KEY}", found["keys"] or found["bare"] or ""):
             if not _CROSS_REFERENCE.match(plain):
-                yield self._draft.mark(Citation("key", braced or plain, line, "" if found["bare"] else None))
+                yield self._draft.mark(DraftCitation("key", braced or plain, line, "" if found["bare"] else None))
 
 
 def _name(label: str) -> str | None:

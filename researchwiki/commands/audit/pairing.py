@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from researchwiki.commands.audit.citing_text import MARK, Draft
+from researchwiki.commands.audit.citing_text import MARK, CitingText
 from researchwiki.text.passages import sentence_ranges
 from researchwiki.text.plain import one_line
 
@@ -38,7 +38,7 @@ class Pairing:
     groups: list[list[int]]  # the citations, by their place in the draft; those that stand together are a group
 
 
-def pairings(draft: Draft, cited: Mapping[int, str]) -> Iterator[Pairing]:
+def pairings(draft: CitingText, cited: Mapping[int, str]) -> Iterator[Pairing]:
     """`cited` has the short name of each citation's source, or "". Any other link is only its words."""
     for paragraph in draft.paragraphs:
         text = one_line(MARK.sub(lambda m: m[0] if int(m[1]) in cited else _words(draft, m) or "", paragraph))
@@ -54,7 +54,7 @@ def pairings(draft: Draft, cited: Mapping[int, str]) -> Iterator[Pairing]:
                 yield Pairing(shown, _statement(_in_words(clause, names, cited)), groups)
 
 
-def _words(draft: Draft, mark: re.Match[str]) -> str | None:
+def _words(draft: CitingText, mark: re.Match[str]) -> str | None:
     return draft.citations[int(mark[1])].words
 
 

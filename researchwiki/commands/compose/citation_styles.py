@@ -14,7 +14,7 @@ _LIVE_IN_PANDOC = re.compile(r"[\\`*_{}\[\]<>#$@^~|&]|^[-+:%(]")
 _PLAIN_KEY = re.compile(r"\w+(?:[-:.]\w+)*")
 
 
-class Style(Protocol):
+class CitationStyle(Protocol):
     def text(self, text: str) -> Markdown: ...
 
     def name(self, source_id: str) -> Markdown:

@@ -6,10 +6,17 @@ from pathlib import Path
 
 from researchwiki.build.catch_up import catch_up
 from researchwiki.build.pages.site import Site
-from researchwiki.commands.compose.citation_styles import PandocKeys, Style, Wikilinks
+from researchwiki.commands.compose.citation_styles import CitationStyle, PandocKeys, Wikilinks
 from researchwiki.commands.compose.compose_report import ComposeReport
 from researchwiki.commands.compose.draft_layout import draft_context
-from researchwiki.commands.compose.draft_outline import Point, Section, Work, comparison, shared_results, survey
+from researchwiki.commands.compose.draft_outline import (
+    OutlineSection,
+    Point,
+    SurveyedWork,
+    comparison,
+    shared_results,
+    survey,
+)
 from researchwiki.commands.drafting import Drafter, open_models
 from researchwiki.commands.query.ask import announcing
 from researchwiki.errors import InvalidRequest, ModelError, PaperNotFound, WorkspaceError
@@ -109,12 +116,12 @@ def _relevant(root: Path, request: ComposeRequest, notes: list[str], progress: P
     return [result for result in relevant if result.state not in FLAGGED]
 
 
-def _works(stores: Stores, chosen: Sequence[SearchResult], notes: list[str]) -> list[Work]:
+def _works(stores: Stores, chosen: Sequence[SearchResult], notes: list[str]) -> list[SurveyedWork]:
     works = []
     for result in chosen:
         record = stores.library.record(result.id) if result.id in stores.library else None
         if record and record.claims:
-            works.append(Work(result.id, result.title, result.published_date or "", result.state or "", record))
+            works.append(SurveyedWork(result.id, result.title, result.published_date or "", result.state or "", record))
             notes += [f"“{result.title}” is private. Mind who reads the draft."] if result.private else []
         else:
             notes.append(f"Left out “{result.title}”, which has no published statements.")
@@ -126,11 +133,11 @@ def _worded(
     models: Models,
     model: Model,
     title: str,
-    works: Sequence[Work],
-    sections: Sequence[Section],
+    works: Sequence[SurveyedWork],
+    sections: Sequence[OutlineSection],
     notes: list[str],
     progress: Progress,
-) -> list[Section]:
+) -> list[OutlineSection]:
     titles = {work.id: work.title for work in works if model.may_see(work.id) and work.state not in FLAGGED}
     # The title of a comparison names every source.
     subject = title if len(titles) == len(works) else "A comparison"
@@ -157,12 +164,16 @@ def _worded(
 
 
 def _written(
-    stores: Stores, request: ComposeRequest, report: ComposeReport, works: Sequence[Work], sections: Sequence[Section]
+    stores: Stores,
+    request: ComposeRequest,
+    report: ComposeReport,
+    works: Sequence[SurveyedWork],
+    sections: Sequence[OutlineSection],
 ) -> ComposeReport:
     folder, name = stores.layout.vault / DRAFTS, dated_name(stores, report.title)
     # A Pandoc draft is no use without its .bib, so it always goes to a file.
     path = request.output or (free_path(folder, name) if request.pandoc else None)
-    style: Style = Wikilinks(Site(stores.library, stores.runs, stores.settings, stores.clock))
+    style: CitationStyle = Wikilinks(Site(stores.library, stores.runs, stores.settings, stores.clock))
     bib = path.with_suffix(".bib") if path and request.pandoc else None
     if bib:
         cited = bibliography.works(stores.catalog, report.sources)

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from researchwiki.commands.compose.citation_styles import Style
-from researchwiki.commands.compose.draft_outline import Point, Section, SharedResult, Work
+from researchwiki.commands.compose.citation_styles import CitationStyle
+from researchwiki.commands.compose.draft_outline import OutlineSection, Point, SharedResult, SurveyedWork
 from researchwiki.render.markdown import Markdown, cell
 from researchwiki.search.query_result import FLAGGED
 
 
 def draft_context(
-    style: Style, works: Sequence[Work], sections: Sequence[Section], results: Sequence[SharedResult]
+    style: CitationStyle,
+    works: Sequence[SurveyedWork],
+    sections: Sequence[OutlineSection],
+    results: Sequence[SharedResult],
 ) -> dict[str, object]:
     by_id = {work.id: work for work in works}
 
@@ -24,7 +27,7 @@ def draft_context(
         text = f"“{style.text(point.text)}”" if point.is_quotation else style.text(point.text)
         return Markdown(f"{text} {style.cite(point.citations, named=named)}")
 
-    def listed(section: Section) -> list[Point]:
+    def listed(section: OutlineSection) -> list[Point]:
         """No work drops out of a section because the model passed it over, or its sentence failed."""
         told = {cited.source for point in section.prose for cited in point.citations}
         return [point for point in section.points if point.source not in told]

@@ -17,7 +17,7 @@ _MOST_SHARED_RESULTS = 12
 
 
 @dataclass(frozen=True)
-class Work:
+class SurveyedWork:
     id: str
     title: str
     published: str
@@ -40,7 +40,7 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Section:
+class OutlineSection:
     heading: str
     points: tuple[Point, ...]
     prose: tuple[Point, ...] = ()  # a model's sentences, which stand in for the points that they cite
@@ -54,33 +54,33 @@ class SharedResult:
     value: Point
 
 
-def survey(catalog: Catalog, topic: str, works: Sequence[Work]) -> list[Section]:
+def survey(catalog: Catalog, topic: str, works: Sequence[SurveyedWork]) -> list[OutlineSection]:
     """Oldest work first in each section. Of each work, the statements nearest the topic."""
     works = sorted(works, key=lambda work: work.published)
     sections = [
-        Section(theme, tuple(_points(members, topic, {"tldr": 1, "architecture": 1})))
+        OutlineSection(theme, tuple(_points(members, topic, {"tldr": 1, "architecture": 1})))
         for theme, members in _themes(catalog, topic, works).items()
     ]
     sections += [
-        Section("Reported results", tuple(_points(works, topic, {"impact": 2}))),
-        Section("Limits and risks", tuple(_points(works, topic, {"risk": 1}))),
-        Section("Open questions", tuple(_questions(works, topic))),
+        OutlineSection("Reported results", tuple(_points(works, topic, {"impact": 2}))),
+        OutlineSection("Limits and risks", tuple(_points(works, topic, {"risk": 1}))),
+        OutlineSection("Open questions", tuple(_questions(works, topic))),
     ]
     return _without_repeats(sections)
 
 
-def comparison(topic: str, works: Sequence[Work]) -> list[Section]:
+def comparison(topic: str, works: Sequence[SurveyedWork]) -> list[OutlineSection]:
     aspects: dict[str, dict[Heading, int]] = {
         "What each claims": {"tldr": 2},
         "How each works": {"architecture": 3},
         "Reported results": {"impact": 3},
         "Limits and risks": {"risk": 3},
     }
-    sections = [Section(heading, tuple(_points(works, topic, most))) for heading, most in aspects.items()]
-    return _without_repeats([*sections, Section("Open questions", tuple(_questions(works, topic)))])
+    sections = [OutlineSection(heading, tuple(_points(works, topic, most))) for heading, most in aspects.items()]
+    return _without_repeats([*sections, OutlineSection("Open questions", tuple(_questions(works, topic)))])
 
 
-def shared_results(works: Sequence[Work]) -> list[SharedResult]:
+def shared_results(works: Sequence[SurveyedWork]) -> list[SharedResult]:
     """Each work's own results, where two or more report one metric on one dataset."""
     groups: dict[tuple[str, str], dict[str, SharedResult]] = defaultdict(dict)
     for work in works:
@@ -93,11 +93,11 @@ def shared_results(works: Sequence[Work]) -> list[SharedResult]:
     return [row for rows in shared[:_MOST_SHARED_RESULTS] for row in rows.values()]
 
 
-def _themes(catalog: Catalog, topic: str, works: Sequence[Work]) -> dict[str, list[Work]]:
+def _themes(catalog: Catalog, topic: str, works: Sequence[SurveyedWork]) -> dict[str, list[SurveyedWork]]:
     """A theme is a concept that some of the works share. One that most share, as the topic is, sets none apart."""
     concepts = {work.id: _concepts_of(catalog, work.id, topic) for work in works}
     users = Counter(name for names in concepts.values() for name in names)
-    themes: dict[str, list[Work]] = {}
+    themes: dict[str, list[SurveyedWork]] = {}
     left = list(works)
     while len(themes) < _MOST_THEMES:
         weights: dict[str, list[float]] = defaultdict(list)
@@ -120,7 +120,7 @@ def _concepts_of(catalog: Catalog, source_id: str, topic: str) -> list[str]:
     return list(dict.fromkeys(others))
 
 
-def _points(works: Iterable[Work], topic: str, most: dict[Heading, int]) -> Iterable[Point]:
+def _points(works: Iterable[SurveyedWork], topic: str, most: dict[Heading, int]) -> Iterable[Point]:
     for work in works:
         for heading, number in most.items():
             claims = work.record.gist if heading == "tldr" else work.record.under(heading)
@@ -128,7 +128,7 @@ def _points(works: Iterable[Work], topic: str, most: dict[Heading, int]) -> Iter
             yield from points[:number] if heading == "tldr" else _nearest(points, topic, number)
 
 
-def _questions(works: Iterable[Work], topic: str) -> Iterable[Point]:
+def _questions(works: Iterable[SurveyedWork], topic: str) -> Iterable[Point]:
     for work in works:
         yield from _nearest([_point(work, q.text, q.evidence) for q in work.record.questions if q.evidence], topic, 1)
 
@@ -139,15 +139,15 @@ def _nearest(points: list[Point], topic: str, number: int) -> list[Point]:
     return [point for point in points if point in best]
 
 
-def _point(work: Work, text: str, evidence: Iterable[Evidence]) -> Point:
+def _point(work: SurveyedWork, text: str, evidence: Iterable[Evidence]) -> Point:
     return Point(text, tuple(Citation(source=work.id, evidence=item) for item in evidence))
 
 
-def _without_repeats(sections: Iterable[Section]) -> list[Section]:
+def _without_repeats(sections: Iterable[OutlineSection]) -> list[OutlineSection]:
     said: set[Point] = set()
     kept = []
     for section in sections:
         if points := tuple(point for point in section.points if point not in said):
-            kept.append(Section(section.heading, points))
+            kept.append(OutlineSection(section.heading, points))
             said.update(points)
     return kept

@@ -53,7 +53,7 @@ class DecisionReport:
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundConcept:
     """A name that some source uses."""
 
     spelling: str  # one that the sources use, whatever the reader has renamed it to
@@ -68,7 +68,7 @@ class Found:
         return self.page
 
 
-def find_concept(catalog: Catalog, name: str) -> Found:
+def find_concept(catalog: Catalog, name: str) -> FoundConcept:
     """By its page's file name, its own name, an alias or its id."""
     key = name_key(name)
     concepts = concept_pages(catalog)
@@ -82,7 +82,7 @@ def find_concept(catalog: Catalog, name: str) -> Found:
         near = [names[match] for match in difflib.get_close_matches(name.casefold(), names)]
         hint = f"Did you mean {' or '.join(near)}?" if near else "`researchwiki concept list` shows the concepts."
         raise InvalidRequest(f"No source names a concept called {name}.", hint)
-    return Found(spelling, frozenset(keys), page)
+    return FoundConcept(spelling, frozenset(keys), page)
 
 
 def list_concepts(root: Path) -> ConceptsReport:
@@ -158,7 +158,7 @@ def undo(root: Path, number: int | None = None) -> DecisionReport:
         return _apply(stores, made, report)
 
 
-def _split_by_source(stores: Stores, found: Found, other: str, sources: Sequence[str]) -> Decision:
+def _split_by_source(stores: Stores, found: FoundConcept, other: str, sources: Sequence[str]) -> Decision:
     if name_key(other) in found.keys:
         raise InvalidRequest(f"{other} is a name of the same concept.", "Give the other meaning a name of its own.")
     ids = tuple(dict.fromkeys(find_source(stores.library, source) for source in sources))

@@ -3,12 +3,12 @@
 from researchwiki.domain.base import Value
 
 
-class Table(Value):
+class SampleTable(Value):
     caption: str
     rows: tuple[tuple[str, ...], ...]  # the header first
 
 
-class Figure(Value):
+class SampleFigure(Value):
     """A row of boxes joined by arrows."""
 
     caption: str
@@ -16,9 +16,9 @@ class Figure(Value):
     feedback: str  # the label of the arrow from the last box back to the first
 
 
-class Section(Value):
+class SampleSection(Value):
     heading: str
-    body: tuple[str | Table | Figure, ...]
+    body: tuple[str | SampleTable | SampleFigure, ...]
 
 
 class Manuscript(Value):
@@ -28,5 +28,5 @@ class Manuscript(Value):
     date: str
     columns: int = 1
     abstract: str
-    sections: tuple[Section, ...]
+    sections: tuple[SampleSection, ...]
     references: tuple[str, ...]

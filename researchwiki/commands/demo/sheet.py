@@ -13,7 +13,7 @@ WIDEST_STRETCH = 0.5  # of the type size: a line that needs wider gaps stays rag
 
 
 @dataclass(frozen=True)
-class Style:
+class TextStyle:
     size: float
     font: str = "Times-Roman"
 
@@ -69,18 +69,18 @@ class Sheet:
             self._finish_page()
             self._new_page()
 
-    def put(self, text: str, style: Style, x: float, top: float) -> None:
+    def put(self, text: str, style: TextStyle, x: float, top: float) -> None:
         self._writer.append((x, top + style.size), text, font=_font(style.font), fontsize=style.size)
 
-    def put_centred(self, text: str, style: Style, x: float, top: float) -> None:
+    def put_centred(self, text: str, style: TextStyle, x: float, top: float) -> None:
         self.put(text, style, x - style.width(text) / 2, top)
 
-    def centred(self, text: str, style: Style) -> None:
+    def centred(self, text: str, style: TextStyle) -> None:
         for line in style.wrap(text, self.width):
             self.put_centred(line, style, self.left + self.width / 2, self.y)
             self.y += style.line_height
 
-    def paragraph(self, text: str, style: Style, *, inset: float = 0, hanging: float = 0) -> None:
+    def paragraph(self, text: str, style: TextStyle, *, inset: float = 0, hanging: float = 0) -> None:
         width = self.width - 2 * inset - hanging
         lines = style.wrap(text, width)
         for number, line in enumerate(lines, 1):
@@ -97,7 +97,7 @@ class Sheet:
         self._finish_page()
         return bytes(self.document.tobytes(garbage=3, deflate=True, no_new_id=True))
 
-    def _justify(self, line: str, style: Style, x: float, slack: float) -> None:
+    def _justify(self, line: str, style: TextStyle, x: float, slack: float) -> None:
         *words, last = line.split()
         stretch = slack / max(len(words), 1)
         if not 0 < stretch <= WIDEST_STRETCH * style.size:
@@ -115,7 +115,7 @@ class Sheet:
         self._top = self.y = TOP
 
     def _finish_page(self) -> None:
-        self.put_centred(str(len(self.document)), Style(9), PAGE_WIDTH / 2, BOTTOM + 24)
+        self.put_centred(str(len(self.document)), TextStyle(9), PAGE_WIDTH / 2, BOTTOM + 24)
         self._writer.write_text(self.page)
 
 

@@ -2,19 +2,19 @@
 
 import pymupdf
 
-from researchwiki.commands.demo.manuscript import Figure, Manuscript, Table
-from researchwiki.commands.demo.sheet import Sheet, Style
+from researchwiki.commands.demo.manuscript import Manuscript, SampleFigure, SampleTable
+from researchwiki.commands.demo.sheet import Sheet, TextStyle
 
 NOTICE = "This is an invented sample paper. Its authors, systems, data and results are not real."
 
-TITLE = Style(17, "Times-Bold")
-HEADING = Style(12, "Times-Bold")
-AUTHORS = Style(11.5)
-BODY = Style(10.5)
-SMALL = Style(9.5)
-SMALL_BOLD = Style(9.5, "Times-Bold")
-NOTE = Style(9, "Times-Italic")
-LABEL = Style(7.5, "Helvetica")
+TITLE = TextStyle(17, "Times-Bold")
+HEADING = TextStyle(12, "Times-Bold")
+AUTHORS = TextStyle(11.5)
+BODY = TextStyle(10.5)
+SMALL = TextStyle(9.5)
+SMALL_BOLD = TextStyle(9.5, "Times-Bold")
+NOTE = TextStyle(9, "Times-Italic")
+LABEL = TextStyle(7.5, "Helvetica")
 
 GAP = 7
 ROW_HEIGHT = 14
@@ -32,9 +32,9 @@ def typeset(manuscript: Manuscript) -> bytes:
     for number, section in enumerate(manuscript.sections, 1):
         _heading(sheet, f"{number} {section.heading}")
         for item in section.body:
-            if isinstance(item, Table):
+            if isinstance(item, SampleTable):
                 _table(sheet, item)
-            elif isinstance(item, Figure):
+            elif isinstance(item, SampleFigure):
                 _figure(sheet, item)
             else:
                 sheet.paragraph(item, BODY)
@@ -69,7 +69,7 @@ def _heading(sheet: Sheet, text: str) -> None:
     sheet.y += GAP
 
 
-def _table(sheet: Sheet, table: Table) -> None:
+def _table(sheet: Sheet, table: SampleTable) -> None:
     sheet.y += GAP
     sheet.reserve(_caption_height(sheet, table.caption) + len(table.rows) * ROW_HEIGHT + 3 * GAP)
     sheet.paragraph(table.caption, SMALL)
@@ -91,7 +91,7 @@ def _table(sheet: Sheet, table: Table) -> None:
     sheet.y += GAP
 
 
-def _figure(sheet: Sheet, figure: Figure) -> None:
+def _figure(sheet: Sheet, figure: SampleFigure) -> None:
     drawing_height = BOX_HEIGHT + LOOP_DEPTH + LABEL.line_height + 2 * GAP
     sheet.y += GAP
     sheet.reserve(drawing_height + _caption_height(sheet, figure.caption))

@@ -30,7 +30,7 @@ class _Work(Value):
     ids: dict[str, object] | None = Field(None, alias="externalIds")
 
 
-class _Listing(Value):
+class _References(Value):
     data: list[dict[str, _Work | None]] | None  # null where a publisher withholds the references
 
 
@@ -55,7 +55,7 @@ class Citations:
         path = f"/graph/v1/paper/ARXIV:{id_of(lead.paper)}/{which}"
         try:
             reply = self._tools.web.ask(SEMANTIC_SCHOLAR, path, fields="title,externalIds", limit=str(_MOST_LISTED))
-            works = [work for row in _Listing.model_validate(reply).data or () for work in row.values() if work]
+            works = [work for row in _References.model_validate(reply).data or () for work in row.values() if work]
         except PaperNotFound:  # a new paper takes some days to get there
             return {}
         except (SourceUnavailable, UnreadableFile, ValidationError) as error:

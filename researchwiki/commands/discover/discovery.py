@@ -74,7 +74,7 @@ class SearchPlan:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Suggestion:
     arxiv_id: str
     title: str
     published_date: str | None
@@ -89,7 +89,7 @@ class DiscoverReport:
     queries: list[str] = field(default_factory=list)
     considered: int = 0
     skipped: list[str] = field(default_factory=list)  # would be candidates, but are in the wiki or were removed
-    candidates: list[Candidate] = field(default_factory=list)
+    candidates: list[Suggestion] = field(default_factory=list)
     plan: Plan | None = None  # of ingesting them all
     cost_usd: float = 0.0  # of the search
     ingest: IngestReport | None = None
@@ -149,7 +149,7 @@ class Discovery:
         report.plan = plan_ingest(Registrar(self._stores, ""), self._tools, self._author, wanted, [], planned)
         report.notes += rounds.notes + self._citations.notes + planned.notes
 
-    def ingest(self, accepted: Sequence[Candidate], progress: Progress) -> None:
+    def ingest(self, accepted: Sequence[Suggestion], progress: Progress) -> None:
         request, left_usd = self._request, max(self._author.models.caps.run_usd - self.report.cost_usd, 0)
         with writing(self._stores.layout.root) as stores:
             run = next_run(stores, "discover")
@@ -190,14 +190,14 @@ class Discovery:
             return None
 
 
-def _candidate(lead: Lead) -> Candidate:
+def _candidate(lead: Lead) -> Suggestion:
     why = [f"the search for {query}" for query in lead.queries[:1]]
     for verb, titles in (("being cited by", lead.cited_by), ("citing", lead.cites)):
         if titles:
             more = f" and {count(len(titles) - 1, 'more paper')}" if len(titles) > 1 else ""
             why.append(f"{verb} {short_title(titles[0]) or titles[0]}{more}")
     paper = lead.paper
-    return Candidate(id_of(paper), paper.title, paper.published_date, round(50 * lead.score, 1), tuple(why))
+    return Suggestion(id_of(paper), paper.title, paper.published_date, round(50 * lead.score, 1), tuple(why))
 
 
 class _Holdings:

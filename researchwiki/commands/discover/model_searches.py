@@ -22,7 +22,7 @@ _NO_PART_OF_A_SEARCH = re.compile(r"[^\w\s\"“”'.-]")
 _SCHEMA = object_of(queries=list_of(TEXT, 12))
 
 
-class _Reply(Value):
+class _Queries(Value):
     queries: list[str]
 
 
@@ -43,7 +43,7 @@ class Adviser:
         system, template = self._prompts.system, self._prompts.user
         user = fill(template, source=shown, topic=topic, asked="; ".join(asked), count=count)
         task = Task("discover", f"discover.{digest(topic)}", system, user, _SCHEMA, sha256(system + template))
-        proposed = self.model.answer(task, _Reply.model_validate).content.queries
+        proposed = self.model.answer(task, _Queries.model_validate).content.queries
         plain = (
             " ".join(_NO_PART_OF_A_SEARCH.sub(" ", _FIELD.sub("", text)).split()[:_MOST_WORDS]) for text in proposed
         )

@@ -8,7 +8,7 @@ from researchwiki.build.steps import compile_wiki
 from researchwiki.build.writing import writing
 from researchwiki.commands.doctor import output_checks, record_checks, text_checks
 from researchwiki.commands.doctor.configuration_checks import configuration
-from researchwiki.commands.doctor.fault import FIX, Fault, readable_sources
+from researchwiki.commands.doctor.defect import FIX, Defect, readable_sources
 from researchwiki.errors import WorkspaceError
 from researchwiki.fetch.resolve import want_again
 from researchwiki.fetch.tools import Tools
@@ -21,7 +21,7 @@ from researchwiki.store.facts import EVERYTHING
 from researchwiki.store.stores import Stores, locked, reading
 
 # Numbered from 2 in this order. Scripts may match on a number, so a new check goes last.
-_CHECKS: dict[str, Callable[[Stores], Iterator[Fault]]] = {
+_CHECKS: dict[str, Callable[[Stores], Iterator[Defect]]] = {
     "readable records": record_checks.readable,
     "ids": record_checks.ids,
     "states": record_checks.states,
@@ -37,17 +37,17 @@ _CHECKS: dict[str, Callable[[Stores], Iterator[Fault]]] = {
 
 
 def doctor(root: Path, *, fix: bool, fetch: bool, progress: Progress) -> DoctorReport:
-    mistakes = [_finding(1, "configuration", fault) for fault in configuration(root)]
+    mistakes = [_finding(1, "configuration", defect) for defect in configuration(root)]
     if any(finding.subject == "config/settings.yaml" for finding in mistakes):
         return DoctorReport(["configuration"], mistakes)  # without the settings, the vault's place is unknown
     checks = ["configuration", *_CHECKS]
     not_fetched = _fetch_absent_texts(root, progress) if fetch else []
     with locked(root) if fix else reading(root) as stores:
-        faults = _examine(stores, progress)
-        for _, fault in faults if fix else ():
-            if fault.repair:
-                fault.repair()
-    findings = [finding for finding, _ in faults]
+        defects = _examine(stores, progress)
+        for _, defect in defects if fix else ():
+            if defect.repair:
+                defect.repair()
+    findings = [finding for finding, _ in defects]
     if not (fix and any(finding.fixable for finding in findings)) or stores.library.damaged:
         return DoctorReport(checks, [*mistakes, *not_fetched, *findings])
 
@@ -60,21 +60,21 @@ def doctor(root: Path, *, fix: bool, fetch: bool, progress: Progress) -> DoctorR
     return DoctorReport(checks, [*mistakes, *not_fetched, *remaining], fixed)
 
 
-def _examine(stores: Stores, progress: Progress) -> list[tuple[Finding, Fault]]:
+def _examine(stores: Stores, progress: Progress) -> list[tuple[Finding, Defect]]:
     found = []
     for number, (name, check) in enumerate(_CHECKS.items(), 2):
         progress(f"Checking {name}", number - 1, len(_CHECKS) + 1)
         try:
-            faults = list(check(stores))
+            defects = list(check(stores))
         except WorkspaceError as error:
-            faults = [Fault(name, f"The check could not finish: {error.message}", error.hint)]
-        found += [(_finding(number, name, fault), fault) for fault in faults]
+            defects = [Defect(name, f"The check could not finish: {error.message}", error.hint)]
+        found += [(_finding(number, name, defect), defect) for defect in defects]
     return found
 
 
-def _finding(number: int, name: str, fault: Fault) -> Finding:
+def _finding(number: int, name: str, defect: Defect) -> Finding:
     return Finding(
-        number, name, fault.severity, fault.subject, fault.message, fault.remedy, fault.remedy.startswith(FIX)
+        number, name, defect.severity, defect.subject, defect.message, defect.remedy, defect.remedy.startswith(FIX)
     )
 
 
@@ -89,4 +89,4 @@ def _fetch_absent_texts(root: Path, progress: Progress) -> list[Finding]:
         )
         scheduler.run([want_again(source, tools) for source in absent])
         compile_wiki(stores, progress)
-    return [_finding(7, "missing files", Fault(p.source, p.message, p.hint, "warning")) for p in scheduler.problems]
+    return [_finding(7, "missing files", Defect(p.source, p.message, p.hint, "warning")) for p in scheduler.problems]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from researchwiki.commands.doctor.fault import Fault
+from researchwiki.commands.doctor.defect import Defect
 from researchwiki.errors import ConfigError
 from researchwiki.feed.arxiv_queries import category_query
 from researchwiki.llm.prompts import load_prompts
@@ -12,7 +12,7 @@ from researchwiki.settings.load import load_settings, load_watchlist
 from researchwiki.store.defaults import outdated_edits
 
 
-def configuration(root: Path) -> Iterator[Fault]:
+def configuration(root: Path) -> Iterator[Defect]:
     readers: dict[str, Callable[[], object]] = {
         "config/settings.yaml": lambda: category_query(load_settings(root).feed.categories),
         "config/watchlist.json": lambda: load_watchlist(root),
@@ -23,5 +23,5 @@ def configuration(root: Path) -> Iterator[Fault]:
         try:
             read()
         except ConfigError as error:
-            yield Fault(subject, error.message, error.hint)
-    yield from (Fault(*notice, "warning") for notice in outdated_edits(root))
+            yield Defect(subject, error.message, error.hint)
+    yield from (Defect(*notice, "warning") for notice in outdated_edits(root))

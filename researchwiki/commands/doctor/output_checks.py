@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 from pathlib import Path
 
-from researchwiki.commands.doctor.fault import Fault, readable_sources
+from researchwiki.commands.doctor.defect import Defect, readable_sources
 from researchwiki.commands.doctor.text_checks import has_full_text
 from researchwiki.errors import WorkspaceError
 from researchwiki.store.files import move_file
@@ -23,42 +23,42 @@ from researchwiki.vault.saved_pages import is_saved_page
 _BLOCK_ID = re.compile(r"(?:^| )(\^[\w-]+)[ \t]*$", re.MULTILINE)
 
 
-def index(stores: Stores) -> Iterator[Fault]:
+def index(stores: Stores) -> Iterator[Defect]:
     layout = stores.layout
     if not layout.index.exists():
-        yield Fault("index.yaml", "The index is missing.")
+        yield Defect("index.yaml", "The index is missing.")
         return
     try:
         loaded = load_index(layout.index)
     except WorkspaceError as error:
         kept = layout.records / f"index-damaged-{stores.clock.now():%Y%m%d-%H%M%S}.yaml"
         message = f"{error.message} A fix moves it to records/{kept.name} and restores it."
-        yield Fault("index.yaml", message, repair=partial(move_file, layout.index, kept))
+        yield Defect("index.yaml", message, repair=partial(move_file, layout.index, kept))
         return
     entries = {entry["id"]: entry for entry in loaded["sources"]}
     if loaded.get("total_sources") != len(entries):
-        yield Fault("index.yaml", f"`total_sources` is not {len(entries)}, the number of entries.")
+        yield Defect("index.yaml", f"`total_sources` is not {len(entries)}, the number of entries.")
     for source, _ in readable_sources(stores):
         entry = entries.pop(source.id, None)
         if entry is None:
-            yield Fault(source.id, "It has no entry in index.yaml.")
+            yield Defect(source.id, "It has no entry in index.yaml.")
             continue
         for key in ("uri_source_page", *(("uri_full",) if has_full_text(stores, source) else ())):
             if entry.get(key) and not (layout.vault / str(entry[key])).is_file():
                 remedy = "Run `researchwiki doctor --fix`. If you typed that path, correct it in index.yaml."
                 message = f"Its `{key}` names no file: {entry[key]}"
                 # A reader may move or delete a page.
-                yield Fault(source.id, message, remedy, "warning" if key == "uri_source_page" else "error")
+                yield Defect(source.id, message, remedy, "warning" if key == "uri_source_page" else "error")
     for entry_id in sorted(entries.keys() - stores.library.damaged.keys() - stores.index.hand_added()):
-        yield Fault(entry_id, "Its entry in index.yaml has no record.", severity="warning")
+        yield Defect(entry_id, "Its entry in index.yaml has no record.", severity="warning")
 
 
-def pages(stores: Stores) -> Iterator[Fault]:
+def pages(stores: Stores) -> Iterator[Defect]:
     written = set(Bases(stores.layout).ids())
     found = _pages_on_disk(stores)
     for source_id in stores.library.ids():
         if source_id not in written:
-            yield Fault(
+            yield Defect(
                 source_id, "Its page has no merge base." if source_id in found else "Its page was never written."
             )
     if (
@@ -66,17 +66,17 @@ def pages(stores: Stores) -> Iterator[Fault]:
         and not any(path.startswith("wiki/") for paths in found.values() for path in paths)
         and stores.library.ids()
     ):
-        yield Fault("wiki/", "The pages are missing.")
+        yield Defect("wiki/", "The pages are missing.")
     for page_id, paths in found.items():
         if len(paths) > 1:
             remedy = "Move what you want to keep into one of them, and delete the other."
-            yield Fault(" and ".join(sorted(paths)), "They are copies of one page.", remedy, "warning")
+            yield Defect(" and ".join(sorted(paths)), "They are copies of one page.", remedy, "warning")
         elif page_id not in written and page_id not in stores.library and not is_saved_page(page_id):
             remedy = "Delete it, or take out its `researchwiki_id` to keep it as your own note."
-            yield Fault(paths[0], "It is the page of nothing in this workspace.", remedy, "warning")
+            yield Defect(paths[0], "It is the page of nothing in this workspace.", remedy, "warning")
 
 
-def links(stores: Stores) -> Iterator[Fault]:
+def links(stores: Stores) -> Iterator[Defect]:
     layout, bases = stores.layout, Bases(stores.layout)
     files = defaultdict(list)
     for path in stamps_under(layout.obsidian_root, ("",), [layout.records]):
@@ -105,22 +105,22 @@ def links(stores: Stores) -> Iterator[Fault]:
         for link in broken:
             message = f"The link to {link.target}{'#' if link.fragment else ''}{link.fragment} leads nowhere."
             if link in ours:
-                yield Fault(path, message)
+                yield Defect(path, message)
             else:
-                yield Fault(path, message, "You wrote this link: correct it, or make that note.", "warning")
+                yield Defect(path, message, "You wrote this link: correct it, or make that note.", "warning")
 
 
-def export(stores: Stores) -> Iterator[Fault]:
+def export(stores: Stores) -> Iterator[Defect]:
     present = stamps_under(stores.layout.export, (".json",))
     private = {source_id for source_id, edits in stores.index.edits.items() if edits.get("private")}
     private |= set(ids_added_as_private(stores.catalog))
     wanted = [f"sources/{source_id}.json" for source_id in stores.library.ids() if source_id not in private]
     for name in ("index.json", "latest.json", *wanted):
         if name not in present:
-            yield Fault(f"export/{name}", "The file is missing.", severity="warning")
+            yield Defect(f"export/{name}", "The file is missing.", severity="warning")
     for source_id in sorted(private):
         if f"sources/{source_id}.json" in present:
-            yield Fault(source_id, "It is private, and is in the export.")
+            yield Defect(source_id, "It is private, and is in the export.")
 
 
 def _pages_on_disk(stores: Stores) -> dict[str, list[str]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from researchwiki.commands.doctor.fault import Fault, readable_sources
+from researchwiki.commands.doctor.defect import Defect, readable_sources
 from researchwiki.domain.document import Document, text_hash
 from researchwiki.domain.record import Record
 from researchwiki.domain.source import Snapshot, Source
@@ -23,16 +23,16 @@ FETCH = "Run `researchwiki doctor --fetch`, or ingest the file again."
 _NOT_WORDING = re.compile(r"&lt;|&amp;|\\lt|[^\w&\\]+|[&\\_]")
 
 
-def hashes(stores: Stores) -> Iterator[Fault]:
+def hashes(stores: Stores) -> Iterator[Defect]:
     for source, record in readable_sources(stores):
         for snapshot in source.snapshots:
             original = stores.layout.original_file(source, snapshot)
             if original.exists() and sha256(original.read_bytes()) != snapshot.original_sha256:
-                yield Fault(_name(stores, original), "It is not the file that was ingested.", f"Delete it. {FETCH}")
+                yield Defect(_name(stores, original), "It is not the file that was ingested.", f"Delete it. {FETCH}")
             try:
                 document = stores.library.document(source, snapshot)
             except WorkspaceError as error:
-                yield Fault(source.id, error.message, error.hint)
+                yield Defect(source.id, error.message, error.hint)
                 continue
             if document:
                 yield from _compare(stores, source, record, snapshot, document)
@@ -40,15 +40,15 @@ def hashes(stores: Stores) -> Iterator[Fault]:
 
 def _compare(
     stores: Stores, source: Source, record: Record | None, snapshot: Snapshot, document: Document
-) -> Iterator[Fault]:
+) -> Iterator[Defect]:
     if text_hash(document.blocks) != snapshot.text_sha256:
         path = stores.layout.document_file(source.month, snapshot.name)
-        yield Fault(_name(stores, path), "Its text does not have the recorded hash.", f"Delete it. {FETCH}")
+        yield Defect(_name(stores, path), "Its text does not have the recorded hash.", f"Delete it. {FETCH}")
         return
     note = stores.layout.vault / snapshot_uri(source, snapshot)
     if note.exists() and not _shows(decode(note.read_bytes()), source.title, document):
         message = "The snapshot was changed. A fix moves it to archive/ and writes it again."
-        yield Fault(
+        yield Defect(
             snapshot_uri(source, snapshot), message, repair=partial(archive, stores.layout.vault, note, " (edited)")
         )
     if record and snapshot == shown_snapshot(source, record):
@@ -56,7 +56,7 @@ def _compare(
         cited = (evidence for claim in record.claims for evidence in claim.evidence)
         if any(texts.get(e.block, "")[e.start : e.end] != e.quote for e in cited):
             remedy = f"Run `researchwiki rewrite --reparse {source.id}`."
-            yield Fault(source.id, "A quote in its record is not what the text says.", remedy)
+            yield Defect(source.id, "A quote in its record is not what the text says.", remedy)
 
 
 def _shows(note: str, title: str, document: Document) -> bool:
@@ -73,18 +73,18 @@ def _shows(note: str, title: str, document: Document) -> bool:
     return position == len(wording)
 
 
-def missing(stores: Stores) -> Iterator[Fault]:
+def missing(stores: Stores) -> Iterator[Defect]:
     layout = stores.layout
     for source, record in readable_sources(stores):
         if not has_full_text(stores, source):
-            yield Fault(source.id, "Its full text is not on this computer.", FETCH, "warning")
+            yield Defect(source.id, "Its full text is not on this computer.", FETCH, "warning")
         shown = shown_snapshot(source, record)
         for snapshot in source.snapshots:
             uris = [snapshot_uri(source, snapshot)]
             if snapshot == shown and snapshot.figure and layout.original_file(source, snapshot).exists():
                 uris.append(figure_uri(source, snapshot))
             if stores.library.has_document(source, snapshot):
-                yield from (Fault(uri, "The file is missing.") for uri in uris if not (layout.vault / uri).exists())
+                yield from (Defect(uri, "The file is missing.") for uri in uris if not (layout.vault / uri).exists())
 
 
 def has_full_text(stores: Stores, source: Source) -> bool:
@@ -94,7 +94,7 @@ def has_full_text(stores: Stores, source: Source) -> bool:
     )
 
 
-def orphans(stores: Stores) -> Iterator[Fault]:
+def orphans(stores: Stores) -> Iterator[Defect]:
     layout = stores.layout
     owned = set()
     for source, _ in readable_sources(stores):
@@ -106,7 +106,7 @@ def orphans(stores: Stores) -> Iterator[Fault]:
     for folder in () if stores.library.damaged else folders:
         for path in sorted({folder / name for name in stamps_under(folder, ("",))} - owned):
             remedy = "Ingest the source again, or delete the file if you do not need it."
-            yield Fault(_name(stores, path), "It belongs to no source.", remedy, "warning")
+            yield Defect(_name(stores, path), "It belongs to no source.", remedy, "warning")
 
 
 def _name(stores: Stores, path: Path) -> str:

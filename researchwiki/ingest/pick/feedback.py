@@ -5,7 +5,7 @@ from itertools import islice, zip_longest
 from typing import Literal
 
 from researchwiki.errors import ConfigError, SourceUnavailable
-from researchwiki.feed.learned_score import Example, Taste, interest_examples
+from researchwiki.feed.learned_score import Example, LearnedScore, interest_examples
 from researchwiki.reports import Progress
 from researchwiki.search.embedding.embedder import open_embedder
 from researchwiki.settings.schema import Watchlist
@@ -23,9 +23,9 @@ _REMOVED = -0.8
 _SCALES = (5, 7, 10, 100)
 
 
-def learn_taste(
+def learn_score(
     stores: Stores, watchlist: Watchlist, examples: Sequence[Example], notes: list[str], progress: Progress
-) -> Taste | None:
+) -> LearnedScore | None:
     """None with no feedback, and then no model is loaded or downloaded."""
     examples = [*interest_examples(watchlist.interests), *examples]
     if not examples:
@@ -36,7 +36,7 @@ def learn_taste(
     except (SourceUnavailable, ConfigError) as error:
         notes.append(f"Papers were ranked by their words alone. {error.message} {error.hint}")
         embedder = None
-    return Taste(examples, embedder, progress)
+    return LearnedScore(examples, embedder, progress)
 
 
 def read_feedback(stores: Stores, pages: Collection[str], tombstones: Sequence[Tombstone]) -> list[Example]:
@@ -89,7 +89,7 @@ def _examples(
         if source_id in library.damaged:
             continue
         source, record = library.source(source_id), library.record(source_id)
-        # A note or a sample is in the wiki for other reasons than a taste in papers, unless it is rated.
+        # A note or a sample is in the wiki for other reasons than an interest in such papers, unless it is rated.
         if kind == "rated" or (source.origin in ("arxiv", "pdf") and not source.invented):
             abstract = source.metadata.abstract or (record.summary if record else "")
             yield Example(source.title, abstract, strength, kind)

@@ -9,7 +9,7 @@ from researchwiki.feed.selection import Feed, Selection
 from researchwiki.fetch.arrival import Wanted
 from researchwiki.fetch.arxiv import want_paper
 from researchwiki.fetch.tools import Tools
-from researchwiki.ingest.pick.feedback import learn_taste, read_feedback
+from researchwiki.ingest.pick.feedback import learn_score, read_feedback
 from researchwiki.ingest.pick.ticks import ticked_papers
 from researchwiki.ingest.recheck.new_versions import VersionCheck, check_versions
 from researchwiki.reports import IngestReport, Problem, Progress
@@ -20,7 +20,7 @@ from researchwiki.store.tombstones import Tombstones
 from researchwiki.vault.marks import read_marks
 
 
-class Picker:
+class FeedPicker:
     """With no `call_log` it is a dry run, and stores nothing."""
 
     def __init__(
@@ -34,11 +34,17 @@ class Picker:
         tombstones = Tombstones(stores.layout).all()
         self._removed = {key for stone in tombstones for key in stone.keys}
         pages, watchlist = read_marks(stores), load_watchlist(stores.layout.root)
-        taste = cache(
-            lambda: learn_taste(stores, watchlist, read_feedback(stores, pages, tombstones), report.notes, progress)
+        learned = cache(
+            lambda: learn_score(stores, watchlist, read_feedback(stores, pages, tombstones), report.notes, progress)
         )
         self._feed = Feed(
-            tools.arxiv, stores.layout.feed, stores.settings.feed, watchlist, stores.clock, taste, private=tools.private
+            tools.arxiv,
+            stores.layout.feed,
+            stores.settings.feed,
+            watchlist,
+            stores.clock,
+            learned,
+            private=tools.private,
         )
 
     def daily(self, top: int) -> tuple[list[Wanted], VersionCheck]:

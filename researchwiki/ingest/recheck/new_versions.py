@@ -7,7 +7,7 @@ from researchwiki.domain.identifiers import ArxivId
 from researchwiki.domain.source import Metadata, Source
 from researchwiki.domain.updates import says_withdrawn
 from researchwiki.errors import SourceUnavailable, UnreadableFile
-from researchwiki.feed.feed_files import Turn, read_rota, write_rota
+from researchwiki.feed.feed_files import Turn, read_rechecks, write_rechecks
 from researchwiki.fetch.arrival import Arrival, Wanted
 from researchwiki.fetch.arxiv import want_paper
 from researchwiki.fetch.tools import Tools
@@ -28,16 +28,16 @@ class VersionCheck:
     turn: Turn | None = None
 
     def finish(self, stores: Stores) -> None:
-        """Moves the rota on. Call it once what is wanted has been stored, so that a crash skips nothing."""
+        """Notes that the turn is done. Call it once what is wanted has been stored, so that a crash skips nothing."""
         if self.turn:
-            write_rota(stores.layout.feed, read_rota(stores.layout.feed).replace(versions=self.turn))
+            write_rechecks(stores.layout.feed, read_rechecks(stores.layout.feed).replace(versions=self.turn))
 
 
 def check_versions(stores: Stores, tools: Tools, progress: Progress) -> VersionCheck:
     """Once a day, which is how often arXiv's answers change."""
     from researchwiki.feed.arxiv_client import IDS_PER_REQUEST
 
-    check, last, today = VersionCheck(), read_rota(stores.layout.feed).versions, stores.clock.today()
+    check, last, today = VersionCheck(), read_rechecks(stores.layout.feed).versions, stores.clock.today()
     if last.day == today:
         return check
     ids, after = todays_turn(stores, "arxiv", last.after, recent=RECENT_PAPERS, total=PAPERS_A_DAY)

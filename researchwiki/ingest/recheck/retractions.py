@@ -6,7 +6,7 @@ from datetime import timedelta
 from researchwiki.clock import Clock
 from researchwiki.domain.source import Metadata, Source
 from researchwiki.domain.updates import Update
-from researchwiki.feed.feed_files import Turn, read_rota, write_rota
+from researchwiki.feed.feed_files import Turn, read_rechecks, write_rechecks
 from researchwiki.fetch.crossref_notices import DOIS_PER_REQUEST, Standing, crossref_standings, journal_version
 from researchwiki.fetch.tools import Tools
 from researchwiki.ingest.recheck.daily_share import next_stretch, todays_turn
@@ -20,25 +20,26 @@ SEARCHES_A_DAY = 5
 _TIME_TO_PUBLISH = timedelta(days=120)
 
 
-def check_rota(stores: Stores, tools: Tools) -> Iterator[str]:
+def check_todays_turn(stores: Stores, tools: Tools) -> Iterator[str]:
     """Today's turn. Yields the id of each source that it changed."""
     folder, today = stores.layout.feed, stores.clock.today()
-    rota = read_rota(folder)
-    if rota.notices.day != today:
-        dois, after = todays_turn(stores, "doi", rota.notices.after, recent=RECENT_DOIS, total=DOIS_A_DAY)
+    rechecks = read_rechecks(folder)
+    if rechecks.notices.day != today:
+        dois, after = todays_turn(stores, "doi", rechecks.notices.after, recent=RECENT_DOIS, total=DOIS_A_DAY)
         yield from _check(stores, tools, dois)
         if dois:
-            write_rota(folder, rota := rota.replace(notices=Turn(day=today, after=after)))
-    if rota.journals.day != today:
+            rechecks = rechecks.replace(notices=Turn(day=today, after=after))
+            write_rechecks(folder, rechecks)
+    if rechecks.journals.day != today:
         # A search sends a title, so private sources are left out. It costs a request, so only the reader's own get one.
         preprints = public_preprints_without_doi(stores.catalog, today - _TIME_TO_PUBLISH)
-        if turn := next_stretch(preprints, rota.journals.after, SEARCHES_A_DAY):
+        if turn := next_stretch(preprints, rechecks.journals.after, SEARCHES_A_DAY):
             yield from (source_id for source_id in turn if _find_journal(stores, tools, source_id))
-            write_rota(folder, rota.replace(journals=Turn(day=today, after=turn[-1])))
+            write_rechecks(folder, rechecks.replace(journals=Turn(day=today, after=turn[-1])))
 
 
 def check_sources(stores: Stores, tools: Tools, source_ids: Iterable[str]) -> Iterator[str]:
-    """For sources that have just come, so that a retracted one never shows as sound. A large import joins the rota."""
+    """For new sources, so that a retracted one never shows as sound. The daily turns do any past the limit."""
     keys = (key for source_id in source_ids for key in stores.library.source(source_id).keys)
     return _check(stores, tools, [key.removeprefix("doi:") for key in keys if key.startswith("doi:")][:DOIS_A_DAY])
 

@@ -12,7 +12,7 @@ FIX = "Run `researchwiki doctor --fix`."
 
 
 @dataclass(frozen=True)
-class Fault:
+class Defect:
     subject: str
     message: str
     remedy: str = FIX
