@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import json
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 Report = TypeVar("Report")
 
 _NAMED_SOURCES = 30
+_CODE_SPAN = re.compile(r"(?<![`\w])`([^`]+)`(?![`\w])")
 
 
 def _note_json(context: click.Context, _parameter: click.Parameter, value: bool) -> None:
@@ -42,6 +44,22 @@ def say(line: str = "", **style: Any) -> None:
     click.secho(_printable(line), **style)
 
 
+def advise(line: str, **style: Any) -> None:
+    """Prints a line of our own, which may name a command. A paper's or the reader's text goes through `say`."""
+    say(without_backticks(line), **style)
+
+
+def without_backticks(message: str) -> str:
+    """Messages mark commands and keys as Markdown does, since pages and JSON show them too. A terminal gets quotes."""
+    return _CODE_SPAN.sub(lambda span: f'"{span[1]}"' if "'" in span[1] else f"'{span[1]}'", message)
+
+
+def warn_notes(notes: Iterable[str]) -> None:
+    """For commands that keep stdout for their result."""
+    for note in notes:
+        warn(f"note: {without_backticks(note)}")
+
+
 def warn(line: str) -> None:
     click.echo(_printable(line), err=True)
 
@@ -61,7 +79,7 @@ def finish(report: Report, show: Callable[[Report], None]) -> None:
         show(report)
         if left:
             named = f": {left[0].id}" if len(left) == 1 else ""
-            say(f"Waiting for your agent: {count(len(left), 'task')}{named}. See `researchwiki tasks list`.")
+            advise(f"Waiting for your agent: {count(len(left), 'task')}{named}. See `researchwiki tasks list`.")
     context.exit(3 if left else getattr(report, "exit_code", 0))
 
 
@@ -72,11 +90,11 @@ def show_problems(problems: Iterable[Problem], notes: Iterable[str] = ()) -> Non
         sources.setdefault((problem.message, problem.hint), []).append(problem.source)
     for (message, hint), names in sources.items():
         more = f" and {len(names) - _NAMED_SOURCES} more" if len(names) > _NAMED_SOURCES else ""
-        say(f"problem: {', '.join(names[:_NAMED_SOURCES])}{more}: {message}", fg="yellow")
+        say(f"problem: {', '.join(names[:_NAMED_SOURCES])}{more}: {without_backticks(message)}", fg="yellow")
         if hint:
-            say(f"  hint: {hint}")
+            advise(f"  hint: {hint}")
     for note in notes:
-        say(f"note: {note}")
+        advise(f"note: {note}")
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from researchwiki.cli.common import progress_display, say, show_problems
+from researchwiki.cli.common import advise, progress_display, say, show_problems, without_backticks
 from researchwiki.errors import ConfigError
 from researchwiki.feed.arxiv_queries import category_names
 from researchwiki.settings.load import load_settings, load_watchlist
@@ -31,7 +31,7 @@ def ask_preferences(root: Path) -> Preferences:
         vault = f"{vault.rstrip('/')}/{_OWN_FOLDER}"
         say(f"That is a vault of yours, so the pages go to {vault}.")
     show_monthly_costs(defaults)
-    say("The writer `auto` is Claude when ANTHROPIC_API_KEY is set, and otherwise extractive.")
+    advise("The writer `auto` is Claude when ANTHROPIC_API_KEY is set, and otherwise extractive.")
     writers = click.Choice(["auto", *WRITER_NAMES], case_sensitive=False)
     return Preferences(watchlist, categories, vault, click.prompt("Writer", "auto", type=writers))
 
@@ -75,4 +75,4 @@ def _categories(answer: str) -> tuple[str, ...]:
     try:
         return category_names(re.findall(r"[^\s,;]+", answer))
     except ConfigError as error:
-        raise click.UsageError(f"{error.message} Write them like cs.AI, stat.ML.") from None
+        raise click.UsageError(f"{without_backticks(error.message)} Write them like cs.AI, stat.ML.") from None

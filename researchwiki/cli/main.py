@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 import click
 
 from researchwiki.cli import commands
-from researchwiki.cli.common import warn
+from researchwiki.cli.common import warn, without_backticks
 from researchwiki.errors import InvalidRequest, ResearchWikiError
 from researchwiki.version import __version__
 
@@ -23,6 +23,7 @@ class _Commands(click.Group):
         if name not in self.list_commands(context):
             return None
         command: click.Command = getattr(import_module(f"{commands.__name__}.{name}"), name)
+        _quote_in_help(command)
         return command
 
     def invoke(self, context: click.Context) -> Any:
@@ -41,12 +42,22 @@ class _Commands(click.Group):
             _fail(context, "Interrupted.", "Finished work is kept, and the next run does the rest.", 130)
 
 
+def _quote_in_help(command: click.Command) -> None:
+    command.help = command.help and without_backticks(command.help)
+    for option in command.params:
+        if isinstance(option, click.Option) and option.help:
+            option.help = without_backticks(option.help)
+    if isinstance(command, click.Group):
+        for subcommand in command.commands.values():
+            _quote_in_help(subcommand)
+
+
 def _fail(context: click.Context, message: str, hint: str, exit_code: int) -> NoReturn:
     if context.meta.get("json"):
         click.echo(json.dumps({"error": message, "hint": hint}))
-    warn(f"error: {message}")
+    warn(f"error: {without_backticks(message)}")
     if hint:
-        warn(f"hint: {hint}")
+        warn(f"hint: {without_backticks(hint)}")
     context.exit(exit_code)
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -6,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from researchwiki.cli.main import main
+from researchwiki.cli.reference import reference
 from tests.support.wiki import paper_pdf
 
 
@@ -46,3 +48,22 @@ def test_a_script_with_no_main_guard_can_ingest(wiki):
     )
     command = [sys.executable, script, wiki.root, wiki.file("a.pdf", paper_pdf())]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "lantern-a-careful-web-agent\n"
+
+
+def test_a_hint_quotes_its_command_in_the_terminal_and_keeps_markdown_in_json(wiki):
+    assert "hint: Use 'remove ID...' or 'remove --run RUN'." in wiki.run("remove").stderr
+    assert json.loads(wiki.run("remove", "--json").stdout)["hint"] == "Use `remove ID...` or `remove --run RUN`."
+
+
+@pytest.mark.parametrize("command", [["status"], ["init"], ["tasks", "list"], ["query", "memory"], ["doctor"]])
+def test_advice_shows_no_backticks(wiki, command):
+    assert "`" not in wiki.run(*command).output
+
+
+def test_no_help_text_shows_backticks():
+    assert "`" not in "".join(re.findall(r"```text\n(.*?)\n```", reference(), re.DOTALL))
+
+
+def test_backticks_in_a_title_stay(wiki):
+    wiki.workspace.ingest(wiki.file("paper.pdf", paper_pdf(title="Lantern: The `grep` Agent")))
+    assert "The `grep` Agent" in wiki.run("query").stdout

@@ -67,7 +67,7 @@ def test_a_file_as_people_save_it_gives_the_same_scores(filled, saved):
 
 @pytest.mark.parametrize(
     ("line", "words"),
-    [("{oops", "line 2: it is not JSON"), ('{"text": "A.", "quotes": []}', "line 2: `true`"), ("7", "line 2")],
+    [("{oops", "line 2: it is not JSON"), ('{"text": "A.", "quotes": []}', "line 2: 'true'"), ("7", "line 2")],
 )
 def test_a_bad_line_is_named(wiki, line, words):
     result = wiki.run("eval", "statements", wiki.file("lines.jsonl", f"{json.dumps(LINES[0])}\n{line}\n"))

@@ -83,4 +83,4 @@ def test_rivals_that_evidence_does_not_settle_wait_for_the_reader(wiki):
 @pytest.mark.parametrize("writers", [["claude"], ["agent", "agent"], ["agent", "gpt"]])
 def test_a_council_needs_several_known_writers(wiki, writers):
     wiki.configure(council={"writers": writers})
-    assert "`council.writers" in wiki.run("status").stderr
+    assert "'council.writers" in wiki.run("status").stderr

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say
+from researchwiki.cli.common import advise, finish, json_option, open_workspace, progress_display, say, show_problems
 from researchwiki.cli.options import max_cost_option, writer_option
 from researchwiki.text.plain import count
 
@@ -47,12 +47,11 @@ def _show(report: AuditReport) -> None:
         say(f"  you:   {receipt.sentence}")
         for item in (item for item in receipt.evidence if item.decisive):
             say(f"  paper: {quoted(item)}{f' (p{item.page})' if item.page else ''}")
-        say(f"  why:   {'; '.join(receipt.reasons)}")
+        advise(f"  why:   {'; '.join(receipt.reasons)}")
         say()
     tally = ", ".join(f"{number} {verdict}" for verdict, number in sorted(report.counts.items()))
     say(f"{count(len(report.receipts), 'citation')}{': ' * bool(tally)}{tally}.", bold=True)
-    for note in report.notes:
-        say(f"note: {note}")
+    show_problems((), report.notes)
     if report.cost_usd:
         say(f"Cost: {report.cost_usd:.4f} USD.")
     for file in report.files:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
+from researchwiki.cli.common import advise, finish, json_option, open_workspace, progress_display, say, show_problems
 from researchwiki.text.plain import count
 
 if TYPE_CHECKING:
@@ -29,5 +29,5 @@ def _show_build(report: BuildReport) -> None:
     say(f"{count(len(report.written), 'page')} changed.")
     if report.deleted_by_reader:
         deleted = count(len(report.deleted_by_reader), "page stays", "pages stay")
-        say(f"{deleted} deleted. `researchwiki build --restore all` brings back what you deleted.")
+        advise(f"{deleted} deleted. `researchwiki build --restore all` brings back what you deleted.")
     show_problems(report.problems, report.notes)

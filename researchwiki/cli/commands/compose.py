@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, warn
+from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, warn, warn_notes
 from researchwiki.cli.filter_options import filter_options, lexical_option
 from researchwiki.cli.options import max_cost_option, writer_option
 from researchwiki.commands.compose.compose_report import ComposeReport
@@ -37,8 +37,7 @@ def compose(words: tuple[str, ...], **options: Any) -> None:
 
 
 def _show(report: ComposeReport) -> None:
-    for note in report.notes:
-        warn(f"note: {note}")
+    warn_notes(report.notes)
     if report.cost_usd:
         warn(f"Cost: {report.cost_usd:.4f} USD.")
     if not report.files:

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
+from researchwiki.cli.common import (
+    finish,
+    json_option,
+    open_workspace,
+    progress_display,
+    say,
+    show_problems,
+    without_backticks,
+)
 from researchwiki.errors import InvalidRequest
 from researchwiki.settings.writer_names import PROVIDER_NAMES, ProviderName
 from researchwiki.text.plain import count
@@ -129,7 +137,8 @@ def _show_decision(report: DecisionReport) -> None:
     if report.undone:
         say(f"Took back: {report.decision}.")
     else:
-        say(f"Decided: {report.decision}. `researchwiki concept undo {report.number}` takes it back.")
+        way_back = without_backticks(f"`researchwiki concept undo {report.number}` takes it back.")
+        say(f"Decided: {report.decision}. {way_back}")
     show_problems(report.problems, report.notes)
 
 

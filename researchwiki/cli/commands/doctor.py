@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say
+from researchwiki.cli.common import (
+    advise,
+    finish,
+    json_option,
+    open_workspace,
+    progress_display,
+    say,
+    without_backticks,
+)
 from researchwiki.text.plain import count
 
 if TYPE_CHECKING:
@@ -35,10 +43,10 @@ def _show(report: DoctorReport) -> None:
         findings = list(group)
         say(f"{severity}: check {check}, {name}", fg="red" if severity == "error" else "yellow")
         for finding in findings[:_LISTED]:
-            say(f"  {finding.subject}: {finding.message}")
+            say(f"  {finding.subject}: {without_backticks(finding.message)}")
         if len(findings) > _LISTED:
             say(f"  and {len(findings) - _LISTED} more")
-        say(f"  remedy: {remedy}")
+        advise(f"  remedy: {remedy}")
     if report.fixed:
         say(f"Fixed {count(len(report.fixed), 'finding')}.")
     outcome = count(len(report.findings), "finding") if report.findings else "all is well"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
+from researchwiki.cli.common import advise, finish, json_option, open_workspace, progress_display, say, show_problems
 from researchwiki.cli.options import max_cost_option, writer_option
 from researchwiki.text.plain import count
 
@@ -98,7 +98,7 @@ def _show_pages(report: PagesReport) -> None:
         for number, shares in enumerate(report.repeats if report.repeats[1:] else (), 1):
             say(f"  reading {number}: {_shares(shares)}")
     for failure in report.failed:
-        say(f"failed: {failure}", fg="red")
+        advise(f"failed: {failure}", fg="red")
     _show_ending(report)
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from researchwiki.cli.common import finish, json_option, say
+from researchwiki.cli.common import advise, finish, json_option, say
 from researchwiki.cli.options import folder_argument
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def init(context: click.Context, folder: str | None, yes: bool) -> None:
         say(f"The workspace is ready: {report.workspace}")
         verb = "Refine" if asks else "Put"
         say(f"  1. {verb} your interests in config/watchlist.json, and your categories in config/settings.yaml.")
-        say("  2. Run `researchwiki ingest` there. Set ANTHROPIC_API_KEY first if Claude should write the pages.")
+        advise("  2. Run `researchwiki ingest` there. Set ANTHROPIC_API_KEY first if Claude should write the pages.")
         say(f"  3. In Obsidian, open this folder as a vault: {report.vault}")
         if not asks:
             show_monthly_costs(load_settings(root))

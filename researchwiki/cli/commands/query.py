@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, warn
+from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, warn_notes
 from researchwiki.cli.filter_options import filter_options, lexical_option
 from researchwiki.cli.options import max_cost_option, writer_option
 from researchwiki.search.query_result import FLAGGED, Depth, QueryResult, SearchResult
@@ -68,8 +68,8 @@ def query(words: tuple[str, ...], **options: Any) -> None:
     workspace = open_workspace()
     with _progress_when_needed() as progress:
         found = workspace.query(" ".join(words), progress=progress, **options)
-    for note in found.notes if not click.get_current_context().meta.get("json") else ():
-        warn(f"note: {note}")
+    if not click.get_current_context().meta.get("json"):
+        warn_notes(found.notes)
     finish(found, _show)
 
 

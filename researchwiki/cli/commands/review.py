@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from researchwiki.cli.common import finish, json_option, open_workspace, say
+from researchwiki.cli.common import advise, finish, json_option, open_workspace, say
 
 if TYPE_CHECKING:
     from researchwiki.reports import ReviewReport
@@ -77,7 +77,7 @@ def _show(report: ReviewReport) -> None:
             say(f"  why:   {'; '.join(item.reasons)}", fg="yellow")
         say()
     if report.items:
-        say(
+        advise(
             f"Showing {len(report.items)} of {report.total}. "
             "Decide with `review accept ID`, `edit ID TEXT` or `dismiss ID`."
         )

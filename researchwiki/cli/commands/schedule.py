@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from researchwiki.cli.commands.ingest import show_ingest
-from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
+from researchwiki.cli.common import advise, finish, json_option, open_workspace, progress_display, say, show_problems
 
 if TYPE_CHECKING:
     from researchwiki.commands.schedule.installation import ManagerName, ScheduleReport
@@ -107,5 +107,5 @@ def _show(report: ScheduleReport) -> None:
     for path in report.removed:
         say(f"Deleted {path}")
     if not (report.planned or report.jobs or report.removed):
-        say("Nothing is scheduled for this workspace. `researchwiki schedule install` sets up the daily run.")
+        advise("Nothing is scheduled for this workspace. `researchwiki schedule install` sets up the daily run.")
     show_problems(report.problems, report.notes)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from researchwiki.cli.common import finish, json_option, open_workspace, say, show_problems
+from researchwiki.cli.common import advise, finish, json_option, open_workspace, say, show_problems
 from researchwiki.text.plain import count
 
 if TYPE_CHECKING:
@@ -29,12 +29,12 @@ def _show(report: StatusReport) -> None:
     say(
         f"Writer: {report.writer}. Spent this month: {report.spent_this_month_usd:.2f} of {report.month_cap_usd:g} USD."
     )
-    say(f"Last run: {report.last_run}" if report.last_run else "No run yet. Start with `researchwiki ingest`.")
+    advise(f"Last run: {report.last_run}" if report.last_run else "No run yet. Start with `researchwiki ingest`.")
     _show_coverage(report)
     if report.pending:
         say(f"Waiting for a PDF or a model in a later run: {count(report.pending, 'source')}.")
     if report.waiting_tasks:
-        say(f"Waiting for your agent: {count(report.waiting_tasks, 'task')}. See `researchwiki tasks list`.")
+        advise(f"Waiting for your agent: {count(report.waiting_tasks, 'task')}. See `researchwiki tasks list`.")
     if report.held_back:
         say(f"Held back for review: {count(report.held_back, 'statement')}.")
     waiting = {problem.message for problem in report.needs_attention}
@@ -48,7 +48,7 @@ def _show_coverage(report: StatusReport) -> None:
         since = f", starting with the announcement of {report.covered_from}" if report.covered_from else ""
         say(f"arXiv is covered through {report.covered_through}{since}.")
     if report.not_covered:
-        say(f"Not covered yet: {day_range(report.not_covered)}. `researchwiki ingest` catches up.")
+        advise(f"Not covered yet: {day_range(report.not_covered)}. `researchwiki ingest` catches up.")
     checks = {"new versions": report.versions_checked, "retractions": report.retractions_checked}
     if made := [f"for {what} on {day}" for what, day in checks.items() if day]:
         say(f"Last checked {', and '.join(made)}.")

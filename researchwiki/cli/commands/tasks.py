@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
-from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
+from researchwiki.cli.common import advise, finish, json_option, open_workspace, progress_display, say, show_problems
 from researchwiki.errors import UnreadableFile
 from researchwiki.text.plain import count, without_controls
 
@@ -77,7 +77,9 @@ def drop(task_ids: tuple[str, ...]) -> None:
 def _show_list(found: dict[str, list[WaitingTask]]) -> None:
     for task in found["tasks"]:
         say(f"{task.id}  {task.source or ''}")
-    say("Read one with `tasks show ID`, and reply with `tasks answer ID`." if found["tasks"] else "No task is waiting.")
+    advise(
+        "Read one with `tasks show ID`, and reply with `tasks answer ID`." if found["tasks"] else "No task is waiting."
+    )
 
 
 def _show_task(task: dict[str, Any]) -> None:
