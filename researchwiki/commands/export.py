@@ -10,6 +10,7 @@ from researchwiki.export.citation_keys import citation_keys
 from researchwiki.export.source_file import source_file
 from researchwiki.export.spreadsheet import Table, spreadsheet
 from researchwiki.reports import no_progress
+from researchwiki.store.exported_table import exported_ids
 
 Format = Literal["bibtex", "csl-json", "csv"]
 
@@ -18,7 +19,7 @@ def export_text(root: Path, kind: Format, table: Table) -> tuple[str, int]:
     """The text, and how many sources it covers. Compiles first, so that an edit of the index counts."""
     with writing(root) as stores:
         compile_wiki(stores, no_progress)
-        ids = stores.catalog.column("SELECT id FROM exported ORDER BY added, id")
+        ids = exported_ids(stores.catalog)
         if kind == "csv":
             listed = citation_keys(stores.catalog)
             sources = (source_file(stores.library, each).replace(citation_key=listed[each]) for each in ids)
