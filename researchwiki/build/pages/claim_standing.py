@@ -1,14 +1,15 @@
 """What a source page says of how its claims stand: scores, warnings, agreement and disagreement."""
 
 from researchwiki.build.pages.conflict_pages import STATUS_WORDS
-from researchwiki.build.pages.shared_claims import SHARED_CLAIMS
+from researchwiki.build.pages.shared_claims import SHARED_CLAIMS_PAGE
 from researchwiki.build.pages.site import Site
 from researchwiki.domain.record import Claim, Record
 from researchwiki.graph.claims.assessment import Assessment, Standing, assessment_of, conflicts_of
 from researchwiki.graph.claims.scores import Score
 from researchwiki.graph.conflicts.detection import UNPUBLISHED, UNSETTLED, Conflict
-from researchwiki.graph.results.comparisons import comparison_id
+from researchwiki.graph.results.result_queries import comparison_ids_for
 from researchwiki.render.markdown import Markdown, escape
+from researchwiki.store.facts import About
 from researchwiki.text.plain import shortened
 
 _LISTED = 12
@@ -23,9 +24,8 @@ class Standings:
     def __init__(self, site: Site, source_id: str, record: Record | None) -> None:
         self._site = site
         self._id = source_id
-        self._catalog = site.catalog(f"claims:{source_id}", f"disputes:{source_id}")
-        self._is_manual = site.settings.claims.synthesis == "manual"
-        self._assessment = assessment_of(self._catalog, "all", source_id) if record else Assessment()
+        self._facts = [About.CLAIMS.of(source_id), About.DISPUTES.of(source_id)]
+        self._assessment = site.ask(self._facts, assessment_of, "all", source_id) if record else Assessment()
         self._standings = {standing.claim: standing for standing in self._assessment.claims}
         self._claims = record.claims if record else ()
 
@@ -51,16 +51,16 @@ class Standings:
             }
             for heading, name in _HEADINGS.items()
             for number, claim in enumerate((claim for claim in self._claims if claim.heading == heading), 1)
-            if not self._is_manual and self._assessment.valid and (standing := self._standings.get(claim.id))
+            if not self._site.is_manual and self._assessment.valid and (standing := self._standings.get(claim.id))
         ]
 
     def bullets(self) -> list[Markdown]:
-        conflicts = [] if self._is_manual else conflicts_of(self._catalog, "all", self._id)
+        conflicts = [] if self._site.is_manual else self._site.ask(self._facts, conflicts_of, "all", self._id)
         shown = [conflict for conflict in conflicts if conflict.status not in (*UNPUBLISHED, "dismissed", "agree")]
-        agreed = [(claim, s) for claim in self._claims if (s := self._standings.get(claim.id)) and s.agreeing]
+        shared = [(claim, s) for claim in self._claims if (s := self._standings.get(claim.id)) and s.agreeing]
         bullets = [
             *map(self._dispute, shown[:_LISTED]),
-            *(self._agreement(*pair) for pair in agreed if not self._is_manual),
+            *(self._agreement(*pair) for pair in shared if not self._site.is_manual),
             self._comparisons(),
         ]
         return [Markdown(bullet) for bullet in bullets if bullet]
@@ -86,15 +86,13 @@ class Standings:
 
     def _agreement(self, claim: Claim, standing: Standing) -> str:
         papers = " · ".join(self._site.brief_link(member.source) for member in standing.agreeing)
-        history = self._site.link(SHARED_CLAIMS, "Agrees")
+        history = self._site.link(SHARED_CLAIMS_PAGE, "Agrees")
         return f"**{history} with** {papers} on “{escape(shortened(claim.line, _QUOTED))}”"
 
     def _comparisons(self) -> str:
         """With no count of papers, or each new one would change the pages of all the others."""
-        tests = self._catalog.rows(
-            "SELECT dataset, metric FROM results WHERE source = ? GROUP BY 1, 2 ORDER BY min(position)", self._id
-        )
-        pages = [page for test in tests if self._assessment.valid and self._site.target(page := comparison_id(*test))]
+        reported = self._site.ask(self._facts, comparison_ids_for, self._id)
+        pages = [page for page in reported if self._assessment.valid and self._site.target(page)]
         links = " · ".join(self._site.link(page, "", show_label=False) for page in pages[: 2 * _LISTED])
         return links and f"**Compared with** other papers in {links}"
 

@@ -1,52 +1,40 @@
 """Concept and entity pages, and for each the map and the listings of its papers."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 from researchwiki.build.pages.conflict_pages import tensions
 from researchwiki.build.pages.connections import concepts_of
-from researchwiki.build.pages.result_pages import comparisons_on
+from researchwiki.build.pages.result_pages import comparisons_on, counted_link
 from researchwiki.build.pages.site import Page, Site
+from researchwiki.graph.citations import citation_queries
+from researchwiki.graph.concepts import concept_queries
+from researchwiki.graph.concepts.concept_queries import ENTITY_KINDS, DatedMention
 from researchwiki.graph.concepts.explanations import file_stem, load_explanation
 from researchwiki.hashing import digest
 from researchwiki.render.canvas import Card, concept_map
 from researchwiki.render.markdown import Markdown, escape
 from researchwiki.store.catalog import Catalog
-
-ENTITY_KINDS = ("model", "dataset", "metric", "lab")
+from researchwiki.store.facts import About
 
 _SHOWN = 40
 _RELATED = 8
 _MAPPED = range(3, 13)  # a map needs this many papers, and shows no more
 _LISTING_LENGTH = 400
-MENTIONS = (
-    "FROM meanings CROSS JOIN mentions ON head = key CROSS JOIN sources ON id = source "
-    "WHERE scope = 'all' AND concept = ?"
-)
-
-
-class Mention(NamedTuple):
-    source: str
-    date: str
-    saying: str
 
 
 def pages(catalog: Catalog) -> Iterator[Page]:
-    touched = catalog.touched("members")
-    for concept, name, kind, papers in catalog.rows(
-        "SELECT id, name, kind, papers FROM concepts WHERE scope = 'all' ORDER BY id"
-    ):
+    touched = catalog.touched(About.MEMBERS)
+    for concept, name, kind, papers in concept_queries.all_concepts(catalog):
         folder = "wiki/entities" if kind in ENTITY_KINDS else "wiki/concepts"
         yield Page(concept, folder, f"{name}.md", "concept.md.j2", partial(_context, concept))
         if papers >= _MAPPED.start:
             yield Page(f"map:{concept}", "wiki/maps", f"{name} map.canvas", "map.canvas.j2", partial(_map, concept))
         for part in _parts(papers):
-            page_id = f"listing-{part}:{concept}"
+            page_id = _listing_id(concept, part)
             if concept in touched:
-                catalog.observe(page_id, digest(*catalog.column(*_listing_query(concept, part))))
+                catalog.observe(About.LISTING.of(page_id), digest(*_listed(catalog, concept, part)))
             title = f"Papers on {name}{f', part {part}' if part > 1 else ''}.md"
             yield Page(page_id, "wiki/listings", title, "concept-listing.md.j2", partial(_listing, concept, part))
 
@@ -55,39 +43,24 @@ def concept_link(site: Site, concept: str) -> Markdown:
     """Reads the concept's name only when the reader has deleted its page, so more papers change no link."""
     if site.target(concept):
         return site.link(concept, "", show_label=False)
-    return escape(_describe(site, concept)[0])
-
-
-def newest_mentions(site: Site, concept: str, limit: int) -> list[Mention]:
-    rows = site.rows(
-        f"members:{concept}",
-        f"SELECT source, coalesce(published, added) AS day, head, min(position) {MENTIONS} "
-        "GROUP BY source ORDER BY day DESC, source LIMIT ?",
-        concept,
-        limit,
-    )
-    saying = "SELECT saying FROM mentions WHERE source = ? AND head = ?"
-    return [
-        Mention(source, day[:7], site.rows(f"source:{source}", saying, source, head)[0][0])
-        for source, day, head, _ in rows
-    ]
+    return escape(site.ask(About.MEMBERS.of(concept), concept_queries.concept_by_id, concept).name)
 
 
 def introduction(site: Site, concept: str) -> dict[str, object]:
-    """A definition, or else a mention: from a paper that ranks the concept among its first, and the earliest such."""
-    ((source, head, defined),) = site.rows(
-        f"members:{concept}",
-        f"SELECT source, head, defined {MENTIONS} "
-        "ORDER BY NOT defined, position > 1, coalesce(published, added), source, position LIMIT 1",
-        concept,
-    )
-    sql = "SELECT introduction FROM mentions WHERE source = ? AND head = ?"
-    ((saying,),) = site.rows(f"source:{source}", sql, source, head)
-    return {"saying": site.said(source, saying), "source": site.source_link(source, short=True), "defines": defined}
+    source, saying, defines = site.ask(About.MEMBERS.of(concept), concept_queries.introduction_of, concept)
+    return {"saying": site.said(source, saying), "source": site.source_link(source, short=True), "defines": defines}
+
+
+def shown_mention(site: Site, mention: DatedMention) -> dict[str, str]:
+    return {
+        "date": mention.day[:7],
+        "link": site.source_link(mention.source, short=True),
+        "saying": site.said(mention.source, mention.saying),
+    }
 
 
 def explanation(site: Site, page_id: str) -> dict[str, object] | None:
-    site.facts.add(f"explanation:{file_stem(page_id)}")
+    site.depends_on(About.EXPLANATION.of(file_stem(page_id)))
     stored = load_explanation(site.layout, page_id)
     if stored is None:
         return None
@@ -99,19 +72,13 @@ def explanation(site: Site, page_id: str) -> dict[str, object] | None:
     return {"model": stored.model, "sentences": sentences}
 
 
-def _describe(site: Site, concept: str) -> tuple[str, str, list[str], int]:
-    ((name, kind, aliases, papers),) = site.rows(
-        f"members:{concept}", "SELECT name, kind, aliases, papers FROM concepts WHERE scope = 'all' AND id = ?", concept
-    )
-    return name, kind, json.loads(aliases), papers
-
-
 def _context(concept: str, site: Site) -> dict[str, object]:
-    name, kind, aliases, papers = _describe(site, concept)
-    mentions = newest_mentions(site, concept, _SHOWN)
+    members = About.MEMBERS.of(concept)
+    _, name, kind, papers = site.ask(members, concept_queries.concept_by_id, concept)
+    aliases = site.ask(members, concept_queries.aliases_of, concept)
+    keys = site.ask(members, concept_queries.name_keys_of, concept)
+    mentions = site.ask(members, concept_queries.newest_mentions, concept, _SHOWN)
     file_name = (site.target(concept) or "").rpartition("/")[2]
-    sql = "SELECT key FROM meanings WHERE scope = 'all' AND concept = ? ORDER BY key"
-    keys = [key for (key,) in site.rows(f"members:{concept}", sql, concept)]
     return {
         "name": name,
         "kind": kind,
@@ -121,23 +88,16 @@ def _context(concept: str, site: Site) -> dict[str, object]:
         "invented": any(site.outline(mention.source).invented for mention in mentions),
         "introduction": introduction(site, concept),
         "explanation": explanation(site, concept),
-        "mentions": [
-            {"date": date, "link": site.source_link(source, short=True), "saying": site.said(source, saying)}
-            for source, date, saying in mentions
-        ],
-        "listings": [site.link(f"listing-{part}:{concept}", f"part {part}") for part in _parts(papers)],
-        "results": [
-            Markdown(f"{site.link(page_id, metric)} ({reporting})")
-            for key in keys
-            for page_id, metric, reporting in comparisons_on(site, key)[:_RELATED]
-        ],
+        "mentions": [shown_mention(site, mention) for mention in mentions],
+        "listings": [site.link(_listing_id(concept, part), f"part {part}") for part in _parts(papers)],
+        "results": [counted_link(site, table) for key in keys for table in comparisons_on(site, key)[:_RELATED]],
         "tensions": tensions(site, keys),
         "related": _related(site, concept, mentions),
         "map": site.link(f"map:{concept}", "Map of its papers") if site.target(f"map:{concept}") else None,
     }
 
 
-def _related(site: Site, concept: str, mentions: list[Mention]) -> list[Markdown]:
+def _related(site: Site, concept: str, mentions: list[DatedMention]) -> list[Markdown]:
     """The concepts that most of the shown papers share, and among equals those that they make most of."""
     shared: Counter[str] = Counter()
     ranks: Counter[str] = Counter()
@@ -152,18 +112,16 @@ def _related(site: Site, concept: str, mentions: list[Mention]) -> list[Markdown
 
 
 def _map(concept: str, site: Site) -> dict[str, object]:
-    mentions = newest_mentions(site, concept, _MAPPED[-1])[::-1]
+    mentions = site.ask(About.MEMBERS.of(concept), concept_queries.newest_mentions, concept, _MAPPED[-1])
     cards = [
-        Card(source, f"**{site.source_link(source, short=True)}** · {escape(date)}\n\n{site.said(source, saying)}")
-        for source, date, saying in mentions
+        Card(source, f"**{site.source_link(source, short=True)}** · {escape(day[:7])}\n\n{site.said(source, saying)}")
+        for source, day, saying in reversed(mentions)
     ]
     shown = {card.id for card in cards}
     edges = [
         (card.id, target, kind)
         for card in cards
-        for target, kind in site.rows(
-            f"edges:{card.id}", "SELECT target, type FROM edges WHERE origin = ? ORDER BY target, type", card.id
-        )
+        for target, kind in site.ask(About.EDGES.of(card.id), citation_queries.edges_from, card.id)
         if target in shown
     ]
     return {"canvas": Markdown(concept_map(Card(concept, f"## {concept_link(site, concept)}"), cards, edges))}
@@ -173,12 +131,16 @@ def _parts(papers: int) -> range:
     return range(1, (papers - 1) // _LISTING_LENGTH + 2) if papers > _SHOWN else range(0)
 
 
-def _listing_query(concept: str, part: int) -> tuple[str, str, int, int]:
+def _listing_id(concept: str, part: int) -> str:
+    return f"listing-{part}:{concept}"
+
+
+def _listed(catalog: Catalog, concept: str, part: int) -> list[str]:
     """In the order of arrival, so that a new paper changes the last part only."""
-    sql = f"SELECT source {MENTIONS} GROUP BY source ORDER BY ingested, source LIMIT ? OFFSET ?"
-    return sql, concept, _LISTING_LENGTH, (part - 1) * _LISTING_LENGTH
+    offset = (part - 1) * _LISTING_LENGTH
+    return concept_queries.members_by_arrival(catalog, concept, limit=_LISTING_LENGTH, offset=offset)
 
 
 def _listing(concept: str, part: int, site: Site) -> dict[str, object]:
-    rows = site.rows(f"listing-{part}:{concept}", *_listing_query(concept, part))
-    return {"concept": concept_link(site, concept), "sources": [site.source_link(source) for (source,) in rows[::-1]]}
+    listed = site.ask(About.LISTING.of(_listing_id(concept, part)), _listed, concept, part)
+    return {"concept": concept_link(site, concept), "sources": [site.source_link(source) for source in listed[::-1]]}

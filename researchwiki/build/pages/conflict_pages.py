@@ -8,14 +8,17 @@ from researchwiki.build.pages.site import Page, Site
 from researchwiki.build.pages.wanted_papers import describe_work
 from researchwiki.domain.document import CELL_SEPARATOR
 from researchwiki.domain.record import Evidence
+from researchwiki.graph.citations import citation_queries
 from researchwiki.graph.concepts.concept_names import mention_pattern
+from researchwiki.graph.conflicts import conflict_queries
 from researchwiki.graph.conflicts.case_file_ticks import CHOICES
-from researchwiki.graph.conflicts.detection import UNPUBLISHED, UNSETTLED, Conflict, Side
+from researchwiki.graph.conflicts.detection import UNSETTLED, Conflict, Side
 from researchwiki.graph.conflicts.differences import differences
 from researchwiki.graph.results.comparisons import comparison_id
 from researchwiki.render.markdown import Markdown, cell, escape
 from researchwiki.store.catalog import Catalog
-from researchwiki.store.facts import ALWAYS
+from researchwiki.store.facts import ALWAYS, About
+from researchwiki.store.source_table import has_sources
 from researchwiki.text.plain import shortened
 
 CONTRADICTIONS = "page:contradictions"
@@ -36,11 +39,9 @@ _LONGEST_QUOTE = 600
 
 
 def pages(catalog: Catalog) -> Iterator[Page]:
-    if catalog.value("SELECT 1 FROM sources"):
+    if has_sources(catalog):
         yield Page(CONTRADICTIONS, "wiki", "contradictions.md", "contradictions.md.j2", _contradictions)
-    for page_id, title in catalog.rows(
-        f"SELECT id, title FROM conflicts WHERE scope = 'all' AND status NOT IN {UNPUBLISHED} ORDER BY id"
-    ):
+    for page_id, title in conflict_queries.published_titles(catalog).items():
         yield Page(page_id, "wiki/conflicts", f"Conflict - {title}.md", "conflict.md.j2", partial(_case, page_id))
 
 
@@ -58,34 +59,22 @@ def in_brief(site: Site, conflict: Conflict) -> Markdown:
 
 def tensions(site: Site, keys: list[str]) -> list[Markdown]:
     """The unsettled conflicts over the numbers of a method or a dataset, which is given by its names' keys."""
-    sql = (
-        f"SELECT since, id, body FROM conflicts WHERE scope = 'all' AND first = ?1 AND +status IN {UNSETTLED} UNION "
-        f"SELECT since, id, body FROM conflicts WHERE scope = 'all' AND second = ?1 AND +status IN {UNSETTLED} "
-        "ORDER BY since DESC, id LIMIT ?2"
-    )
-    is_manual = site.settings.claims.synthesis == "manual"
-    rows = sorted({row for key in keys if not is_manual for row in site.rows(f"tensions:{key}", sql, key, _TENSIONS)})
-    found = (Conflict.model_validate_json(body) for _, _, body in rows[::-1][:_TENSIONS])
+    if site.is_manual:
+        return []
+    facts = [About.TENSIONS.of(key) for key in keys]
+    found = site.ask(facts, conflict_queries.newest_unsettled_about, keys, _TENSIONS)
     return [Markdown(f"{site.link(conflict.id, conflict.title)}: {in_brief(site, conflict)}") for conflict in found]
 
 
 def new_conflicts(site: Site, day: str) -> list[Markdown]:
     """The disagreements that a day's sources brought."""
-    rows = site.rows(
-        f"new-conflicts:{day}",
-        f"SELECT id, title FROM conflicts WHERE scope = 'all' AND since = ? AND +status NOT IN {UNPUBLISHED} "
-        "ORDER BY title, id LIMIT ?",
-        day,
-        _LISTED["open"],
-    )
-    return [site.link(page_id, title) for page_id, title in rows if site.target(page_id)]
+    titles = site.ask(About.NEW_CONFLICTS.of(day), conflict_queries.titles_new_on, day, _LISTED["open"])
+    return [site.link(page_id, title) for page_id, title in titles.items() if site.target(page_id)]
 
 
 def _case(page_id: str, site: Site) -> dict[str, object]:
-    catalog = site.catalog(page_id)
-    conflict = Conflict.model_validate_json(
-        catalog.value("SELECT body FROM conflicts WHERE scope = 'all' AND id = ?", page_id)
-    )
+    fact = About.CONFLICT.of(page_id.partition(":")[2])
+    conflict = site.ask(fact, conflict_queries.conflict_by_id, page_id)
     results = dict.fromkeys(comparison_id(s.row.dataset_key, s.row.metric_key) for s in conflict.sides if s.row)
     return {
         "conflict": conflict,
@@ -95,7 +84,7 @@ def _case(page_id: str, site: Site) -> dict[str, object]:
         "aspects": _side_by_side(site, conflict),
         "differences": [
             {"aspect": aspect, "sides": [(site.brief_link(source), value) for source, value in values.items()]}
-            for aspect, values in differences(catalog, conflict).items()
+            for aspect, values in site.ask(fact, differences, conflict).items()
         ],
         "remarks": [
             {
@@ -167,20 +156,24 @@ def _missing_works(site: Site, conflict: Conflict) -> list[dict[str, object]]:
     citers: Counter[str] = Counter()
     on_point = set()
     for source_id in conflict.sources:
-        sql = "SELECT work, text FROM bibliography WHERE source = ? AND target IS NULL AND work != ''"
-        entries = dict(site.rows(f"edges:{source_id}", sql, source_id))
+        entries = site.ask(About.EDGES.of(source_id), citation_queries.missing_works_of, source_id)
         citers.update(entries.keys())
         on_point |= {work for work, text in entries.items() if named and named.search(text)}
     ranked = sorted((work not in on_point, -n, work) for work, n in citers.items() if n > 1 or work in on_point)
-    entry = "SELECT text FROM bibliography WHERE source = ? AND work = ? ORDER BY position"
+    shown = ranked[: min(_WORKS, len(on_point) + _ONLY_SHARED)]
+    return [describe_work(_entries(site, conflict, work)) for _, _, work in shown]
+
+
+def _entries(site: Site, conflict: Conflict, work: str) -> list[str]:
     return [
-        describe_work([text for s in conflict.sources for (text,) in site.rows(f"source:{s}", entry, s, work)])
-        for _, _, work in ranked[: min(_WORKS, len(on_point) + _ONLY_SHARED)]
+        text
+        for source_id in conflict.sources
+        for text in site.ask(About.SOURCE.of(source_id), citation_queries.entries_for_work, source_id, work)
     ]
 
 
 def _contradictions(site: Site) -> dict[str, object]:
-    counts = dict(site.rows(ALWAYS, "SELECT status, count(*) FROM conflicts WHERE scope = 'all' GROUP BY status"))
+    counts = site.ask(ALWAYS, conflict_queries.count_by_status)
     statuses = {
         "open": ["open"],
         "deferred": ["deferred"],
@@ -188,16 +181,9 @@ def _contradictions(site: Site) -> dict[str, object]:
     }
     groups = {}
     for name, among in statuses.items():
-        rows = site.rows(
-            ALWAYS,
-            f"SELECT body FROM conflicts WHERE scope = 'all' AND status IN ({', '.join('?' * len(among))}) "
-            "ORDER BY since DESC, title, id LIMIT ?",
-            *among,
-            _LISTED[name],
-        )
         cases = [
             {"link": site.link(case.id, case.title), "brief": in_brief(site, case), "status": STATUS_WORDS[case.status]}
-            for case in (Conflict.model_validate_json(body) for (body,) in rows)
+            for case in site.ask(ALWAYS, conflict_queries.newest_conflicts, among, _LISTED[name])
         ]
         groups[name] = {"cases": cases, "unlisted": sum(counts.get(status, 0) for status in among) - len(cases)}
     return {"groups": groups, "proposed": counts.get("proposed", 0)}

@@ -1,13 +1,14 @@
 """How a source page points at the rest of the wiki."""
 
-import json
 import re
 from functools import cached_property
 
 from researchwiki.build.pages.site import Site
+from researchwiki.graph.citations import citation_queries
 from researchwiki.graph.concepts.concept_names import mention_pattern
-from researchwiki.graph.concepts.mentions import Saying
+from researchwiki.graph.concepts.concept_queries import concepts_named_by
 from researchwiki.render.markdown import Markdown, escape, wikilink
+from researchwiki.store.facts import About
 from researchwiki.text.plain import count
 
 _QUOTED = 12  # citations in each direction that show their sentence
@@ -17,18 +18,7 @@ _NO_PLACE_FOR_A_LINK = re.compile(r"(?<!\\)\$[^$]*\$|\S*://\S*|[\[!^\\#&/]\w+|\w
 
 
 def concepts_of(site: Site, source_id: str) -> dict[str, list[str]]:
-    """The source's concepts that have a page, most important first, with the source's own names for each."""
-    rows = site.rows(
-        f"concepts-of:{source_id}",
-        "SELECT concept, names FROM mentions CROSS JOIN meanings ON scope = 'all' AND key = head "
-        "WHERE source = ? ORDER BY position",
-        source_id,
-    )
-    site.facts.add(f"source:{source_id}")
-    found: dict[str, list[str]] = {}
-    for concept, names in rows:
-        found.setdefault(concept, []).extend(json.loads(names))
-    return found
+    return site.ask([About.CONCEPTS_OF.of(source_id), About.SOURCE.of(source_id)], concepts_named_by, source_id)
 
 
 class Connections:
@@ -37,6 +27,7 @@ class Connections:
     def __init__(self, site: Site, source_id: str) -> None:
         self._site = site
         self._source_id = source_id
+        self._edges = About.EDGES.of(source_id)
         self._linked: set[str] = set()
 
     @cached_property
@@ -71,28 +62,26 @@ class Connections:
         return {"concepts": [Markdown(f"[[{target}]]") for target in self._concepts]}
 
     def bullets(self) -> list[Markdown]:
-        return [*self._citations("Cites", "origin", "target"), *self._citations("Cited by", "target", "origin")]
+        own = self._source_id
+        cited = self._site.ask(self._edges, citation_queries.sources_cited_by, own)
+        citing = self._site.ask(self._edges, citation_queries.sources_citing, own)
+        bullets = [
+            *(f"**Cites** {self._rated(other)}{self._quote(own, other)}" for other in cited[:_QUOTED]),
+            self._unquoted("Also cites", cited[_QUOTED:]),
+            *(f"**Cited by** {self._rated(other)}{self._quote(other, own)}" for other in citing[:_QUOTED]),
+            self._unquoted("Also cited by", citing[_QUOTED:]),
+        ]
+        return [Markdown(bullet) for bullet in bullets if bullet]
 
-    def _citations(self, label: str, own_end: str, other_end: str) -> list[Markdown]:
-        site = self._site
-        rows = site.rows(
-            f"edges:{self._source_id}",
-            f"SELECT id, origin, saying FROM edges CROSS JOIN sources ON id = {other_end} "
-            f"WHERE {own_end} = ? AND type = 'cites' ORDER BY coalesce(published, added) DESC, id",
-            self._source_id,
-        )
-        bullets = [f"**{label}** {self._citation(*row)}" for row in rows[:_QUOTED]]
-        if others := rows[_QUOTED:]:
-            links = [site.source_link(other, short=True) for other, _, _ in others[:_NAMED]]
-            unnamed = f" and {count(len(others) - _NAMED, 'other')}" if others[_NAMED:] else ""
-            bullets.append(f"**Also {label.lower()}** {' · '.join(links)}{unnamed}")
-        return list(map(Markdown, bullets))
+    def _rated(self, other: str) -> str:
+        link, rating = self._site.source_link(other, short=True), self._site.rating(other)
+        return link if rating is None else f"{link}, which you rated {rating:g}"
 
-    def _citation(self, other: str, citing: str, saying: str | None) -> str:
-        site = self._site
-        link, rating = site.source_link(other, short=True), site.rating(other)
-        named = link if rating is None else f"{link}, which you rated {rating:g}"
-        if saying is None:
-            return named
-        quote = Saying.model_validate_json(saying)
-        return f"{named}: “{escape(quote.text)}” {site.evidence_links(citing, quote.evidence)}"
+    def _quote(self, citing: str, cited: str) -> str:
+        quote = self._site.ask(self._edges, citation_queries.citing_sentence, citing, cited)
+        return f": “{escape(quote.text)}” {self._site.evidence_links(citing, quote.evidence)}" if quote else ""
+
+    def _unquoted(self, label: str, others: list[str]) -> str:
+        links = " · ".join(self._site.source_link(other, short=True) for other in others[:_NAMED])
+        unnamed = f" and {count(len(others) - _NAMED, 'other')}" if others[_NAMED:] else ""
+        return f"**{label}** {links}{unnamed}" if others else ""

@@ -10,40 +10,32 @@ from researchwiki.build.pages.site import Page, Site
 from researchwiki.build.pages.version_notes import shown_updates
 from researchwiki.feed.announcements import day_range
 from researchwiki.feed.feed_files import read_day
+from researchwiki.graph.concepts import concept_queries
 from researchwiki.store.catalog import Catalog
+from researchwiki.store.facts import About
+from researchwiki.store.listings import added_on, with_news_on
+from researchwiki.store.listings import digest_days as digest_days  # `ingest` imports it from here
 
 _SUMMARISED = 60  # past this many, as after an import, sources are only named
 _NAMED = 300
-_WITH_NEWS = """SELECT id FROM updates CROSS JOIN sources ON id = source WHERE day = ?
-    ORDER BY state NOT IN ('retracted', 'withdrawn'), chosen DESC, id"""
 
 
 def digest_id(day: str) -> str:
     return f"digest:{day}"
 
 
-def digest_days(catalog: Catalog) -> list[str]:
-    return catalog.column("SELECT added FROM sources UNION SELECT day FROM updates ORDER BY 1")
-
-
 def pages(catalog: Catalog) -> Iterator[Page]:
     days = digest_days(catalog)
     for previous, day in zip([None, *days], days, strict=False):
-        catalog.observe(f"previous-day:{day}", previous or "")
+        catalog.observe(About.PREVIOUS_DAY.of(day), previous or "")
         yield Page(digest_id(day), "wiki/daily", f"Papers {day}.md", "digest.md.j2", partial(_context, day, previous))
 
 
-def day_order(site: Site, day: str) -> list[str]:
-    """The reader's own choices first, then by score."""
-    rows = site.rows(f"day:{day}", "SELECT id FROM sources WHERE added = ? ORDER BY chosen DESC, score DESC, id", day)
-    return [source_id for (source_id,) in rows]
-
-
 def brief(site: Site, source_id: str) -> dict[str, object]:
-    source, snapshot = site.source(source_id), site.citer(source_id).snapshot
+    source, record, snapshot = site.source(source_id), site.record(source_id), site.citer(source_id).snapshot
     return {
         "link": site.source_link(source_id),
-        "tldr": [site.cited(source_id, claim.text, claim.evidence) for claim in site.tldr(source_id)],
+        "tldr": [site.cited(source_id, claim.text, claim.evidence) for claim in record.gist] if record else [],
         "why": source.pick.reasons if source.pick else (),
         "abstract_only": bool(snapshot and snapshot.abstract_only),
         "attention": source.history[-1].reason if source.state == "needs_attention" else "",
@@ -51,17 +43,15 @@ def brief(site: Site, source_id: str) -> dict[str, object]:
 
 
 def _context(day: str, previous: str | None, site: Site) -> dict[str, object]:
-    site.facts |= {f"previous-day:{day}", f"runs:{day}"}
-    ids = day_order(site, day)
+    site.depends_on(About.PREVIOUS_DAY.of(day), About.RUNS.of(day))
+    ids = site.ask(About.DAY.of(day), added_on, day)
     runs = site.runs.on(day)
     ingests = [run for run in runs if run.command == "ingest"]
     feed = read_day(site.layout.feed, date.fromisoformat(day))
-    with_news = [row[0] for row in site.rows(f"day:{day}", _WITH_NEWS, day)]
+    with_news = site.ask(About.DAY.of(day), with_news_on, day)
     told = {*ids, *with_news}
     updated = dict.fromkeys(source_id for run in runs for source_id in run.updated if source_id not in told)
-    new_concepts = site.rows(
-        f"new-concepts:{day}", "SELECT id FROM concepts WHERE scope = 'all' AND since = ? ORDER BY id", day
-    )
+    new_concepts = site.ask(About.NEW_CONCEPTS.of(day), concept_queries.concepts_new_on, day)
     return {
         "day": date.fromisoformat(day),
         "total": len(ids),
@@ -78,7 +68,7 @@ def _context(day: str, previous: str | None, site: Site) -> dict[str, object]:
             for update in shown_updates(site, source_id, date.fromisoformat(day))
         ],
         "more_news": len(with_news[_SUMMARISED:]),
-        "new_concepts": [concept_link(site, concept) for (concept,) in new_concepts[:_SUMMARISED]],
+        "new_concepts": [concept_link(site, concept) for concept in new_concepts[:_SUMMARISED]],
         "more_concepts": len(new_concepts[_SUMMARISED:]),
         "new_conflicts": new_conflicts(site, day),
         "runners_up": feed.runners_up,

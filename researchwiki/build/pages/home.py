@@ -1,17 +1,19 @@
 """`index.md`, `log.md` and the listings behind them. The first two stay short at any size."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import tzinfo
 from functools import partial
 
-from researchwiki.build.pages.digests import brief, day_order, digest_id
-from researchwiki.build.pages.overviews import NAVIGATION, themes
+from researchwiki.build.pages.digests import brief, digest_id
+from researchwiki.build.pages.overviews import themes
 from researchwiki.build.pages.site import Page, Site
 from researchwiki.domain.run import Run
 from researchwiki.render.markdown import Markdown, escape
+from researchwiki.store import listings
 from researchwiki.store.catalog import Catalog
-from researchwiki.store.facts import ALWAYS
+from researchwiki.store.facts import ALWAYS, About
+from researchwiki.store.source_table import ids_needing_attention
 from researchwiki.text.front_matter import join_page, split_page
 
 HOME = "page:index"
@@ -22,13 +24,12 @@ _RECENT_DAYS = 7
 _LOGGED_RUNS = 60
 _LOGGED_SOURCES = 5
 _LISTING_LENGTH = 400
-_BY_MONTH = "SELECT month, count(*) FROM sources GROUP BY month ORDER BY month DESC"
 
 
-def pages(catalog: Catalog) -> Iterator[Page]:
-    yield Page(HOME, "", "index.md", "index.md.j2", _home)
+def pages(catalog: Catalog, menu: Mapping[str, str]) -> Iterator[Page]:
+    yield Page(HOME, "", "index.md", "index.md.j2", partial(_home, menu))
     yield Page("page:log", "", "log.md", "log.md.j2", _log)
-    for month, part, name in _listings(catalog.rows(_BY_MONTH)):
+    for month, part, name in _listing_parts(listings.count_by_month(catalog)):
         context = partial(_listing, month, part)
         yield Page(f"listing:{month}-{part}", "wiki/listings", f"{name}.md", "listing.md.j2", context)
 
@@ -47,32 +48,31 @@ def _failure(run: Run, zone: tzinfo) -> Markdown:
     return Markdown("\n".join([f"{_FAILED} on {run.started.astimezone(zone):%Y-%m-%d at %H:%M %Z}", *causes]))
 
 
-def _listings(months: list[tuple[str, int]]) -> Iterator[tuple[str, int, str]]:
-    for month, total in months:
+def _listing_parts(months: dict[str, int]) -> Iterator[tuple[str, int, str]]:
+    for month, total in months.items():
         for part in range(1, (total - 1) // _LISTING_LENGTH + 2):
             yield month, part, f"Sources {month}" + (f", part {part}" if part > 1 else "")
 
 
-def _home(site: Site) -> dict[str, object]:
-    days = site.rows(
-        ALWAYS, "SELECT added, count(*) FROM sources GROUP BY added ORDER BY added DESC LIMIT ?", _RECENT_DAYS
-    )
-    months = site.rows(ALWAYS, _BY_MONTH)
-    waiting = site.rows(ALWAYS, "SELECT id FROM sources WHERE state = 'needs_attention' ORDER BY added DESC, id")
+def _home(menu: Mapping[str, str], site: Site) -> dict[str, object]:
+    days = site.ask(ALWAYS, listings.count_by_day, _RECENT_DAYS)
+    months = site.ask(ALWAYS, listings.count_by_month)
+    waiting = site.ask(ALWAYS, ids_needing_attention)
+    latest = site.ask(About.DAY.of(max(days)), listings.added_on, max(days)) if days else []
     last = site.runs.last_ingest()
     return {
         "topic": site.settings.topic,
-        "total": sum(total for _, total in months),
+        "total": sum(months.values()),
         "log": site.link("page:log", "Log"),
-        "navigation": [site.link(page_id, label) for page_id, label in NAVIGATION.items() if site.target(page_id)],
+        "navigation": [site.link(page_id, label) for page_id, label in menu.items() if site.target(page_id)],
         "themes": themes(site),
         "failure": _failure(last, site.clock.zone) if last and last.failed else None,
         "troubles": last.troubles[:_LATEST] if last and not last.failed else (),
-        "days": [{"link": site.link(digest_id(day), f"Papers {day}"), "total": total} for day, total in days],
-        "latest": [brief(site, source_id) for source_id in day_order(site, days[0][0])[:_LATEST]] if days else [],
-        "waiting": [brief(site, source_id) for (source_id,) in waiting[:_LATEST]],
+        "days": [{"link": site.link(digest_id(day), f"Papers {day}"), "total": total} for day, total in days.items()],
+        "latest": [brief(site, source_id) for source_id in latest[:_LATEST]],
+        "waiting": [brief(site, source_id) for source_id in waiting[:_LATEST]],
         "waiting_total": len(waiting),
-        "listings": [site.link(f"listing:{month}-{part}", name) for month, part, name in _listings(months)],
+        "listings": [site.link(f"listing:{month}-{part}", name) for month, part, name in _listing_parts(months)],
     }
 
 
@@ -81,7 +81,7 @@ def _log(site: Site) -> dict[str, object]:
         links = [site.source_link(source_id) for source_id in ids[:_LOGGED_SOURCES] if site.title(source_id)]
         return {"total": len(ids), "links": links, "more": len(ids) - len(links)}
 
-    site.facts.add(ALWAYS)
+    site.depends_on(ALWAYS)
     run_ids = list(site.runs.stamps)
     runs = [site.runs.get(run_id) for run_id in reversed(run_ids[-_LOGGED_RUNS:])]
     return {
@@ -99,14 +99,9 @@ def _log(site: Site) -> dict[str, object]:
 
 
 def _listing(month: str, part: int, site: Site) -> dict[str, object]:
-    rows = site.rows(
-        f"month:{month}",
-        "SELECT id, added FROM sources WHERE month = ? ORDER BY ingested, id LIMIT ? OFFSET ?",
-        month,
-        _LISTING_LENGTH,
-        (part - 1) * _LISTING_LENGTH,
-    )
+    offset = (part - 1) * _LISTING_LENGTH
+    arrivals = site.ask(About.MONTH.of(month), listings.added_in, month, limit=_LISTING_LENGTH, offset=offset)
     days: dict[str, list[str]] = {}
-    for source_id, day in reversed(rows):
+    for source_id, day in reversed(arrivals):
         days.setdefault(day, []).append(site.source_link(source_id))
     return {"days": [{"link": site.link(digest_id(day), day), "sources": sorted(links)} for day, links in days.items()]}

@@ -4,53 +4,46 @@ from collections.abc import Iterator
 from functools import partial
 
 from researchwiki.build.pages.site import Page, Site
-from researchwiki.graph.conflicts.detection import Conflict
+from researchwiki.graph.conflicts import conflict_queries
+from researchwiki.graph.results import result_queries
 from researchwiki.graph.results.comparisons import Entry, tables
+from researchwiki.graph.results.result_queries import ListedComparison
 from researchwiki.graph.results.result_rows import lower_is_better
 from researchwiki.render.markdown import Markdown
 from researchwiki.store.catalog import Catalog
-from researchwiki.store.facts import ALWAYS
+from researchwiki.store.facts import ALWAYS, About
 
 ALL_RESULTS = "page:results"
 
 _LISTED = 400
 _REPEATERS_NAMED = 2
 _LINKED_QUOTES = 2
-_ANY_OWN = "SELECT 1 FROM results WHERE source = ? AND own LIMIT 1"
 
 
 def pages(catalog: Catalog) -> Iterator[Page]:
-    found = catalog.rows("SELECT id, dataset, metric FROM comparisons WHERE scope = 'all' ORDER BY id")
-    for page_id, dataset, metric in found:
+    found = result_queries.all_comparisons(catalog)
+    for page_id, dataset, metric, _ in found:
         title = f"Results - {dataset} {metric}.md"
         yield Page(page_id, "wiki/comparisons", title, "comparison.md.j2", partial(_comparison, page_id))
     if found:
         yield Page(ALL_RESULTS, "wiki", "All results.md", "comparisons.md.j2", _all_results)
 
 
-def comparisons_on(site: Site, dataset_key: str) -> list[tuple[str, str, int]]:
-    """The id, metric and number of papers of each table of one dataset, the largest first."""
-    return site.rows(
-        f"results-on:{dataset_key}",
-        "SELECT id, metric, papers FROM comparisons WHERE scope = 'all' AND id > ? AND id < ? ORDER BY papers DESC, id",
-        f"comparison:{dataset_key}-",
-        f"comparison:{dataset_key}.",
-    )
+def comparisons_on(site: Site, dataset_key: str) -> list[ListedComparison]:
+    return site.ask(About.RESULTS_ON.of(dataset_key), result_queries.comparisons_of_dataset, dataset_key)
+
+
+def counted_link(site: Site, comparison: ListedComparison) -> Markdown:
+    return Markdown(f"{site.link(comparison.id, comparison.metric)} ({comparison.papers})")
 
 
 def _comparison(page_id: str, site: Site) -> dict[str, object]:
-    catalog, dataset_key = site.catalog(page_id), page_id.partition(":")[2].partition("-")[0]
-    ((dataset, metric, papers),) = catalog.rows(
-        "SELECT dataset, metric, papers FROM comparisons WHERE scope = 'all' AND id = ?", page_id
-    )
-    made, left_out = tables(catalog, "all", page_id)
+    test = page_id.partition(":")[2]
+    dataset_key = test.partition("-")[0]
+    _, dataset, metric, papers = site.ask(About.COMPARISON.of(test), result_queries.comparison_by_id, page_id)
+    made, left_out = site.ask(About.COMPARISON.of(test), tables, "all", page_id)
     shown = {entry.source for table in made for entry in table.entries}
-    disputed = site.rows(
-        f"tensions:{dataset_key}",
-        "SELECT body FROM conflicts WHERE scope = 'all' AND first = ? AND status IN ('open', 'deferred')",
-        dataset_key,
-    )
-    conflicts = (Conflict.model_validate_json(body) for (body,) in disputed)
+    conflicts = site.ask(About.TENSIONS.of(dataset_key), conflict_queries.unsettled_on_dataset, dataset_key)
     disputes = {(side.source, side.row): conflict.id for conflict in conflicts for side in conflict.sides}
     return {
         "dataset": dataset,
@@ -69,7 +62,9 @@ def _comparison(page_id: str, site: Site) -> dict[str, object]:
             for table in made
         ],
         "left_out": left_out,
-        "others": [site.link(other, name) for other, name, _ in comparisons_on(site, dataset_key) if other != page_id],
+        "others": [
+            site.link(other.id, other.metric) for other in comparisons_on(site, dataset_key) if other.id != page_id
+        ],
     }
 
 
@@ -80,7 +75,7 @@ def _row(site: Site, entry: Entry, conflict: str | None) -> dict[str, object]:
         "setting": entry.row.setting,
         "own": entry.row.own,
         # Where no row is known to be the paper's own, the others are not known to be baselines.
-        "is_baseline": bool(site.rows(f"source:{entry.source}", _ANY_OWN, entry.source)),
+        "is_baseline": site.ask(About.SOURCE.of(entry.source), result_queries.has_own_result, entry.source),
         "paper": site.brief_link(entry.source),
         "repeated_by": [site.brief_link(source_id) for source_id in entry.repeated_by[:_REPEATERS_NAMED]],
         "more_repeaters": len(entry.repeated_by[_REPEATERS_NAMED:]),
@@ -90,13 +85,8 @@ def _row(site: Site, entry: Entry, conflict: str | None) -> dict[str, object]:
 
 
 def _all_results(site: Site) -> dict[str, object]:
-    rows = site.rows(
-        ALWAYS,
-        "SELECT id, dataset, metric, papers FROM comparisons WHERE scope = 'all' ORDER BY papers DESC, id LIMIT ?",
-        _LISTED,
-    )
+    listed = site.ask(ALWAYS, result_queries.largest_comparisons, _LISTED)
     datasets: dict[str, list[Markdown]] = {}
-    for page_id, dataset, metric, papers in rows:
-        datasets.setdefault(dataset, []).append(Markdown(f"{site.link(page_id, metric)} ({papers})"))
-    total = site.rows(ALWAYS, "SELECT count(*) FROM comparisons WHERE scope = 'all'")[0][0]
-    return {"datasets": datasets, "unlisted": total - len(rows)}
+    for comparison in listed:
+        datasets.setdefault(comparison.dataset, []).append(counted_link(site, comparison))
+    return {"datasets": datasets, "unlisted": site.ask(ALWAYS, result_queries.comparison_count) - len(listed)}

@@ -18,6 +18,7 @@ from researchwiki.domain.source import HIGHLIGHTS, Source
 from researchwiki.render.citation import Citer
 from researchwiki.render.headings import HEADINGS
 from researchwiki.render.markdown import Markdown, escape, tag, web_link, wikilink
+from researchwiki.store import source_table
 from researchwiki.store.catalog import Catalog
 from researchwiki.text.plain import count
 from researchwiki.text.titles import short_title
@@ -35,7 +36,7 @@ _WRITERS = {
 
 
 def pages(catalog: Catalog) -> Iterator[Page]:
-    for source_id, title in catalog.rows("SELECT id, title FROM sources ORDER BY ingested, id"):
+    for source_id, title in source_table.titles(catalog).items():
         yield Page(source_id, "wiki/sources", f"{title}.md", "source.md.j2", partial(_context, source_id))
 
 

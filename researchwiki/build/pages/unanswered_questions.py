@@ -14,7 +14,7 @@ _NEWEST = 300  # pages that are looked at
 
 def unanswered_questions(site: Site) -> list[Markdown]:
     """Newest first. A question leaves when its `answered` is ticked, or when it is saved again with an answer."""
-    site.facts.add(ALWAYS)
+    site.depends_on(ALWAYS)
     latest: dict[str, Markdown | None] = {}
     paths = sorted((site.layout.vault / QUESTIONS).glob("*.md"), key=lambda path: path.stem, reverse=True)
     for path in paths[:_NEWEST]:

@@ -8,6 +8,8 @@ from researchwiki.domain.source import Source
 from researchwiki.domain.updates import ChangedResult, Place, Update
 from researchwiki.render.citation import Citer
 from researchwiki.render.markdown import Markdown, escape, web_link
+from researchwiki.store.facts import About
+from researchwiki.store.source_table import ids_with_key
 
 
 def shown_updates(site: Site, source_id: str, day: date | None = None) -> list[dict[str, object]]:
@@ -28,9 +30,8 @@ def _line(site: Site, source: Source, update: Update) -> Markdown:
     if not update.doi:
         return escape(update.text)
     link = web_link(f"https://doi.org/{update.doi}", "Journal version" if update.kind == "journal" else "Notice")
-    key = f"doi:{update.doi}"
-    others = site.rows(key, "SELECT source FROM keys WHERE key = ? AND source != ?", key, source.id)
-    held = "".join(f" · In your wiki: {site.source_link(other)}" for (other,) in others)
+    holders = site.ask(About.DOI.of(update.doi), ids_with_key, f"doi:{update.doi}")
+    held = "".join(f" · In your wiki: {site.source_link(other)}" for other in holders if other != source.id)
     return Markdown(f"{escape(update.text)} {link}{held}")
 
 

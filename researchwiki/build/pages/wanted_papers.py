@@ -4,7 +4,7 @@ from collections import Counter
 from urllib.parse import quote_plus
 
 from researchwiki.build.pages.site import Site
-from researchwiki.graph.citations import reference_entries
+from researchwiki.graph.citations import citation_queries, reference_entries
 from researchwiki.store.facts import ALWAYS
 
 _WANTED = 50
@@ -13,13 +13,10 @@ _SPELLINGS_READ = 50  # entries of one wanted work that are searched for its tit
 
 def wanted_works(site: Site) -> dict[str, object]:
     works: dict[object, dict[str, object]] = {}
-    for work, papers in site.rows(
-        ALWAYS, "SELECT work, papers FROM wanted ORDER BY papers DESC, work LIMIT ?", _WANTED
-    ):
-        sql = "SELECT source, text FROM bibliography WHERE work = ? ORDER BY source, position LIMIT ?"
-        rows = site.rows(ALWAYS, sql, work, _SPELLINGS_READ)
-        described = describe_work([text for _, text in rows])
-        citing = list(dict.fromkeys(source_id for source_id, _ in rows))
+    for work, papers in site.ask(ALWAYS, citation_queries.most_wanted, _WANTED).items():
+        citations = site.ask(ALWAYS, citation_queries.citations_of_work, work, _SPELLINGS_READ)
+        described = describe_work([citation.text for citation in citations])
+        citing = list(dict.fromkeys(citation.source for citation in citations))
         cited_by = [site.source_link(source_id, short=True) for source_id in citing[:2]]
         # Entries may give one identifier under two titles.
         works.setdefault(described["url"] or work, described | {"papers": papers, "cited_by": cited_by})

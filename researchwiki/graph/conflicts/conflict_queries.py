@@ -1,0 +1,48 @@
+"""What pages ask about conflicts. The answers cover every source, private ones too."""
+
+from collections.abc import Sequence
+
+from researchwiki.graph.conflicts.detection import UNPUBLISHED, UNSETTLED, Conflict
+from researchwiki.store.catalog import Catalog
+
+_CONFLICTS = "FROM conflicts WHERE scope = 'all'"
+
+
+def published_titles(catalog: Catalog) -> dict[str, str]:
+    """By id, for each conflict that has a page."""
+    return dict(catalog.rows(f"SELECT id, title {_CONFLICTS} AND status NOT IN {UNPUBLISHED} ORDER BY id"))
+
+
+def titles_new_on(catalog: Catalog, day: str, limit: int) -> dict[str, str]:
+    sql = f"SELECT id, title {_CONFLICTS} AND since = ? AND +status NOT IN {UNPUBLISHED} ORDER BY title, id LIMIT ?"
+    return dict(catalog.rows(sql, day, limit))
+
+
+def conflict_by_id(catalog: Catalog, conflict_id: str) -> Conflict:
+    return Conflict.model_validate_json(catalog.value(f"SELECT body {_CONFLICTS} AND id = ?", conflict_id))
+
+
+def count_by_status(catalog: Catalog) -> dict[str, int]:
+    return dict(catalog.rows(f"SELECT status, count(*) {_CONFLICTS} GROUP BY status"))
+
+
+def newest_conflicts(catalog: Catalog, statuses: Sequence[str], limit: int) -> list[Conflict]:
+    marks = ", ".join("?" * len(statuses))
+    sql = f"SELECT body {_CONFLICTS} AND status IN ({marks}) ORDER BY since DESC, title, id LIMIT ?"
+    return [Conflict.model_validate_json(body) for body in catalog.column(sql, *statuses, limit)]
+
+
+def unsettled_on_dataset(catalog: Catalog, dataset_key: str) -> list[Conflict]:
+    bodies = catalog.column(f"SELECT body {_CONFLICTS} AND first = ? AND status IN {UNSETTLED}", dataset_key)
+    return [Conflict.model_validate_json(body) for body in bodies]
+
+
+def newest_unsettled_about(catalog: Catalog, keys: Sequence[str], limit: int) -> list[Conflict]:
+    """Over the numbers of a method or a dataset, which is given by its names' keys."""
+    sql = (
+        f"SELECT since, id, body {_CONFLICTS} AND first = ?1 AND +status IN {UNSETTLED} UNION "
+        f"SELECT since, id, body {_CONFLICTS} AND second = ?1 AND +status IN {UNSETTLED} "
+        "ORDER BY since DESC, id LIMIT ?2"
+    )
+    rows = sorted({row for key in keys for row in catalog.rows(sql, key, limit)}, reverse=True)
+    return [Conflict.model_validate_json(body) for _, _, body in rows[:limit]]

@@ -1,0 +1,35 @@
+"""What linking copied from each record, so that a page about many sources opens none of them."""
+
+from typing import NamedTuple
+
+from researchwiki.domain.source import Source
+from researchwiki.graph.concepts.mentions import Saying
+from researchwiki.store.catalog import Catalog
+
+
+class OpenQuestion(NamedTuple):
+    source: str
+    saying: Saying
+
+
+def source_outline(catalog: Catalog, source_id: str) -> Source:
+    """A source that has a record, with only its identity and the snapshot that its evidence points into."""
+    return Source.model_validate_json(catalog.value("SELECT outline FROM gists WHERE source = ?", source_id))
+
+
+def tldr_opening(catalog: Catalog, source_id: str) -> Saying | None:
+    stored = catalog.value("SELECT tldr FROM gists WHERE source = ?", source_id)
+    return Saying.model_validate_json(stored) if stored else None
+
+
+def newest_questions(catalog: Catalog, limit: int) -> list[OpenQuestion]:
+    rows = catalog.rows(
+        "SELECT source, saying FROM sources CROSS JOIN questions ON source = id "
+        "ORDER BY added DESC, published DESC, source, position LIMIT ?",
+        limit,
+    )
+    return [OpenQuestion(source, Saying.model_validate_json(saying)) for source, saying in rows]
+
+
+def question_count(catalog: Catalog) -> int:
+    return int(catalog.value("SELECT count(*) FROM questions"))

@@ -1,0 +1,58 @@
+"""The sources as pages list them: by day and by month. A day is an ISO date, and a month is YYYY-MM."""
+
+from typing import NamedTuple
+
+from researchwiki.store.catalog import Catalog
+
+
+class Arrival(NamedTuple):
+    source: str
+    day: str
+
+
+def last_change(catalog: Catalog) -> str | None:
+    changed: str | None = catalog.value("SELECT max(changed) FROM sources")
+    return changed
+
+
+def source_title(catalog: Catalog, source_id: str) -> str | None:
+    title: str | None = catalog.value("SELECT title FROM sources WHERE id = ?", source_id)
+    return title
+
+
+def digest_days(catalog: Catalog) -> list[str]:
+    """Each day on which a source was added or had news, oldest first."""
+    return catalog.column("SELECT added FROM sources UNION SELECT day FROM updates ORDER BY 1")
+
+
+def count_by_day(catalog: Catalog, limit: int) -> dict[str, int]:
+    """Newest first."""
+    return dict(catalog.rows("SELECT added, count(*) FROM sources GROUP BY added ORDER BY added DESC LIMIT ?", limit))
+
+
+def count_by_month(catalog: Catalog) -> dict[str, int]:
+    """Newest first."""
+    return dict(catalog.rows("SELECT month, count(*) FROM sources GROUP BY month ORDER BY month DESC"))
+
+
+def added_on(catalog: Catalog, day: str) -> list[str]:
+    """The reader's own choices first, then by score."""
+    return catalog.column("SELECT id FROM sources WHERE added = ? ORDER BY chosen DESC, score DESC, id", day)
+
+
+def added_since(catalog: Catalog, day: str) -> list[str]:
+    return catalog.column("SELECT id FROM sources WHERE added >= ? ORDER BY added DESC, score DESC, id", day)
+
+
+def added_in(catalog: Catalog, month: str, *, limit: int, offset: int) -> list[Arrival]:
+    sql = "SELECT id, added FROM sources WHERE month = ? ORDER BY ingested, id LIMIT ? OFFSET ?"
+    return [Arrival(*row) for row in catalog.rows(sql, month, limit, offset)]
+
+
+def with_news_on(catalog: Catalog, day: str) -> list[str]:
+    """Retractions and withdrawals first."""
+    return catalog.column(
+        "SELECT id FROM updates CROSS JOIN sources ON id = source WHERE day = ? "
+        "ORDER BY state NOT IN ('retracted', 'withdrawn'), chosen DESC, id",
+        day,
+    )
