@@ -95,15 +95,27 @@ def append_line(path: Path, line: str) -> None:
         os.fsync(file.fileno())
 
 
-def write_value(path: Path, value: "BaseModel") -> bool:
-    return write_file(path, value.model_dump_json(indent=1, exclude_defaults=True) + "\n")
+def write_value(path: Path, value: "BaseModel", *, inherit: bool = True) -> bool:
+    """Spells out every value, so that the file means the same whatever becomes of a default.
+
+    Unknown keys that were read with the value are kept. So are those in the file now, unless the value is another
+    thing than the one that it replaces, and must not `inherit`.
+    """
+    from researchwiki.store.unknown_keys import dump_with_unknown_keys  # a query starts sooner without pydantic
+
+    return write_file(path, dump_with_unknown_keys(value, read_if_present(path) if inherit else None))
 
 
 def read_value(path: Path, kind: type[Stored]) -> Stored:
+    from researchwiki.store.unknown_keys import remember_unknown_keys
+
+    stored = path.read_bytes()
     try:
-        return kind.model_validate_json(path.read_bytes())
+        value = kind.model_validate_json(stored)
     except ValueError as error:
         raise WorkspaceError(
             f"{path} is damaged or only partly synced.",
             "Let the sync finish, or restore the file from git or a backup. It was not overwritten.",
         ) from error
+    remember_unknown_keys(value, stored)
+    return value

@@ -16,7 +16,7 @@ from researchwiki.hashing import digest
 if TYPE_CHECKING:
     from researchwiki.domain.source import Snapshot, Source
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 1  # migrations.py says how to raise it
 MANIFEST = "records/workspace.json"
 
 

@@ -10,6 +10,7 @@ from researchwiki.domain.record import Record
 from researchwiki.domain.source import Snapshot, Source
 from researchwiki.errors import WorkspaceError
 from researchwiki.store.catalog import Catalog
+from researchwiki.store.facts import About, Fact
 from researchwiki.store.files import read_value, write_file, write_value
 from researchwiki.store.layout import Layout
 from researchwiki.store.stamps import stamp, stamps_under
@@ -73,13 +74,13 @@ class Library:
 
     def save(self, source: Source, record: Record | None = None) -> None:
         if record:
-            write_value(self.layout.record_file(source.month, source.id), record)
+            write_value(self.layout.record_file(source.month, source.id), record, inherit=False)
         write_value(self.layout.source_file(source.month, source.id), source)
         with self.catalog.transaction():
             self._catalogue(source.month, source.id)
 
     def save_document(self, source: Source, snapshot: Snapshot, document: Document) -> None:
-        data = gzip.compress(document.model_dump_json(exclude_defaults=True).encode(), compresslevel=3, mtime=0)
+        data = gzip.compress(document.model_dump_json().encode(), compresslevel=3, mtime=0)
         write_file(self.layout.document_file(source.month, snapshot.name), data)
 
     def has_document(self, source: Source, snapshot: Snapshot) -> bool:
@@ -97,13 +98,13 @@ class Library:
 
     def forget(self, source_id: str) -> None:
         for day, month in self.catalog.rows("SELECT added, month FROM sources WHERE id = ?", source_id):
-            self.catalog.touch([f"day:{day}", f"month:{month}"])
+            self.catalog.touch([About.DAY.of(day), About.MONTH.of(month)])
         days = self.catalog.column("DELETE FROM updates WHERE source = ? RETURNING day", source_id)
-        self.catalog.touch(f"day:{day}" for day in days)
+        self.catalog.touch(About.DAY.of(day) for day in days)
         self.catalog.execute("DELETE FROM sources WHERE id = ?", source_id)
         keys = self.catalog.column("DELETE FROM keys WHERE source = ? RETURNING key", source_id)
-        self.catalog.touch(key for key in keys if key.startswith("doi:"))
-        self.catalog.touch([f"source:{source_id}"])
+        self.catalog.touch(_doi_facts(keys))
+        self.catalog.touch([About.SOURCE.of(source_id)])
 
     def _load(self, source_id: str) -> tuple[Source, Record | None]:
         month, files = self.catalog.rows("SELECT month, stamp FROM sources WHERE id = ?", source_id)[0]
@@ -141,11 +142,11 @@ class Library:
         )
         for key in source.keys:
             self.catalog.put("keys", key=key, source=source.id)
-        self.catalog.touch(key for key in source.keys if key.startswith("doi:"))
+        self.catalog.touch(_doi_facts(source.keys))
         for update in source.updates:
             self.catalog.put("updates", source=source.id, day=str(update.day))
-            self.catalog.touch([f"day:{update.day}"])
-        self.catalog.touch([f"day:{source.added}", f"month:{month}"])
+            self.catalog.touch([About.DAY.of(update.day)])
+        self.catalog.touch([About.DAY.of(source.added), About.MONTH.of(month)])
 
 
 def is_unwritten(source: Source, record: Record | None) -> bool:
@@ -153,6 +154,10 @@ def is_unwritten(source: Source, record: Record | None) -> bool:
     if source.current is None:
         return False
     return source.state == "fetched" or record is None or record.provenance.text_sha256 != source.current.text_sha256
+
+
+def _doi_facts(keys: Iterable[str]) -> list[Fact]:
+    return [About.DOI.of(key.removeprefix("doi:")) for key in keys if key.startswith("doi:")]
 
 
 def _due(source: Source, record: Record | None) -> str | None:

@@ -31,7 +31,7 @@ class Runs:
         return run_id
 
     def begin(self, run: Run) -> None:
-        write_value(self._unfinished, run)
+        write_value(self._unfinished, run, inherit=False)
 
     def unfinished(self) -> Run | None:
         """A run that began and was never saved."""
@@ -45,7 +45,7 @@ class Runs:
             write_value(self._file(run.id), run)
             self.__dict__.pop("stamps", None)
         if run.command == "ingest":
-            write_value(self._last, run)
+            write_value(self._last, run, inherit=False)
 
     def get(self, run_id: str) -> Run:
         return read_value(self._file(run_id), Run)

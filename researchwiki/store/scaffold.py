@@ -17,8 +17,12 @@ class Manifest(Value):
 
 
 def open_manifest(root: Path, now: datetime) -> Manifest:
+    return read_manifest(root) or Manifest(format_version=FORMAT_VERSION, created=now)
+
+
+def read_manifest(root: Path) -> Manifest | None:
     if not (root / MANIFEST).exists():
-        return Manifest(format_version=FORMAT_VERSION, created=now)
+        return None
     manifest = read_value(root / MANIFEST, Manifest)
     refuse_newer_format(manifest.format_version, root)
     return manifest

@@ -20,6 +20,7 @@ from researchwiki.store.database import discard_cache, is_busy, is_damage
 from researchwiki.store.index_file import IndexFile
 from researchwiki.store.layout import Layout
 from researchwiki.store.library import Library
+from researchwiki.store.migrations import migrate, refuse_other_format
 from researchwiki.store.runs import Runs
 from researchwiki.store.scaffold import LOCK_FILE, Manifest, open_manifest
 
@@ -39,6 +40,7 @@ class Stores:
 @contextmanager
 def reading(root: Path) -> Iterator[Stores]:
     """Changes nothing in the workspace, and never waits for a writer."""
+    refuse_other_format(root)
     with _opened(root, wait_seconds=0) as stores:
         yield stores
 
@@ -66,8 +68,10 @@ def locked(root: Path, *, wait_seconds: float = 0) -> Iterator[Stores]:
         raise WorkspaceError(
             "Another researchwiki command is writing to this workspace.", "Try again when it has finished."
         ) from None
-    with lock, _opened(root, wait_seconds=600) as stores:
-        yield stores
+    with lock:
+        migrate(root)
+        with _opened(root, wait_seconds=600) as stores:
+            yield stores
 
 
 def open_clock(settings: Settings) -> Clock:

@@ -1,5 +1,6 @@
 """What was released keeps working: its public names, and the workspaces that it stored."""
 
+import json
 import pkgutil
 import shutil
 
@@ -8,6 +9,7 @@ import pytest
 import researchwiki
 from researchwiki.store.layout import FORMAT_VERSION
 from tests.release.freeze import HERE, interface
+from tests.release.stored_defaults import shape, value_classes
 from tests.support.models import AnthropicServer
 from tests.support.wiki import Wiki, broken_links, paper_pdf
 
@@ -35,6 +37,20 @@ def test_no_public_name_has_gone_and_each_new_one_is_pinned():
 )
 def test_each_public_import_works(name):
     assert pkgutil.resolve_name(f"researchwiki.{name}") is not None
+
+
+def test_a_key_that_a_released_file_left_out_still_means_the_same():
+    """The first release wrote no default. Classes are matched by their keys, so that they may move or be renamed."""
+    released = json.loads((HERE / "format-1-defaults.json").read_text())
+    present = [shape(kind) for kind in value_classes()]
+
+    def reads(now, then):
+        return now["required"] == then["required"] and all(
+            key in now["defaults"] and now["defaults"][key] == was for key, was in then["defaults"].items()
+        )
+
+    changed = [name for name, then in released.items() if not any(reads(now, then) for now in present)]
+    assert changed == [], "Old files need a migration first: see researchwiki/store/migrations.py"
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
