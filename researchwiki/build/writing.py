@@ -7,8 +7,7 @@ from pathlib import Path
 from researchwiki.build.removals import finish_removals
 from researchwiki.store.defaults import copy_defaults
 from researchwiki.store.files import remove_staged_files
-from researchwiki.store.index_file import IndexFile
-from researchwiki.store.library import Library
+from researchwiki.store.privacy import adopt_marks
 from researchwiki.store.reserve import reserved, was_left_behind
 from researchwiki.store.scaffold import save_manifest
 from researchwiki.store.stores import Stores, locked
@@ -26,13 +25,5 @@ def writing(root: Path, *, wait_seconds: float = 0) -> Iterator[Stores]:
             copy_defaults(root, add_missing=False)
             stores.index.save_hand_edits()
             finish_removals(stores.library, stores.index)
-            _adopt_privacy_edits(stores.library, stores.index)
+            adopt_marks(stores.library, stores.index)
             yield stores
-
-
-def _adopt_privacy_edits(library: Library, index: IndexFile) -> None:
-    """`private` typed into the index goes into the Source, which is where the guard on prompts looks."""
-    for source_id, edits in list(index.edits.items()):
-        if "private" in edits and source_id in library and source_id not in library.damaged:
-            library.save(library.source(source_id).replace(private=bool(edits["private"])))
-            index.drop_edits(source_id, "private")

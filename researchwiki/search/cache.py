@@ -15,6 +15,9 @@ from researchwiki.store.layout import workspace_cache
 # `concept` holds the statements of a concept's page or of the synthesis, and `statement` those of a source's page.
 Field = Literal["summary", "concept", "statement", "note", "highlight", "text"]
 
+# Raise this when the same files give other rows, terms or passages. The next search then indexes all again.
+REVISION = 2
+
 # The FTS5 tables keep no copy of the text, and are fed terms that are stemmed already.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
@@ -58,7 +61,7 @@ class SearchCache:
     """One connection, for one thread."""
 
     def __init__(self, root: Path) -> None:
-        self.database: sqlite3.Connection = open_cache(cache_file(root), _SCHEMA)
+        self.database: sqlite3.Connection = open_cache(cache_file(root), _SCHEMA, REVISION)
 
     def close(self) -> None:
         self.database.close()

@@ -8,7 +8,7 @@ from researchwiki.search.cache import SearchCache
 from researchwiki.store.stamps import stamp
 
 
-class SearchSettings(NamedTuple):
+class CachedSettings(NamedTuple):
     vault: str
     time_zone: str | None
     writer: str  # of answers
@@ -16,16 +16,16 @@ class SearchSettings(NamedTuple):
     embedding_file: str
 
 
-def search_settings(root: Path, cache: SearchCache) -> SearchSettings:
+def search_settings(root: Path, cache: SearchCache) -> CachedSettings:
     edition = stamp(root / "config" / "settings.yaml")
     held_edition, *held = json.loads(cache.fact("settings") or "[null]")
     if held_edition == edition:
-        return SearchSettings(*held)
+        return CachedSettings(*held)
     from researchwiki.settings.load import load_settings
 
     settings = load_settings(root)
     zone = settings.time_zone.key if settings.time_zone else None
     search, writer = settings.search, settings.tasks.answer.provider if settings.tasks.answer else settings.writer
-    found = SearchSettings(settings.vault, zone, writer, search.embedding_model, search.embedding_file)
+    found = CachedSettings(settings.vault, zone, writer, search.embedding_model, search.embedding_file)
     cache.put("facts", name="settings", value=json.dumps([edition, *found]))
     return found

@@ -26,14 +26,19 @@ def is_filtered(filters: Filters) -> bool:
     return any(value not in (None, "", (), []) for value in filters.values())
 
 
+def visible_to(*, public: bool) -> str:
+    """A condition on `sources`, whose `private` column holds what `store.privacy` said of each."""
+    return "private = 0" if public else "1"
+
+
 def passing(cache: SearchCache, filters: Filters, *, public: bool, newest_first: bool = False) -> list[int]:
-    conditions: list[Condition] = [("private = 0", [])] if public else []
+    conditions: list[Condition] = [(visible_to(public=public), [])]
     if names := _names(filters.get("source")):
         owners = [find_source(cache, name, public=public) for name in names]
         conditions.append((f"owner IN ({', '.join(map(str, owners))})", []))
     conditions += [*_by_name(filters, public=public), *_by_date(filters), *_by_mark(filters)]
     pages = "LEFT JOIN pages USING (owner)" if is_filtered(filters) else ""
-    where = " AND ".join(f"({sql})" for sql, _ in conditions) or "1"
+    where = " AND ".join(f"({sql})" for sql, _ in conditions)
     order = "ORDER BY added DESC, published DESC, owner" if newest_first else ""
     values = (value for _, values in conditions for value in values)
     return cache.column(f"SELECT owner FROM sources {pages} WHERE {where} {order}", *values)
@@ -47,7 +52,7 @@ def named_sources(cache: SearchCache, text: str, kind: str = "source") -> list[i
 
 
 def find_source(cache: SearchCache, name: str, *, public: bool) -> int:
-    visible = f"FROM sources JOIN owners ON number = owner WHERE {'private = 0' if public else '1'}"
+    visible = f"FROM sources JOIN owners ON number = owner WHERE {visible_to(public=public)}"
     if owner := cache.value(f"SELECT owner {visible} AND id = ?", name.encode(errors="replace").decode()):
         return int(owner)
     named = ", ".join(map(str, named_sources(cache, name) or named_sources(cache, name, "short")))

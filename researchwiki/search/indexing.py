@@ -12,7 +12,6 @@ from researchwiki.parse.properties import split_properties
 from researchwiki.reports import Progress
 from researchwiki.search.cache import Field, Passage, SearchCache
 from researchwiki.search.filters import facet
-from researchwiki.search.index_rows import is_private
 from researchwiki.search.index_terms import name_key, terms_of
 from researchwiki.search.page_text import PageText, read_page
 from researchwiki.search.raw_notes import highlight_passages, snapshot_passages
@@ -20,6 +19,7 @@ from researchwiki.store.database import transaction
 from researchwiki.store.files import read_if_present
 from researchwiki.store.layout import Layout
 from researchwiki.store.page_bases import Bases
+from researchwiki.store.privacy import is_private
 from researchwiki.store.stamps import stamp
 from researchwiki.text.front_matter import split_page
 from researchwiki.text.notes import ID_PROPERTY, Marks, decode, is_conflict_copy, property_text

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from researchwiki.search.cache import Field, SearchCache
 from researchwiki.search.filters import is_filtered
-from researchwiki.search.passage_choice import PER_SOURCE, Candidate, Picker
+from researchwiki.search.passage_choice import PER_SOURCE, PassagePicker, ScoredPassage
 from researchwiki.search.request import Request
 from researchwiki.search.source_order import Ranking
 
@@ -26,18 +26,18 @@ READERS_OWN: tuple[Field, ...] = ("note", "highlight")
 
 _BEST_FEW = 5
 _FEW_IN_SCOPE = 2  # with no more sources than this, the question is about them, and their passages are embedded
-_COMPLETE = 0.9  # the coverage at which a passage ends the descent
+_COMPLETE = 0.9  # the coverage at which a passage ends the reading
 _ENOUGH = 0.5  # and at which it is an answer, when there is no better
 _ENOUGH_IN_SCOPE = 0.3  # the reader has said which paper holds the answer, in whose words it need not be asked
 _SAME_SUBJECT = 0.35  # a cosine
 
 
 @dataclass(frozen=True)
-class Reading:
+class LayersRead:
     layers: list[str]
     chars_read: int
-    passages: dict[int, list[Candidate]]  # by owner, best first
-    answer: Candidate | None
+    passages: dict[int, list[ScoredPassage]]  # by owner, best first
+    answer: ScoredPassage | None
 
 
 def fields_for(request: Request) -> list[Field]:
@@ -45,7 +45,7 @@ def fields_for(request: Request) -> list[Field]:
     return [field for fields in layers for field in fields if not (request.public and field in READERS_OWN)]
 
 
-class Descent:
+class LayerReader:
     def __init__(self, cache: SearchCache, request: Request, ranking: Ranking, meaning: Meaning | None) -> None:
         self._cache = cache
         self._request = request
@@ -54,10 +54,10 @@ class Descent:
         self._fields = fields_for(request)
         self._is_narrow = ranking.sources_in_scope <= _FEW_IN_SCOPE
         self._meaning = meaning
-        self._picker = Picker(cache, ranking.question, ranking.matches)
+        self._picker = PassagePicker(cache, ranking.question, ranking.matches)
         self._owners = ranking.order[: request.limit]
 
-    def read(self) -> Reading:
+    def read(self) -> LayersRead:
         layers, found = [], []
         for layer, fields in LAYERS.items():
             if not (wanted := [field for field in fields if field in self._fields]):
@@ -69,18 +69,18 @@ class Descent:
             found += picked
             if self._settles(picked):
                 break
-        # A page of the reader's has no summary, so its words are read wherever the descent stopped.
+        # A page of the reader's has no summary, so its words are read wherever the reading stopped.
         for owner in {*self._owners} - {candidate.owner for candidate in found} if "note" in self._fields else ():
             if notes := self._picker.pick("note", owner):
                 found += notes
                 layers += [] if "wiki" in layers else ["wiki"]
         passages = self._arranged(found)
-        return Reading(layers, self._picker.chars_read, passages, self._answer(passages))
+        return LayersRead(layers, self._picker.chars_read, passages, self._answer(passages))
 
     def _any_has(self, field: Field) -> bool:
         return any(self._cache.edition(field, owner) for owner in self._owners[:_BEST_FEW])
 
-    def _pick(self, field: Field) -> Iterable[Candidate]:
+    def _pick(self, field: Field) -> Iterable[ScoredPassage]:
         if field == "concept":
             return self._from_concept_pages()
         is_cheap = field == "summary" or field in READERS_OWN or self._request.depth != "auto"
@@ -88,7 +88,7 @@ class Descent:
         meaning = self._meaning if field == "text" and self._is_narrow else None
         return [candidate for owner in owners for candidate in self._picker.pick(field, owner, meaning)]
 
-    def _from_concept_pages(self) -> Iterable[Candidate]:
+    def _from_concept_pages(self) -> Iterable[ScoredPassage]:
         """A statement there counts for the source that it cites."""
         for page in self._ranking.concept_pages:
             for candidate in self._picker.pick("concept", page):
@@ -96,7 +96,7 @@ class Descent:
                 if owner in self._owners:
                     yield replace(candidate, owner=owner)
 
-    def _settles(self, picked: list[Candidate]) -> bool:
+    def _settles(self, picked: list[ScoredPassage]) -> bool:
         if self._ranking.named:
             return True
         if self._is_narrow and not self._question.is_topic:
@@ -105,13 +105,13 @@ class Descent:
         leaders = self._owners if self._question.is_topic else self._owners[:2]
         return any(candidate.coverage >= _COMPLETE and candidate.owner in leaders for candidate in picked)
 
-    def _arranged(self, found: list[Candidate]) -> dict[int, list[Candidate]]:
-        by_owner: dict[int, list[Candidate]] = defaultdict(list)
+    def _arranged(self, found: list[ScoredPassage]) -> dict[int, list[ScoredPassage]]:
+        by_owner: dict[int, list[ScoredPassage]] = defaultdict(list)
         for candidate in found:
             by_owner[candidate.owner].append(candidate)
         return {owner: self._best_of(candidates) for owner, candidates in by_owner.items()}
 
-    def _best_of(self, candidates: list[Candidate]) -> list[Candidate]:
+    def _best_of(self, candidates: list[ScoredPassage]) -> list[ScoredPassage]:
         """Texts by their best coverage, the deeper first, and each text's passages in their own order."""
         best: dict[Field, float] = defaultdict(float)
         for candidate in candidates:
@@ -119,7 +119,7 @@ class Descent:
         if self._is_narrow and "text" in best and not self._question.is_topic:
             best["text"] = max(best["text"], *(best[field] for field in best if field not in READERS_OWN))
         order = ("note", "highlight", "text", "summary", "statement", "concept")
-        kept: list[Candidate] = []
+        kept: list[ScoredPassage] = []
         for candidate in sorted(candidates, key=lambda c: (-best[c.field], order.index(c.field), -c.score)):
             text = candidate.passage.text.partition(": ")[2] if candidate.field == "statement" else ""
             is_repeat = any((text or candidate.passage.text) in other.passage.text for other in kept)
@@ -127,7 +127,7 @@ class Descent:
                 kept.append(candidate)
         return kept[:PER_SOURCE]
 
-    def _answer(self, passages: dict[int, list[Candidate]]) -> Candidate | None:
+    def _answer(self, passages: dict[int, list[ScoredPassage]]) -> ScoredPassage | None:
         ranked = [candidate for owner in self._owners for candidate in passages.get(owner, ())]
         if self._ranking.named:
             return next(iter(ranked), None)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from researchwiki.search.cache import Field, SearchCache
 from researchwiki.search.index_terms import is_cjk_character
-from researchwiki.search.question import Question
+from researchwiki.search.question import ParsedQuestion
 
 ALIAS = 0.9  # what a concept's other name counts for
 _PAIR = 0.15
@@ -56,7 +56,7 @@ class Postings:
         return math.log(1 + (len(self.visible) - holders + 0.5) / (holders + 0.5))
 
 
-def match(postings: Postings, question: Question, fields: Collection[Field]) -> Matches:
+def match(postings: Postings, question: ParsedQuestion, fields: Collection[Field]) -> Matches:
     scores: Hits = defaultdict(float)
     rarity, holders = {}, {}
     for term, weight in question.terms.items():

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from researchwiki.search.cache import Field, Passage, SearchCache
 from researchwiki.search.index_terms import is_cjk_character
 from researchwiki.search.lexical import ALIAS, Matches
-from researchwiki.search.question import Question
+from researchwiki.search.question import ParsedQuestion
 
 if TYPE_CHECKING:
     from researchwiki.search.semantic import Meaning
@@ -30,7 +30,7 @@ _SECOND_HAND = 0.75
 
 
 @dataclass(frozen=True)
-class Candidate:
+class ScoredPassage:
     owner: int
     field: Field
     passage: Passage
@@ -39,14 +39,14 @@ class Candidate:
     cosine: float | None = None
 
 
-class Picker:
-    def __init__(self, cache: SearchCache, question: Question, matches: Matches) -> None:
+class PassagePicker:
+    def __init__(self, cache: SearchCache, question: ParsedQuestion, matches: Matches) -> None:
         self._cache = cache
         self._question = question
         self._weights = {term: weight * matches.rarity[term] for term, weight in question.terms.items()}
         self.chars_read = 0
 
-    def pick(self, field: Field, owner: int, meaning: Meaning | None = None) -> list[Candidate]:
+    def pick(self, field: Field, owner: int, meaning: Meaning | None = None) -> list[ScoredPassage]:
         lines = self._cache.terms(field, owner)
         counts = {term: self._counts(lines, term) for term in self._question.terms}
         scores = self._scores(lines, counts, field)
@@ -68,7 +68,7 @@ class Picker:
         # A passage says "we" for what its source's title names.
         title = "" if field in ("summary", "concept") else "".join(self._cache.terms("summary", owner)).split("\t")[0]
         return [
-            Candidate(
+            ScoredPassage(
                 owner,
                 field,
                 passages[at],

@@ -12,10 +12,10 @@ from researchwiki.errors import SourceUnavailable
 from researchwiki.reports import Progress, no_progress
 from researchwiki.search.cache import SearchCache
 from researchwiki.search.excerpts import excerpt
-from researchwiki.search.filters import is_filtered, passing
-from researchwiki.search.layers import Descent, fields_for
+from researchwiki.search.filters import is_filtered, passing, visible_to
+from researchwiki.search.layers import LayerReader, fields_for
 from researchwiki.search.lexical import Postings
-from researchwiki.search.passage_choice import Candidate
+from researchwiki.search.passage_choice import ScoredPassage
 from researchwiki.search.query_result import (
     FLAGGED,
     AnswerEvidence,
@@ -53,7 +53,7 @@ def query(root: Path, text: str, limit: int, depth: Depth) -> QueryResult:
 def search_in(wiki: Searchable, request: Request, progress: Progress) -> QueryResult:
     cache, text = wiki.cache, one_line(request.text)
     notes = [] if wiki.layout.index.exists() else [_NO_INDEX]
-    if not cache.value("SELECT 1 FROM sources WHERE private <= ? LIMIT 1", not request.public):
+    if not cache.value(f"SELECT 1 FROM sources WHERE {visible_to(public=request.public)} LIMIT 1"):
         return QueryResult(request.text, notes=[*notes, _EMPTY])
     embedder = _embedder(wiki, request, notes, progress) if text else None
     cache.rows("BEGIN")  # one view of the cache, whatever an ingest stores meanwhile
@@ -126,7 +126,7 @@ def _ranked(
 
         meaning = Meaning(embedder, question.text, cache, scope, progress)
     ranking = rank(cache, postings, question, fields_for(request), scope, meaning)
-    reading = Descent(cache, request, ranking, meaning).read()
+    reading = LayerReader(cache, request, ranking, meaning).read()
     results = {
         owner: _result(cache, owner, ranking.scores[owner], reading.passages.get(owner, []))
         for owner in ranking.order[: request.limit]
@@ -155,7 +155,7 @@ def _page_of(cache: SearchCache, owner: int) -> str | None:
     return path
 
 
-def _result(cache: SearchCache, owner: int, score: float, candidates: list[Candidate]) -> SearchResult:
+def _result(cache: SearchCache, owner: int, score: float, candidates: list[ScoredPassage]) -> SearchResult:
     entry_json, private = (cache.rows("SELECT entry, private FROM sources WHERE owner = ?", owner) or [("{}", True)])[0]
     entry, page = json.loads(entry_json), _page_of(cache, owner)
     owner_id = cache.value("SELECT id FROM owners WHERE number = ?", owner)
@@ -177,7 +177,7 @@ def _result(cache: SearchCache, owner: int, score: float, candidates: list[Candi
     )
 
 
-def _passage(cache: SearchCache, candidate: Candidate, entry: dict[str, Any], page: str | None) -> SearchPassage:
+def _passage(cache: SearchCache, candidate: ScoredPassage, entry: dict[str, Any], page: str | None) -> SearchPassage:
     field, passage = candidate.field, candidate.passage
     if field == "summary":
         # A summary is made of its page's statements, so it is linked to the evidence of the one that it opens with.

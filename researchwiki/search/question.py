@@ -38,7 +38,7 @@ _ASKING_WORDS = frozenset(
 
 
 @dataclass(frozen=True)
-class Question:
+class ParsedQuestion:
     text: str  # without "what do I have on"
     is_topic: bool  # it asks which sources there are, and not for a fact
     terms: dict[str, float]  # each with how much it matters, from 0 to 1
@@ -48,7 +48,7 @@ class Question:
     is_cut: bool
 
 
-def read_question(text: str, cache: SearchCache, is_known: Callable[[str], bool]) -> Question:
+def read_question(text: str, cache: SearchCache, is_known: Callable[[str], bool]) -> ParsedQuestion:
     """`is_known` says whether a concept's name may be used."""
     frame = _TOPIC_FRAME.match(text)
     subject = (text[frame.end() :].rstrip("?？ ") if frame else text)[:MOST_CHARACTERS]
@@ -60,7 +60,7 @@ def read_question(text: str, cache: SearchCache, is_known: Callable[[str], bool]
     asks = not frame and bool(_ASKS.match(subject))
     aliases, concepts = _aliases(found[: 2 * MOST_TERMS], cache, is_known)
     pairs = (f"{first} {second}" for first, second in pairwise(found) if first in kept and second in kept)
-    return Question(
+    return ParsedQuestion(
         text=subject,
         is_topic=bool(frame) or (not asks and len(terms) <= _LONGEST_TOPIC),
         terms={term: 0.2 if asks and term in _ASKING_WORDS else 1.0 for term in kept},

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 from researchwiki.hashing import digest
 from researchwiki.reports import Progress
 from researchwiki.search.cache import SearchCache, cache_file
-from researchwiki.search.cached_settings import SearchSettings, search_settings
+from researchwiki.search.cached_settings import CachedSettings, search_settings
 from researchwiki.store.database import discard_cache, is_damage
 from researchwiki.store.layout import Layout
 from researchwiki.store.stamps import stamp, stamps_under
@@ -33,7 +33,7 @@ class Compiled(NamedTuple):
 @dataclass(frozen=True)
 class Searchable:
     layout: Layout
-    settings: SearchSettings
+    settings: CachedSettings
     cache: SearchCache
 
 

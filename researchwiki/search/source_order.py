@@ -11,7 +11,7 @@ from researchwiki.search.cache import Field, SearchCache
 from researchwiki.search.filters import named_sources
 from researchwiki.search.lexical import Matches, Postings, match
 from researchwiki.search.passage_choice import scaled
-from researchwiki.search.question import Question
+from researchwiki.search.question import ParsedQuestion
 
 if TYPE_CHECKING:
     from researchwiki.search.semantic import Meaning
@@ -24,7 +24,7 @@ _MOST_CONCEPT_PAGES = 2
 
 @dataclass(frozen=True)
 class Ranking:
-    question: Question
+    question: ParsedQuestion
     matches: Matches
     scores: dict[int, float]
     order: list[int]
@@ -36,7 +36,7 @@ class Ranking:
 def rank(
     cache: SearchCache,
     postings: Postings,
-    question: Question,
+    question: ParsedQuestion,
     fields: Collection[Field],
     scope: Collection[int],
     meaning: Meaning | None,

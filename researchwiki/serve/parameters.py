@@ -53,7 +53,7 @@ class PaperFilters(Paging):
     limit: int = Field(1000, ge=1, le=1000)
 
 
-class Filters(Paging):
+class CommonFilters(Paging):
     origin: Origin | None = None
     category: Word | None = Field(None, description="Such as `cs.AI`, or `cs` for all below it.")
     tag: Word | None = None
@@ -63,7 +63,7 @@ class Filters(Paging):
     read: bool | None = None
 
     @model_validator(mode="after")
-    def _in_order(self) -> "Filters":
+    def _in_order(self) -> "CommonFilters":
         if self.added_from and self.added_to and self.added_from > self.added_to:
             raise ValueError("added_from is after added_to")
         return self
@@ -80,12 +80,12 @@ class Filters(Paging):
         )
 
 
-class SourceFilters(Filters):
+class SourceFilters(CommonFilters):
     concept: Word | None = Field(None, description="A concept's id.")
     sort: Literal["newest", "score", "rating"] = "newest"
 
 
-class Search(Filters):
+class Search(CommonFilters):
     q: str = Field(min_length=1, max_length=500)
     limit: int = Field(10, ge=1, le=50)
     offset: int = Field(0, ge=0, le=200)

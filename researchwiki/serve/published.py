@@ -13,9 +13,9 @@ from pydantic_core import from_json
 
 from researchwiki.errors import PaperNotFound, WorkspaceError
 from researchwiki.export.export_paths import Folder, file_name
-from researchwiki.serve.private_ids import private_ids
 from researchwiki.settings.load import load_settings
 from researchwiki.store.layout import Layout, refuse_newer_format
+from researchwiki.store.privacy import marked_in_index
 from researchwiki.store.stamps import stamp
 from researchwiki.store.stores import open_clock
 
@@ -68,7 +68,7 @@ class Published:
         self.clock = open_clock(self.settings)
         self._lock = threading.Lock()
         self._index = lru_cache(maxsize=1)(self._read_index)
-        self._private = lru_cache(maxsize=1)(lambda _stamp: private_ids(self.layout.index))
+        self._private = lru_cache(maxsize=1)(lambda _stamp: marked_in_index(self.layout))
         # Building a path costs more than the rest of a row of `/papers`.
         self.path: Callable[[Folder, str], Path] = lru_cache(maxsize=2000)(self._path)
 

@@ -11,8 +11,11 @@ from typing import Any
 
 from researchwiki.store.database import open_cache, transaction
 from researchwiki.store.layout import Layout
+from researchwiki.store.privacy import PUBLIC_SOURCES_VIEW
 
 CATALOG_FILE = "catalog.sqlite"
+# Raise this when the same files give other rows, pages, index entries or export. The next build then makes all again.
+REVISION = 2
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS touched (fact TEXT PRIMARY KEY) WITHOUT ROWID;
@@ -43,8 +46,6 @@ CREATE INDEX IF NOT EXISTS page_facts_by_page ON page_facts (page);
 
 # What researchwiki.link derives. A `saying` is a statement with its evidence, as JSON.
 _LINKS = """
-CREATE VIEW IF NOT EXISTS public_sources AS SELECT sources.id, sources.added
-    FROM sources CROSS JOIN entries USING (id) WHERE NOT sources.private AND NOT entries.private;
 CREATE TABLE IF NOT EXISTS gists (source TEXT PRIMARY KEY, outline TEXT, tldr TEXT);
 CREATE TABLE IF NOT EXISTS questions (source TEXT, position INTEGER, saying TEXT, PRIMARY KEY (source, position));
 
@@ -126,9 +127,8 @@ CREATE TABLE IF NOT EXISTS claim_edges (
 
 class Catalog:
     def __init__(self, layout: Layout, *, wait_seconds: float = 60) -> None:
-        self.database: sqlite3.Connection = open_cache(
-            layout.cache / CATALOG_FILE, _SCHEMA + _LINKS + _CLAIMS, wait_seconds=wait_seconds
-        )
+        path, schema = layout.cache / CATALOG_FILE, _SCHEMA + _LINKS + _CLAIMS + PUBLIC_SOURCES_VIEW
+        self.database: sqlite3.Connection = open_cache(path, schema, REVISION, wait_seconds=wait_seconds)
 
     def close(self) -> None:
         self.database.close()

@@ -6,16 +6,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from researchwiki.hashing import digest
-from researchwiki.version import __version__
 
 _MEMORY_KB = 64_000  # at most; with SQLite's 2 MB, a large wiki reads the same pages again and again
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
-def open_cache(path: Path, schema: str, *, wait_seconds: float = 60) -> sqlite3.Connection:
-    """Opens a cache, emptied first if it is damaged or was made by another release or schema."""
+def open_cache(path: Path, schema: str, revision: int, *, wait_seconds: float = 60) -> sqlite3.Connection:
+    """Opens a cache, emptied first if it is damaged or has another schema, or another revision of what goes into it."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    version = int(digest(schema, __version__, length=7), 16)
+    version = int(digest(schema, str(revision), length=7), 16)
     database = sqlite3.connect(path, timeout=60, isolation_level=None)
     try:
         database.execute("SELECT 1 FROM sqlite_master").fetchall()  # the version alone may survive damage

@@ -14,9 +14,11 @@ import yaml
 
 from researchwiki.errors import WorkspaceError
 from researchwiki.store.catalog import Catalog
+from researchwiki.store.facts import INDEX, INDEX_HEADER, About
 from researchwiki.store.files import read_if_present, write_file
 from researchwiki.store.index_reader import Entry, load_index
 from researchwiki.store.layout import Layout
+from researchwiki.store.privacy import is_marked
 from researchwiki.store.stamps import stamp
 
 _HEADER = "@header"  # stands for the top-level keys; no source id looks like it
@@ -33,7 +35,7 @@ class IndexFile:
 
     def save_hand_edits(self) -> None:
         found = stamp(self._path)
-        if not found or found == self._catalog.fingerprint("index"):
+        if not found or found == self._catalog.fingerprint(INDEX):
             return
         index = load_index(self._path)
         bases = {key: versions for path in self._bases.glob("*.json") for key, versions in _read_json(path).items()}
@@ -49,7 +51,7 @@ class IndexFile:
             }
             if edits != self.edits.get(entry_id, {}):
                 self.edits[entry_id] = edits
-                self._catalog.touch([f"entry:{entry_id}"])
+                self._catalog.touch([About.ENTRY.of(entry_id)])
         self._save_edits()
 
     def hand_added(self) -> set[str]:
@@ -68,15 +70,15 @@ class IndexFile:
         header = self._as_edited(_HEADER, header)
         header["total_sources"] = self._catalog.value("SELECT count(*) FROM entries")
         top = _dump(header)
-        is_as_written = stamp(self._path) == self._catalog.fingerprint("index")
-        if self._catalog.observe("index-header", top) or entries or not is_as_written:
+        is_as_written = stamp(self._path) == self._catalog.fingerprint(INDEX)
+        if self._catalog.observe(INDEX_HEADER, top) or entries or not is_as_written:
             listed = b"".join(self._catalog.column("SELECT CAST(yaml AS BLOB) FROM entries ORDER BY ingested, id"))
             entries[_HEADER] = {key: value for key, value in header.items() if key not in _COUNTED}
             # Until the write is known to have happened, the old entry and the new are both ours.
             self._update_bases(entries, keep_earlier=True)
             write_file(self._path, f"{top}sources:\n".encode() + listed if listed else f"{top}sources: []\n")
             self._update_bases(entries, keep_earlier=False)
-            self._catalog.observe("index", stamp(self._path))
+            self._catalog.observe(INDEX, stamp(self._path))
         self._save_edits()
         return header
 
@@ -92,7 +94,7 @@ class IndexFile:
         text = entry and json.dumps(entry, ensure_ascii=False)
         if text == self._catalog.value("SELECT json FROM entries WHERE id = ?", entry_id):
             return False
-        self._catalog.touch([f"entry:{entry_id}"])
+        self._catalog.touch([About.ENTRY.of(entry_id)])
         if entry is None:
             self._catalog.execute("DELETE FROM entries WHERE id = ?", entry_id)
         else:
@@ -101,7 +103,7 @@ class IndexFile:
                 id=entry_id,
                 ingested=str(entry.get("ingested", "")),
                 added=self._catalog.value("SELECT added FROM sources WHERE id = ?", entry_id),
-                private=bool(entry.get("private")),
+                private=is_marked(entry),
                 yaml=_dump([entry]),
                 json=text,
             )

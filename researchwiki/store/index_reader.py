@@ -24,8 +24,8 @@ def _construct_text(_loader: _Loader, node: yaml.ScalarNode) -> str:
 
 def _construct_float(loader: _Loader, node: yaml.ScalarNode) -> float | str:
     # An arXiv id that lost its quotes is still an id: 2501.10000 is not 2501.1.
-    whole, _, fraction = node.value.partition(".")
-    is_id = len(whole) == 4 and len(fraction) in (4, 5) and (whole + fraction).isdigit()
+    integer, _, fraction = node.value.partition(".")
+    is_id = len(integer) == 4 and len(fraction) in (4, 5) and (integer + fraction).isdigit()
     return node.value if is_id or fraction.isalpha() else loader.construct_yaml_float(node)
 
 

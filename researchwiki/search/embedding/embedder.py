@@ -23,6 +23,7 @@ MAX_TOKENS = 256
 MAX_CHARACTERS = 8 * MAX_TOKENS
 
 _SCHEMA = "CREATE TABLE IF NOT EXISTS vectors (content TEXT PRIMARY KEY, vector BLOB)"
+_REVISION = 1  # raise it when the same model and tokens give another vector
 _BATCH = 64  # vectors are stored this often, so an interruption loses little
 _opening = threading.Lock()
 
@@ -70,7 +71,7 @@ class Embedder:
         """A row of length 1 for each text, so that a dot product is a cosine. A long text counts by its beginning."""
         path = cache_home() / "vectors" / f"{self.name}.sqlite"
         try:
-            with closing(open_cache(path, _SCHEMA)) as database:
+            with closing(open_cache(path, _SCHEMA, _REVISION)) as database:
                 return self._embed_through(database, texts, progress)
         except sqlite3.DatabaseError as error:
             if not is_damage(error):
