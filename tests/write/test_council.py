@@ -58,9 +58,9 @@ def convene(wiki, writers, refused=()):
 def test_evidence_settles_rivals_in_any_order_and_the_record_keeps_who_agreed(wiki, writers):
     record = convene(wiki, writers, refused=("trained", "75.0"))
 
-    assert [(claim["text"], claim["proposed_by"], claim.get("agreed_by")) for claim in record["claims"]] == [
+    assert [(claim["text"], claim["proposed_by"], claim["agreed_by"]) for claim in record["claims"]] == [
         (WHAT, "agent/ada", ["agent/bo"]),
-        ("The planner is frozen.", "agent/ada", None),
+        ("The planner is frozen.", "agent/ada", []),
     ]
     assert [(result["value"], result["proposed_by"]) for result in record["results"]] == [("71.4", "agent/ada")]
     assert "a council of agent/ada, agent/bo from the full text, and merged by cy" in wiki.page("lantern").read_text()
@@ -68,7 +68,7 @@ def test_evidence_settles_rivals_in_any_order_and_the_record_keeps_who_agreed(wi
 
 def test_rivals_that_evidence_does_not_settle_wait_for_the_reader(wiki):
     record = convene(wiki, ["agent/ada", "agent/bo"])
-    assert ([claim["text"] for claim in record["claims"]], record.get("results")) == ([WHAT], None)
+    assert ([claim["text"] for claim in record["claims"]], record["results"]) == ([WHAT], [])
     rivals = [item for item in wiki.workspace.review().items if "rival" in "".join(item.reasons)]
     assert [item.kind for item in rivals] == ["architecture", "architecture", "result", "result"]
 
