@@ -36,7 +36,7 @@ def passing(cache: SearchCache, filters: Filters, *, public: bool, newest_first:
     if names := _names(filters.get("source")):
         owners = [find_source(cache, name, public=public) for name in names]
         conditions.append((f"owner IN ({', '.join(map(str, owners))})", []))
-    conditions += [*_by_name(filters, public=public), *_by_date(filters), *_by_mark(filters)]
+    conditions += [*_by_name(cache, filters, public=public), *_by_date(filters), *_by_mark(filters)]
     pages = "LEFT JOIN pages USING (owner)" if is_filtered(filters) else ""
     where = " AND ".join(f"({sql})" for sql, _ in conditions)
     order = "ORDER BY added DESC, published DESC, owner" if newest_first else ""
@@ -73,9 +73,9 @@ def _names(value: Names) -> list[str]:
     return [name for name in ([value] if isinstance(value, str) else value or ()) if name.strip()]
 
 
-def _by_name(filters: Filters, *, public: bool) -> Iterator[Condition]:
+def _by_name(cache: SearchCache, filters: Filters, *, public: bool) -> Iterator[Condition]:
     origins = _names(filters.get("origin"))
-    if unknown := [origin for origin in origins if name_key(origin) not in ORIGINS]:
+    if unknown := [origin for origin in origins if not _is_origin(cache, origin, public=public)]:
         raise InvalidRequest(f"There is no origin {unknown[0]}.", f"Use one of {', '.join(ORIGINS)}.")
     tags = "tag" if public else "tag || coalesce(page_tag, '')"
     # A tag or a category also stands for those below it: `cs` for `cs.AI`.
@@ -89,6 +89,12 @@ def _by_name(filters: Filters, *, public: bool) -> Iterator[Condition]:
     for column, wanted in patterns.items():
         if wanted:
             yield " OR ".join(f"instr({column}, ?)" for _ in wanted), list(wanted)
+
+
+def _is_origin(cache: SearchCache, name: str, *, public: bool) -> bool:
+    """One of the usual ones, or any other that a visible source has."""
+    held = f"SELECT 1 FROM sources WHERE {visible_to(public=public)} AND instr(origin, ?) LIMIT 1"
+    return name_key(name) in ORIGINS or bool(cache.value(held, facet([name])))
 
 
 def _spellings(author: str) -> set[str]:

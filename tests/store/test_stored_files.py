@@ -108,3 +108,4 @@ def test_a_source_of_an_unknown_origin_opens_builds_and_is_exported(tmp_path):
     assert (wiki.workspace.build().problems, wiki.workspace.doctor().findings) == ([], [])
     assert wiki.entry("lantern")["origin"] == wiki.exported("index.json")["sources"][0]["origin"] == "podcast"
     assert wiki.page("lantern").exists()
+    assert wiki.workspace.query("", origin="podcast").total == 1
