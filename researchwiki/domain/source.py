@@ -1,16 +1,14 @@
 """A work's identity, what is known about it, and where it stands in the pipeline."""
 
 from datetime import date, datetime
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from researchwiki.domain.base import Value
 from researchwiki.domain.updates import Update
 from researchwiki.hashing import digest
 
-if TYPE_CHECKING:
-    Origin = str
-else:
-    Origin = Literal["arxiv", "pdf", "web", "obsidian", "readwise", "youtube", "github", "notebooklm"]
+Origin = str  # any, since a new kind of source or another release may bring its own
+UsualOrigin = Literal["arxiv", "pdf", "web", "obsidian", "readwise", "youtube", "github", "notebooklm"]
 State = Literal["fetched", "written", "needs_attention", "withdrawn", "retracted"]
 
 # The suffixes of the originals that stand in for a full text.
@@ -103,7 +101,7 @@ class Source(Value):
     """One work, however it arrived."""
 
     id: str  # fixed for life
-    origin: str  # such as `arxiv`; another release may know more of them
+    origin: Origin
     original_path: str
     metadata: Metadata
     keys: tuple[str, ...] = ()  # every identifier that leads here, such as `arxiv:2210.03629` or `sha256:...`

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from fastapi import Depends, Request
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from researchwiki.domain.source import Origin
+from researchwiki.domain.source import UsualOrigin
 from researchwiki.serve.published import Json, Published
 
 
@@ -54,7 +54,7 @@ class PaperFilters(Paging):
 
 
 class CommonFilters(Paging):
-    origin: Origin | None = None
+    origin: UsualOrigin | None = None
     category: Word | None = Field(None, description="Such as `cs.AI`, or `cs` for all below it.")
     tag: Word | None = None
     added_from: Day | None = None
