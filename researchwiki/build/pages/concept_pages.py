@@ -10,6 +10,7 @@ from researchwiki.build.pages.result_pages import comparisons_on, counted_link
 from researchwiki.build.pages.site import Page, Site
 from researchwiki.graph.citations import citation_queries
 from researchwiki.graph.concepts import concept_queries
+from researchwiki.graph.concepts.concept_lookup import keys_meaning
 from researchwiki.graph.concepts.concept_queries import ENTITY_KINDS, DatedMention
 from researchwiki.graph.concepts.explanations import file_stem, load_explanation
 from researchwiki.hashing import digest
@@ -76,7 +77,7 @@ def _context(concept: str, site: Site) -> dict[str, object]:
     members = About.MEMBERS.of(concept)
     _, name, kind, papers = site.ask(members, concept_queries.concept_by_id, concept)
     aliases = site.ask(members, concept_queries.aliases_of, concept)
-    keys = site.ask(members, concept_queries.name_keys_of, concept)
+    keys = sorted(site.ask(members, keys_meaning, concept))
     mentions = site.ask(members, concept_queries.newest_mentions, concept, _SHOWN)
     file_name = (site.target(concept) or "").rpartition("/")[2]
     return {

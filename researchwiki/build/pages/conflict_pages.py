@@ -15,6 +15,7 @@ from researchwiki.graph.conflicts.case_file_ticks import CHOICES
 from researchwiki.graph.conflicts.detection import UNSETTLED, Conflict, Side
 from researchwiki.graph.conflicts.differences import differences
 from researchwiki.graph.results.comparisons import comparison_id
+from researchwiki.graph.review_queries import stored_conflict
 from researchwiki.render.markdown import Markdown, cell, escape
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import ALWAYS, About
@@ -74,7 +75,7 @@ def new_conflicts(site: Site, day: str) -> list[Markdown]:
 
 def _case(page_id: str, site: Site) -> dict[str, object]:
     fact = About.CONFLICT.of(page_id.partition(":")[2])
-    conflict = site.ask(fact, conflict_queries.conflict_by_id, page_id)
+    conflict = site.ask(fact, stored_conflict, page_id)
     results = dict.fromkeys(comparison_id(s.row.dataset_key, s.row.metric_key) for s in conflict.sides if s.row)
     return {
         "conflict": conflict,

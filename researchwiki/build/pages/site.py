@@ -8,7 +8,7 @@ from researchwiki.clock import Clock
 from researchwiki.domain.record import Evidence, Record
 from researchwiki.domain.source import Snapshot, Source
 from researchwiki.graph import gist_queries
-from researchwiki.graph.concepts import concept_queries
+from researchwiki.graph.concepts.concept_lookup import concept_meant_by
 from researchwiki.graph.concepts.mentions import Saying
 from researchwiki.render.citation import Citer, keeps_pdf, shown_snapshot
 from researchwiki.render.markdown import Markdown, escape, wikilink
@@ -109,7 +109,7 @@ class Site:
 
     def named(self, key: str, label: str) -> Markdown:
         """A link to the concept that a name's key means, or plain text if it has no page."""
-        concept = self.ask(About.MEANING.of(key), concept_queries.concept_meant_by, key)
+        concept = self.ask(About.MEANING.of(key), concept_meant_by, key)
         return self.link(concept, label) if concept else escape(label)
 
     def citer(self, source_id: str) -> Citer:

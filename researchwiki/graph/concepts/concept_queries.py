@@ -46,17 +46,8 @@ def concept_by_id(catalog: Catalog, concept: str) -> ListedConcept:
     return ListedConcept(*catalog.rows(f"{_CONCEPTS} AND id = ?", concept)[0])
 
 
-def concept_meant_by(catalog: Catalog, key: str) -> str | None:
-    concept: str | None = catalog.value("SELECT concept FROM meanings WHERE scope = 'all' AND key = ?", key)
-    return concept
-
-
 def aliases_of(catalog: Catalog, concept: str) -> list[str]:
     return list(json.loads(catalog.value("SELECT aliases FROM concepts WHERE scope = 'all' AND id = ?", concept)))
-
-
-def name_keys_of(catalog: Catalog, concept: str) -> list[str]:
-    return catalog.column("SELECT key FROM meanings WHERE scope = 'all' AND concept = ? ORDER BY key", concept)
 
 
 def concepts_new_on(catalog: Catalog, day: str) -> list[str]:

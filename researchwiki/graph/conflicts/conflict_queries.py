@@ -18,10 +18,6 @@ def titles_new_on(catalog: Catalog, day: str, limit: int) -> dict[str, str]:
     return dict(catalog.rows(sql, day, limit))
 
 
-def conflict_by_id(catalog: Catalog, conflict_id: str) -> Conflict:
-    return Conflict.model_validate_json(catalog.value(f"SELECT body {_CONFLICTS} AND id = ?", conflict_id))
-
-
 def count_by_status(catalog: Catalog) -> dict[str, int]:
     return dict(catalog.rows(f"SELECT status, count(*) {_CONFLICTS} GROUP BY status"))
 
