@@ -55,5 +55,8 @@ def test_init_writes_a_skill_whose_commands_and_flags_exist(wiki):
     used = re.findall(r"`researchwiki (\w+)([^`]*)`", body)
     assert (yaml.safe_load(front)["name"], len(used) > 4) == ("research", True)
     for name, rest in used:
-        flags = {flag for parameter in main.get_command(None, name).params for flag in parameter.opts}
+        command = main.get_command(None, name)
+        if rest.strip():
+            command = getattr(command, "commands", {}).get(rest.split()[0], command)
+        flags = {flag for parameter in command.params for flag in parameter.opts}
         assert set(re.findall(r"--[\w-]+", rest)) <= flags
