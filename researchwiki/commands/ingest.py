@@ -16,7 +16,6 @@ from researchwiki.ingest.author import Author
 from researchwiki.ingest.dry_run import plan_ingest
 from researchwiki.ingest.recheck.new_versions import VersionCheck
 from researchwiki.ingest.register import Registrar
-from researchwiki.ingest.run_steps import finish_run as finish_run
 from researchwiki.ingest.run_steps import running
 from researchwiki.ingest.scheduler import Scheduler
 from researchwiki.net.services import CROSSREF

@@ -3,6 +3,7 @@
 from datetime import date
 from pathlib import Path
 
+from researchwiki.commands.tasks import open_tasks
 from researchwiki.feed.feed_files import read_rechecks, read_state
 from researchwiki.reports import Problem, StatusReport
 from researchwiki.settings.routing import writer_name
@@ -10,7 +11,6 @@ from researchwiki.store import source_table
 from researchwiki.store.call_log import CallLog
 from researchwiki.store.stamps import stamps_under
 from researchwiki.store.stores import reading
-from researchwiki.store.waiting import WaitingTasks
 
 
 def status(root: Path) -> StatusReport:
@@ -43,7 +43,7 @@ def status(root: Path) -> StatusReport:
             retractions_checked=_text(rechecks.notices.day),
             spent_this_month_usd=round(CallLog(layout.audit, stores.clock).spent_this_month(), 4),
             month_cap_usd=stores.settings.budget.month_usd,
-            waiting_tasks=len(WaitingTasks(layout.records).all()),
+            waiting_tasks=len(open_tasks(stores)),
         )
 
 

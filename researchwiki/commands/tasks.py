@@ -41,8 +41,14 @@ class AnswerReport:
 
 def list_tasks(root: Path) -> list[WaitingTask]:
     with reading(root) as stores:
-        withheld = _withheld(stores)
-        return [task.listed() for task in WaitingTasks(stores.layout.records).all() if _may_be_shown(task, withheld)]
+        return [task.listed() for task in open_tasks(stores)]
+
+
+def open_tasks(stores: Stores) -> list[LeftTask]:
+    """Those that wait, and that the agent may see."""
+    tasks = WaitingTasks(stores.layout.records).all()
+    withheld = _withheld(stores) if tasks else ()
+    return [task for task in tasks if _may_be_shown(task, withheld)]
 
 
 def show_task(root: Path, task_id: str) -> Json:
@@ -136,22 +142,19 @@ def _store_reply(stores: Stores, left: LeftTask, text: str) -> None:
 
 def _go_on(stores: Stores, left: LeftTask, progress: Progress) -> IngestReport:
     """Does the source's work again, which now finds the reply."""
-    from researchwiki.commands.ingest import finish_run
     from researchwiki.ingest.author import Author
     from researchwiki.ingest.register import Registrar
-    from researchwiki.ingest.scheduler import Scheduler
-    from researchwiki.store.run_journal import begin_run, next_run
+    from researchwiki.ingest.run_steps import running
+    from researchwiki.store.run_journal import next_run
 
     run = next_run(stores, "tasks")
-    audit = CallLog(stores.layout.audit, stores.clock, run.id)
-    author = Author(stores, audit, left.asked, left.max_cost, checks_anyway=left.kind == "check")
+    call_log = CallLog(stores.layout.audit, stores.clock, run.id)
+    author = Author(stores, call_log, left.asked, left.max_cost, checks_anyway=left.kind == "check")
     if not author.has_model:
         raise InvalidRequest(
             "The reply is stored, but the settings no longer name a model.", "Pass `--writer agent` to `rewrite`."
         )
     report = IngestReport(run=run.id, writer=author.name)
-    begin_run(stores, run)
-    scheduler = Scheduler(Registrar(stores, run.id), author, audit, progress)
-    scheduler.run([], [left.source] if left.source in stores.library else [])
-    finish_run(stores, scheduler, author, audit, run, report, progress)
+    with running(run, Registrar(stores, run.id), author, call_log, report, progress) as scheduler:
+        scheduler.run([], [left.source] if left.source in stores.library else [])
     return report

@@ -9,7 +9,7 @@ from researchwiki.domain.source import Snapshot, Source
 from researchwiki.export.shapes import SourceFile
 from researchwiki.graph.claims import public_json
 from researchwiki.render.citation import pdf_url, shown_snapshot
-from researchwiki.render.headings import HEADINGS, SECTIONS
+from researchwiki.render.headings import HEADINGS, section_title
 from researchwiki.render.markdown import escape
 from researchwiki.store.entry_table import entry_json
 from researchwiki.store.layout import snapshot_uri
@@ -50,7 +50,7 @@ def source_file(library: Library, source_id: str) -> SourceFile:
             standings.get(claim.id, {})
             | claim.model_dump(exclude={"evidence", "overstates"})
             | {
-                "section": SECTIONS[claim.heading],
+                "section": section_title(claim.heading),
                 "label": claim.label or None,
                 "statistics": claim.statistics.model_dump(exclude_defaults=True),
                 "evidence": _placed(claim.evidence, source, snapshot),

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
-from researchwiki.build.pages.digests import digest_days, digest_id
+from researchwiki.build.pages.digests import digest_id
 from researchwiki.build.steps import compile_wiki
 from researchwiki.domain.run import Run, Trouble
 from researchwiki.ingest.author import Author
@@ -15,6 +15,7 @@ from researchwiki.ingest.scheduler import Scheduler
 from researchwiki.reports import IngestReport, Problem, Progress, SourceSummary
 from researchwiki.search.embedding.new_sources import embed_sources
 from researchwiki.store.call_log import CallLog
+from researchwiki.store.listings import digest_days
 from researchwiki.store.page_table import page_path
 from researchwiki.store.run_journal import begin_run, end_run
 from researchwiki.store.stores import Stores
@@ -28,10 +29,10 @@ def running(
     begin_run(registrar.stores, run)
     scheduler = Scheduler(registrar, author, call_log, progress)
     yield scheduler
-    finish_run(registrar.stores, scheduler, author, call_log, run, report, progress)
+    _finish_run(registrar.stores, scheduler, author, call_log, run, report, progress)
 
 
-def finish_run(
+def _finish_run(
     stores: Stores,
     scheduler: Scheduler,
     author: Author,

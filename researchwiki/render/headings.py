@@ -9,5 +9,8 @@ HEADINGS: dict[Heading, str] = {
     "risk": "Risk & Lifecycle Assessment",
 }
 
+_SECTIONS: dict[Heading, str] = {"problem": "The problem", "takeaway": "Worth remembering", **HEADINGS}
 
-SECTIONS: dict[Heading, str] = {"problem": "The problem", "takeaway": "Worth remembering", **HEADINGS}
+
+def section_title(heading: Heading) -> str:
+    return _SECTIONS.get(heading) or heading.replace("_", " ").capitalize()

@@ -74,6 +74,7 @@ def test_running_again_leaves_the_same_task_and_another_writer_takes_it_away(wik
 def test_the_task_of_a_source_that_was_removed_or_made_private_is_not_shown(wiki, left):
     edit(wiki.root / "index.yaml", f"- id: {ID}\n", f"- id: {ID}\n  private: true\n")
     assert (waiting(wiki), wiki.run("tasks", "show", left["id"]).exit_code) == ([], 1)
+    assert json.loads(wiki.run("status", "--json").stdout)["waiting_tasks"] == 0
 
     wiki.run("remove", ID, "--yes")
     assert list(wiki.files("records/tasks")) == [".gitignore"]

@@ -13,8 +13,7 @@ from researchwiki.feed.feed_files import read_day
 from researchwiki.graph.concepts import concept_queries
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import About
-from researchwiki.store.listings import added_on, with_news_on
-from researchwiki.store.listings import digest_days as digest_days  # `ingest` imports it from here
+from researchwiki.store.listings import added_on, digest_days, with_news_on
 
 _SUMMARISED = 60  # past this many, as after an import, sources are only named
 _NAMED = 300

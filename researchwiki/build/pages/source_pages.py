@@ -18,6 +18,7 @@ from researchwiki.domain.source import HIGHLIGHTS, Source
 from researchwiki.render.citation import Citer
 from researchwiki.render.headings import HEADINGS
 from researchwiki.render.markdown import Markdown, escape, tag, web_link, wikilink
+from researchwiki.settings.writer_names import PROVIDERS
 from researchwiki.store import source_table
 from researchwiki.store.catalog import Catalog
 from researchwiki.text.plain import count
@@ -25,14 +26,7 @@ from researchwiki.text.titles import short_title
 
 _AUTHORS_LISTED = 20
 _RESULT = re.compile(r"(?<=: )[+−-]?\d[\d,]*(?:\.\d+)?(?: ?%|[x×])?(?=[\s;,]|\.?$)")
-_WRITERS = {
-    "claude": "Claude",
-    "ollama": "Ollama",
-    "openai": "an OpenAI-compatible server",
-    "command": "your command",
-    "agent": "your agent",
-    "council": "a council",
-}
+_WRITERS = {**PROVIDERS, "council": "a council"}
 
 
 def pages(catalog: Catalog) -> Iterator[Page]:

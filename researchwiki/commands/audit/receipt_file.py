@@ -11,9 +11,10 @@ from researchwiki.commands.audit.receipts import FAULTS, AuditEvidence, Receipt
 from researchwiki.domain.document import CELL_SEPARATOR
 from researchwiki.hashing import digest
 from researchwiki.render.markdown import Markdown, web_link
-from researchwiki.render.templates import Templates
+from researchwiki.render.renderer import Renderer
 from researchwiki.store.files import read_if_present, write_file
 from researchwiki.store.layout import Layout
+from researchwiki.store.template_files import read_templates
 from researchwiki.vault.saved_pages import free_path
 
 SUFFIX = ".audit.md"
@@ -48,7 +49,7 @@ def write_receipts(layout: Layout, draft: Path, receipts: Sequence[Receipt], not
             for receipt in sorted(receipts, key=lambda r: (r.verdict not in FAULTS, r.verdict == "VALID"))
         ],
     }
-    text = Templates(layout.root).render("receipts.md.j2", context)
+    text = Renderer(read_templates(layout.root)).render("receipts.md.j2", context)
     write_file(path, f"{text}\n<!-- researchwiki audit {digest(text)} -->\n")
     return path
 

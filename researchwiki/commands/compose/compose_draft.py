@@ -25,7 +25,7 @@ from researchwiki.llm.faults import Waiting
 from researchwiki.llm.model import Model
 from researchwiki.llm.models import Models
 from researchwiki.llm.prompts import load_prompts
-from researchwiki.render.templates import Templates
+from researchwiki.render.renderer import Renderer
 from researchwiki.reports import Progress
 from researchwiki.search.query import search
 from researchwiki.search.query_result import FLAGGED, SearchResult
@@ -33,6 +33,7 @@ from researchwiki.search.request import Request
 from researchwiki.settings.writer_names import WriterName
 from researchwiki.store.files import swap_file
 from researchwiki.store.stores import Stores, reading
+from researchwiki.store.template_files import read_templates
 from researchwiki.text.plain import count, one_line
 from researchwiki.text.titles import short_title
 from researchwiki.vault.saved_pages import dated_name, free_path, save_page
@@ -185,7 +186,7 @@ def _written(
         "writer": report.writer,
         "bibliography": bib and bib.name,
     }
-    text = Templates(stores.layout.root).render("draft.md.j2", context)
+    text = Renderer(read_templates(stores.layout.root)).render("draft.md.j2", context)
     files = [_create(file, content) for file, content in ((bib, report.bibtex), (path, text)) if file and content]
     if request.save and not path:
         files.append(save_page(folder, name, "draft", text))

@@ -7,9 +7,10 @@ from researchwiki.commands.doctor.defect import Defect
 from researchwiki.errors import ConfigError
 from researchwiki.feed.arxiv_queries import category_query
 from researchwiki.llm.prompts import load_prompts
-from researchwiki.render.templates import Templates
+from researchwiki.render.renderer import Renderer
 from researchwiki.settings.load import load_settings, load_watchlist
 from researchwiki.store.defaults import outdated_edits
+from researchwiki.store.template_files import read_templates
 
 
 def configuration(root: Path) -> Iterator[Defect]:
@@ -17,7 +18,7 @@ def configuration(root: Path) -> Iterator[Defect]:
         "config/settings.yaml": lambda: category_query(load_settings(root).feed.categories),
         "config/watchlist.json": lambda: load_watchlist(root),
         "config/prompts.yaml": lambda: load_prompts(root),
-        "templates/": Templates(root).check,
+        "templates/": Renderer(read_templates(root)).check,
     }
     for subject, read in readers.items():
         try:

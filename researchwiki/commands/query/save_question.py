@@ -10,12 +10,13 @@ from researchwiki.build.steps import compile_wiki
 from researchwiki.build.writing import writing
 from researchwiki.errors import WorkspaceError
 from researchwiki.render.markdown import Markdown, escape, wikilink
-from researchwiki.render.templates import Templates
+from researchwiki.render.renderer import Renderer
 from researchwiki.reports import FoundPassage, Progress
 from researchwiki.search.excerpts import excerpt
 from researchwiki.search.query_result import FLAGGED, QueryResult, SearchResult
 from researchwiki.search.question import MOST_CHARACTERS
 from researchwiki.store.stores import Stores, reading
+from researchwiki.store.template_files import read_templates
 from researchwiki.text.plain import one_line
 from researchwiki.text.titles import short_title
 from researchwiki.vault.saved_pages import dated_name, save_page
@@ -25,7 +26,7 @@ _PASSAGE_LENGTH = 400
 
 def save_question(root: Path, found: QueryResult, progress: Progress) -> QueryResult:
     with reading(root) as stores:
-        text = Templates(root).render("question.md.j2", _context(stores, found))
+        text = Renderer(read_templates(root)).render("question.md.j2", _context(stores, found))
         path = save_page(stores.layout.vault / QUESTIONS, dated_name(stores, found.query), "question", text)
         found = replace(found, saved=f"{QUESTIONS}/{path.name}")
         # A query must not be what restores a missing index.

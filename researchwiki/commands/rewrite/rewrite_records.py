@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 from researchwiki.build.writing import writing
-from researchwiki.commands.ingest import finish_run
 from researchwiki.commands.rewrite.staleness import NO_CRITIC, awaits_critic, stale_because
 from researchwiki.domain.draft import Authorship
 from researchwiki.domain.record import Record
@@ -18,14 +17,14 @@ from researchwiki.fetch.originals import parse_original
 from researchwiki.fetch.tools import Tools
 from researchwiki.ingest.author import NO_FULL_TEXT, Author
 from researchwiki.ingest.register import Registrar
-from researchwiki.ingest.scheduler import Scheduler
+from researchwiki.ingest.run_steps import running
 from researchwiki.llm.reply_store import ReplyStore
 from researchwiki.reports import Problem, Progress, RewriteReport, StaleRecord
 from researchwiki.settings.writer_names import WriterName
 from researchwiki.store.call_log import CallLog
 from researchwiki.store.library import is_unwritten
 from researchwiki.store.lookup import find_source
-from researchwiki.store.run_journal import begin_run, next_run
+from researchwiki.store.run_journal import next_run
 from researchwiki.store.stores import Stores, reading
 from researchwiki.verify.reanchor import redraft
 
@@ -56,11 +55,11 @@ def rewrite(
         closing(Tools(stores.settings, stores.clock)) as tools,
     ):
         run = next_run(stores, "rewrite")
-        audit = CallLog(stores.layout.audit, stores.clock, run.id)
+        call_log = CallLog(stores.layout.audit, stores.clock, run.id)
         writer = "extractive" if request.reparse else request.writer
         author = Author(
             stores,
-            audit,
+            call_log,
             writer,
             request.max_cost,
             reparse=request.reparse,
@@ -77,20 +76,25 @@ def rewrite(
             report.dry_run = True
             return report
 
-        begin_run(stores, run)
-        scheduler = Scheduler(Registrar(stores, run.id), author, audit, progress)
-        sources = [stores.library.source(item.id) for item in report.records]
-        wanted = []
-        for item, source in zip(report.records, sources, strict=True):
-            if request.reparse:
-                wanted.append(Wanted(source.id, partial(_parse_again, stores, tools, source), chosen=False))
-            elif item.reasons == [NO_CRITIC]:
-                _hand_to_critic(stores, author, source)
-            elif author.has_model and (item.reasons == [_ASKED] or (request.sources and _fell_short(stores, source))):
-                _forget_replies(stores, source)
-        scheduler.run(wanted, [source.id for source in sources])
-        finish_run(stores, scheduler, author, audit, run, report, progress)
+        with running(run, Registrar(stores, run.id), author, call_log, report, progress) as scheduler:
+            scheduler.run(_prepare(stores, tools, author, request, report), [item.id for item in report.records])
         return report
+
+
+def _prepare(
+    stores: Stores, tools: Tools, author: Author, request: RewriteRequest, plan: RewriteReport
+) -> list[Wanted]:
+    """Marks each record for its work, and returns the originals to parse again."""
+    wanted = []
+    for item in plan.records:
+        source = stores.library.source(item.id)
+        if request.reparse:
+            wanted.append(Wanted(source.id, partial(_parse_again, stores, tools, source), chosen=False))
+        elif item.reasons == [NO_CRITIC]:
+            _hand_to_critic(stores, author, source)
+        elif author.has_model and (item.reasons == [_ASKED] or (request.sources and _fell_short(stores, source))):
+            _forget_replies(stores, source)
+    return wanted
 
 
 def _plan(stores: Stores, author: Author, request: RewriteRequest, report: RewriteReport) -> None:

@@ -44,9 +44,10 @@ export async function source(route, health) {
     return h("li", buttons.get(statement));
   }
 
+  const names = [...new Set([...SECTIONS, ...paper.claims.map((claim) => claim.section)])];
   const view = h(
     "article.paper",
-    h("div", top(paper, health.vault), SECTIONS.map((name) => section(paper, name, line)), results(paper, line), connections(paper)),
+    h("div", top(paper, health.vault), names.map((name) => section(paper, name, line)), results(paper, line), connections(paper)),
     beside,
   );
   view.addEventListener("shown", () => {
