@@ -15,7 +15,7 @@ from researchwiki.graph.concepts.concept_names import mention_pattern, name_key
 from researchwiki.render.citation import shown_snapshot
 from researchwiki.reports import no_progress
 from researchwiki.search.excerpts import excerpt
-from researchwiki.search.named_source import public_source_id
+from researchwiki.search.filters import public_source_id
 from researchwiki.search.query import search
 from researchwiki.search.refresh import Searchable, with_cache
 from researchwiki.search.request import Filters, Request

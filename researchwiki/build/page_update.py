@@ -11,8 +11,7 @@ from researchwiki.reports import Problem, Progress
 from researchwiki.store.facts import EVERYTHING
 from researchwiki.store.files import read_if_present
 from researchwiki.store.page_bases import Base, Bases
-from researchwiki.store.page_dependencies import pages_reading_touched_facts, save_dependencies
-from researchwiki.store.page_table import look_again
+from researchwiki.store.page_table import look_again, pages_reading_touched_facts, save_dependencies
 from researchwiki.store.stores import Stores
 from researchwiki.text.notes import decode
 from researchwiki.vault.locations import PageLocations

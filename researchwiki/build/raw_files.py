@@ -7,7 +7,7 @@ from researchwiki.domain.source import Snapshot, Source
 from researchwiki.errors import UnreadableFile
 from researchwiki.render.citation import keeps_pdf, shown_snapshot
 from researchwiki.render.snapshot import highlights_text, snapshot_text
-from researchwiki.store.files import write_file
+from researchwiki.store.files import read_if_present, write_file
 from researchwiki.store.layout import figure_uri, highlights_uri, pdf_uri, snapshot_uri
 from researchwiki.store.page_table import page_marks
 from researchwiki.store.raw_file_table import note_raw_files, raw_file_sources
@@ -56,8 +56,7 @@ def _note(stores: Stores, source: Source, snapshot: Snapshot) -> bytes | None:
 
 
 def _original(stores: Stores, source: Source, snapshot: Snapshot) -> bytes | None:
-    path = stores.layout.original_file(source, snapshot)
-    return path.read_bytes() if path.exists() else None
+    return read_if_present(stores.layout.original_file(source, snapshot))
 
 
 def _figure(stores: Stores, source: Source, snapshot: Snapshot) -> bytes | None:

@@ -1,23 +1,24 @@
 """Makes the index, the pages and the export from the records. It needs no network and no model."""
 
 from collections import defaultdict
+from collections.abc import Collection
 
 from researchwiki.build.index_update import update_index
 from researchwiki.build.page_update import PageUpdate
-from researchwiki.build.search_update import update_search
 from researchwiki.export.json_files import write_export
 from researchwiki.graph.claims.claim_linker import ClaimLinker
 from researchwiki.graph.linker import Linker
 from researchwiki.hashing import digest
 from researchwiki.render.renderer import Renderer
 from researchwiki.reports import BuildReport, Progress
-from researchwiki.store.defaults import outdated_edits
+from researchwiki.search.refresh import Compiled, with_cache
+from researchwiki.store.defaults import outdated_edits, read_templates
+from researchwiki.store.entry_table import entries_json, entry_json
 from researchwiki.store.facts import ALWAYS, EVERYTHING, INDEX, About
 from researchwiki.store.index_reader import Entry
 from researchwiki.store.page_bases import Bases
 from researchwiki.store.stamps import stamps_under
 from researchwiki.store.stores import Stores
-from researchwiki.store.template_files import read_templates
 from researchwiki.vault.obsidian import write_obsidian_settings
 
 
@@ -45,7 +46,7 @@ def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
 
         changed = catalog.touched(About.SOURCE, About.ENTRY)
         catalog.settle()
-    update_search(stores, index_before, changed, pages.written, progress)
+    _update_search(stores, index_before, changed, pages.written, progress)
     if header["total_sources"]:
         write_obsidian_settings(stores.layout)
     return _report(stores, header, pages)
@@ -103,3 +104,18 @@ def _report(stores: Stores, header: Entry, pages: PageUpdate) -> BuildReport:
         problems=pages.problems,
         notes=[*pages.notes(), *outdated],
     )
+
+
+def _update_search(
+    stores: Stores, index_before: str | None, sources: Collection[str], pages: Collection[str], progress: Progress
+) -> None:
+    """Hands what changed to the search cache, so that no query has to find it out."""
+    catalog = stores.catalog
+    compiled = Compiled(
+        index_before=index_before,
+        index_after=catalog.fingerprint(INDEX),
+        changed={key: entry_json(catalog, key) for key in sorted(sources)},
+        entries=lambda: entries_json(catalog),
+        pages=set(pages),
+    )
+    with_cache(stores.layout.root, lambda _: None, progress, compiled)

@@ -3,7 +3,6 @@
 import gc
 import json
 import pkgutil
-import sqlite3
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -12,6 +11,7 @@ import click
 from researchwiki.cli import commands
 from researchwiki.cli.common import warn, without_backticks
 from researchwiki.errors import InvalidRequest, ResearchWikiError
+from researchwiki.store.database import CacheUnusable
 from researchwiki.version import __version__
 
 
@@ -36,7 +36,7 @@ class _Commands(click.Group):
         except OSError as error:
             message = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
             _fail(context, message, "Check the free space and permissions, then run again. Finished work is kept.", 1)
-        except sqlite3.OperationalError as error:
+        except CacheUnusable as error:
             _fail(context, f"The cache cannot be used: {error}.", "Free some space, or set RESEARCHWIKI_CACHE.", 1)
         except KeyboardInterrupt:
             _fail(context, "Interrupted.", "Finished work is kept, and the next run does the rest.", 130)

@@ -14,11 +14,11 @@ from researchwiki.graph.claims import public_json
 from researchwiki.hashing import digest
 from researchwiki.store import exported_table
 from researchwiki.store.catalog import Catalog
-from researchwiki.store.entry_table import public_entry_ids
 from researchwiki.store.facts import EVERYTHING, EXPORT_HEADER, EXPORTED_CONCEPTS, About
 from researchwiki.store.files import write_file
 from researchwiki.store.index_reader import Entry
 from researchwiki.store.library import Library
+from researchwiki.store.privacy import public_entry_ids
 from researchwiki.store.stamps import stamp, stamps_under
 
 _DETAILS = SourceFile.model_fields.keys() - ListedSource.model_fields.keys()

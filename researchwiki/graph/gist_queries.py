@@ -1,10 +1,14 @@
 """What linking copied from each record, so that a page about many sources opens none of them."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+from researchwiki.domain.record import Evidence
 from researchwiki.domain.source import Source
 from researchwiki.graph.concepts.mentions import Saying
 from researchwiki.store.catalog import Catalog
+from researchwiki.store.layout import snapshot_uri
 
 
 class OpenQuestion(NamedTuple):
@@ -33,3 +37,21 @@ def newest_questions(catalog: Catalog, limit: int) -> list[OpenQuestion]:
 
 def question_count(catalog: Catalog) -> int:
     return int(catalog.value("SELECT count(*) FROM questions"))
+
+
+def evidence_json(catalog: Catalog, source_id: str, evidence: Sequence[Evidence]) -> list[dict[str, object]]:
+    """Each with a link into the snapshot that it was copied from."""
+    note = _note(catalog.value("SELECT outline FROM gists WHERE source = ?", source_id))
+    return [{"quote": item.quote, "page": item.page, "link": f"{note}#^{item.block}"} for item in evidence]
+
+
+@lru_cache(maxsize=256)
+def _note(outline: str) -> str:
+    source = Source.model_validate_json(outline)
+    return snapshot_uri(source, source.current) if source.current else ""
+
+
+def ids_by_snapshot(catalog: Catalog) -> dict[str, str]:
+    """By the name of the snapshot that each source's page quotes."""
+    rows = catalog.rows("SELECT json_extract(outline, '$.snapshots[0].name'), source FROM gists")
+    return {name: source_id for name, source_id in rows if name}

@@ -6,7 +6,7 @@ only the sources that were added on it.
 
 from researchwiki.graph.conflicts.detection import UNPUBLISHED
 from researchwiki.store.catalog import Catalog
-from researchwiki.store.exported_table import added_on
+from researchwiki.store.exported_table import day_condition
 
 _COMPARISONS = "FROM comparisons WHERE scope = 'public'"
 _CONFLICTS = f"FROM conflicts WHERE scope = 'public' AND status NOT IN {UNPUBLISHED}"
@@ -53,7 +53,7 @@ def concept_lines(catalog: Catalog, day: str | None) -> list[str]:
 
 
 def citation_lines(catalog: Catalog, day: str | None) -> list[str]:
-    among = f"IN (SELECT id FROM exported WHERE {added_on(day)})"
+    among = f"IN (SELECT id FROM exported WHERE {day_condition(day)})"
     return catalog.column(
         "SELECT json_object('from', origin, 'to', target, 'type', type) FROM edges "
         # The plus keeps SQLite from trying every pair of sources against the index.

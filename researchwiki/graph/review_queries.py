@@ -3,7 +3,6 @@
 from researchwiki.graph.claims.claim_files import pair_key
 from researchwiki.graph.claims.claim_rows import Noted
 from researchwiki.graph.claims.scope import DAY, standing
-from researchwiki.graph.conflicts.detection import Conflict
 from researchwiki.store.catalog import Catalog
 
 
@@ -18,11 +17,6 @@ def proposed_conflict_ids(catalog: Catalog, only: str | None = None) -> list[str
         "(SELECT conflict FROM parties WHERE scope = 'all' AND source = ?1)) ORDER BY since DESC, id",
         only,
     )
-
-
-def stored_conflict(catalog: Catalog, conflict_id: str) -> Conflict:
-    body = catalog.value("SELECT body FROM conflicts WHERE scope = 'all' AND id = ?", conflict_id)
-    return Conflict.model_validate_json(body)
 
 
 def unmerged_likenesses(catalog: Catalog, only: str | None) -> dict[str, float]:

@@ -1,15 +1,14 @@
 """The search cache: a row for each source or page, and for each of its texts an FTS5 row and the passages."""
 
 import json
-import sqlite3
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
 from researchwiki.hashing import digest
 from researchwiki.search.index_terms import terms_of
-from researchwiki.store.database import open_cache
+from researchwiki.store.database import Cache
 from researchwiki.store.layout import workspace_cache
 
 # `concept` holds the statements of a concept's page or of the synthesis, and `statement` those of a source's page.
@@ -57,37 +56,19 @@ def cache_file(root: Path) -> Path:
     return workspace_cache(root) / "search.sqlite"
 
 
-class SearchCache:
-    """One connection, for one thread."""
-
+class SearchCache(Cache):
     def __init__(self, root: Path) -> None:
-        self.database: sqlite3.Connection = open_cache(cache_file(root), _SCHEMA, REVISION)
-
-    def close(self) -> None:
-        self.database.close()
-
-    def rows(self, sql: str, *values: object) -> list[Any]:
-        return self.database.execute(sql, values).fetchall()
-
-    def column(self, sql: str, *values: object) -> list[Any]:
-        return [row[0] for row in self.database.execute(sql, values)]
-
-    def value(self, sql: str, *values: object) -> Any:
-        return next(iter(self.column(sql, *values)), None)
-
-    def put(self, table: str, **row: object) -> None:
-        self.rows(f"REPLACE INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", *row.values())
+        super().__init__(cache_file(root), _SCHEMA, REVISION)
 
     def fact(self, name: str) -> str | None:
-        found: str | None = self.value("SELECT value FROM facts WHERE name = ?", name)
-        return found
+        return self.text("SELECT value FROM facts WHERE name = ?", name)
 
     def owner(self, owner_id: str) -> int:
-        self.rows("INSERT OR IGNORE INTO owners (id) VALUES (?)", owner_id)
+        self.execute("INSERT OR IGNORE INTO owners (id) VALUES (?)", owner_id)
         return int(self.value("SELECT number FROM owners WHERE id = ?", owner_id))
 
     def put_names(self, kind: str, owner: int, names: Sequence[str]) -> None:
-        self.rows("DELETE FROM names WHERE owner = ? AND +kind = ?", owner, kind)
+        self.execute("DELETE FROM names WHERE owner = ? AND +kind = ?", owner, kind)
         for name in filter(None, names):
             self.put("names", kind=kind, name=name, owner=owner)
 
@@ -99,8 +80,7 @@ class SearchCache:
         )
 
     def edition(self, field: Field, owner: int) -> str | None:
-        found: str | None = self.value("SELECT edition FROM texts WHERE field = ? AND owner = ?", field, owner)
-        return found
+        return self.text("SELECT edition FROM texts WHERE field = ? AND owner = ?", field, owner)
 
     def put_text(self, field: Field, owner: int, passages: Sequence[Passage], edition: str = "") -> None:
         """Replaces one text. `edition` tells this version from others, and is by default its hash."""
@@ -109,16 +89,16 @@ class SearchCache:
         if (held := self.edition(field, owner)) == edition:
             return
         if held is not None:
-            self.rows(
+            self.execute(
                 f"INSERT INTO {field}_index ({field}_index, rowid, terms) VALUES ('delete', ?, ?)",
                 owner,
                 _indexed(self.terms(field, owner)),
             )
-            self.rows("DELETE FROM texts WHERE field = ? AND owner = ?", field, owner)
+            self.execute("DELETE FROM texts WHERE field = ? AND owner = ?", field, owner)
         if passages:
             headings = {section: " ".join(terms_of(section)) for section in {p.section for p in passages}}
             lines = [f" {headings[p.section]} \t {' '.join(terms_of(p.text))} " for p in passages]
-            self.rows(f"INSERT INTO {field}_index (rowid, terms) VALUES (?, ?)", owner, _indexed(lines))
+            self.execute(f"INSERT INTO {field}_index (rowid, terms) VALUES (?, ?)", owner, _indexed(lines))
             packed = {"terms": _pack("\n".join(lines)), "passages": _pack(stored)}
             self.put("texts", field=field, owner=owner, edition=edition, **packed)
 

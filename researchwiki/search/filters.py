@@ -139,3 +139,8 @@ def _by_mark(filters: Filters) -> Iterator[Condition]:
         yield "coalesce(read, 0) = ?", [read]
     if (chosen := filters.get("chosen")) is not None:
         yield "coalesce(relevance >= 1, 0) = ?", [chosen]
+
+
+def public_source_id(cache: SearchCache, name: str) -> str:
+    owner = find_source(cache, name, public=True)
+    return str(cache.value("SELECT id FROM owners WHERE number = ?", owner))

@@ -26,16 +26,6 @@ def entries_from_pages(layout: Layout, paths: Mapping[str, str]) -> dict[str, st
     }
 
 
-def is_private(layout: Layout, entry: Entry) -> bool:
-    """Deleting the key from the index does not make a source public."""
-    folder = layout.records / "sources"
-    files = (month / f"{entry['id']}.json" for month in (folder.iterdir() if folder.is_dir() else ()))
-    is_file_name = entry["id"].replace("-", "").isalnum() and len(entry["id"]) < 200
-    return bool(entry.get("private")) or (
-        is_file_name and any(file.is_file() and b'"private": true' in file.read_bytes() for file in files)
-    )
-
-
 def _dump(entry: Entry) -> str:
     return json.dumps(entry, ensure_ascii=False, default=list)
 

@@ -15,7 +15,6 @@ from researchwiki.search.filters import facet
 from researchwiki.search.index_terms import name_key, terms_of
 from researchwiki.search.page_text import PageText, read_page
 from researchwiki.search.raw_notes import highlight_passages, snapshot_passages
-from researchwiki.store.database import transaction
 from researchwiki.store.files import read_if_present
 from researchwiki.store.layout import Layout
 from researchwiki.store.page_bases import Bases
@@ -61,7 +60,7 @@ class Indexer:
         stale = [path for path, found in files.items() if held.pop(path, None) != found or path in recheck]
         for path in self._in_batches("Indexing pages for search", [*held, *stale]):
             before = self._cache.value("SELECT id FROM files WHERE path = ?", path)
-            self._cache.rows("DELETE FROM files WHERE path = ?", path)
+            self._cache.execute("DELETE FROM files WHERE path = ?", path)
             note = self._read(path) if path in files else None
             page_id = None
             if note is not None:
@@ -74,7 +73,7 @@ class Indexer:
         for start in range(0, len(items), _BATCH):
             if len(items) > _QUIET:
                 self._progress(step, start, len(items))
-            with transaction(self._cache.database):
+            with self._cache.transaction():
                 yield from items[start : start + _BATCH]
 
     def _read(self, uri: str) -> str | None:
@@ -82,10 +81,7 @@ class Indexer:
         return None if data is None else decode(data).encode(errors="replace").decode()
 
     def _source_at(self, path: str) -> str | None:
-        found: str | None = self._cache.value(
-            "SELECT id FROM sources JOIN owners ON number = owner WHERE page = ?", path
-        )
-        return found
+        return self._cache.text("SELECT id FROM sources JOIN owners ON number = owner WHERE page = ?", path)
 
     def _put_source(self, entry_json: str) -> None:
         cache, entry = self._cache, json.loads(entry_json)
@@ -122,7 +118,7 @@ class Indexer:
             if edition != (cache.edition(field, owner) or ""):
                 cache.put_text(field, owner, cut(self._read(uri) or "") if edition else [], edition)
         if before != (cache.edition("summary", owner), cache.edition("text", owner)):
-            cache.rows("DELETE FROM vectors WHERE owner = ?", owner)
+            cache.execute("DELETE FROM vectors WHERE owner = ?", owner)
 
     def _is_in_vault(self, uri: str) -> bool:
         """A path that was typed into the index must not open a file elsewhere."""
@@ -141,7 +137,7 @@ class Indexer:
         for field in ("summary", *_RAW):
             self._cache.put_text(field, owner, [])
         for table in ("sources", "names", "vectors"):
-            self._cache.rows(f"DELETE FROM {table} WHERE owner = ?", owner)
+            self._cache.execute(f"DELETE FROM {table} WHERE owner = ?", owner)
 
     def _put_page(self, page_id: str, notes: Mapping[str, str | None]) -> None:
         cache, owner = self._cache, self._cache.owner(page_id)
@@ -163,7 +159,7 @@ class Indexer:
             names = [name.rpartition("/")[2].removesuffix(".md") for name in names]
             names += split_properties(front)[0].get("aliases", ())
             cache.put_names("concept", owner, [" ".join(terms_of(name)) for name in names])
-        cache.rows("DELETE FROM pages WHERE owner = ?", owner)
+        cache.execute("DELETE FROM pages WHERE owner = ?", owner)
         if path:
             marks, tags = Marks.on(front), _tags(front, page.notes) if is_source else ()
             cache.put("pages", owner=owner, path=path, rating=marks.rating, read=marks.read, page_tag=facet(tags))

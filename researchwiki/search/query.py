@@ -20,7 +20,6 @@ from researchwiki.search.query_result import (
     FLAGGED,
     AnswerEvidence,
     AnswerSentence,
-    Depth,
     QueryResult,
     SearchPassage,
     SearchResult,
@@ -46,19 +45,15 @@ def search(root: Path, request: Request, progress: Progress = no_progress) -> Qu
     return with_cache(root, lambda wiki: search_in(wiki, request, progress), progress)
 
 
-def query(root: Path, text: str, limit: int, depth: Depth) -> QueryResult:
-    return search(root, Request(text, limit, depth))
-
-
 def search_in(wiki: Searchable, request: Request, progress: Progress) -> QueryResult:
     cache, text = wiki.cache, one_line(request.text)
     notes = [] if wiki.layout.index.exists() else [_NO_INDEX]
     if not cache.value(f"SELECT 1 FROM sources WHERE {visible_to(public=request.public)} LIMIT 1"):
         return QueryResult(request.text, notes=[*notes, _EMPTY])
     embedder = _embedder(wiki, request, notes, progress) if text else None
-    cache.rows("BEGIN")  # one view of the cache, whatever an ingest stores meanwhile
+    cache.execute("BEGIN")  # one view of the cache, whatever an ingest stores meanwhile
     found = _ranked(cache, request, text, embedder, progress) if text else _listed(cache, request)
-    cache.rows("COMMIT")
+    cache.execute("COMMIT")
     flagged = [f"“{result.title}” has been {result.state}." for result in found.results if result.state in FLAGGED]
     return replace(found, notes=[*notes, *found.notes, *flagged])
 
@@ -151,8 +146,7 @@ def _ranked(
 
 
 def _page_of(cache: SearchCache, owner: int) -> str | None:
-    path: str | None = cache.value("SELECT path FROM pages WHERE owner = ?", owner)
-    return path
+    return cache.text("SELECT path FROM pages WHERE owner = ?", owner)
 
 
 def _result(cache: SearchCache, owner: int, score: float, candidates: list[ScoredPassage]) -> SearchResult:

@@ -113,7 +113,7 @@ def _refresh(wiki: Searchable, progress: Progress, compiled: Compiled | None) ->
     indexer = Indexer(layout, cache, wiki.settings.time_zone, progress)
     last, place = cache.fact("index"), seen.index_stamp.partition(" ")[2]
     is_ours = compiled and seen.index_stamp == f"{compiled.index_after} {place}"
-    cache.rows("DELETE FROM facts WHERE name IN ('state', 'index')")
+    cache.execute("DELETE FROM facts WHERE name IN ('state', 'index')")
     if compiled and is_ours and last in (f"{compiled.index_before} {place}", seen.index_stamp):
         indexer.index_entries(compiled.changed)
     elif seen.index_stamp and seen.index_stamp != last:

@@ -8,7 +8,6 @@ import numpy as np
 from researchwiki.reports import Progress
 from researchwiki.search.cache import Passage, SearchCache
 from researchwiki.search.embedding.embedder import MAX_CHARACTERS, Embedder
-from researchwiki.store.database import transaction
 
 QUIET = 16  # this many vectors take about a second
 
@@ -27,7 +26,7 @@ def fill_vectors(cache: SearchCache, embedder: Embedder, progress: Progress, mos
             progress(step, start, len(due))
         texts = {owner: _gist(cache, owner) for owner in due[start : start + _BATCH]}
         vectors = embedder.embed(list(texts.values())).astype(np.float16)
-        with transaction(cache.database):
+        with cache.transaction():
             for (owner, text), vector in zip(texts.items(), vectors, strict=True):
                 if text and text == _gist(cache, owner):  # an ingest may have changed it meanwhile
                     cache.put("vectors", owner=owner, model=embedder.name, vector=vector.tobytes())

@@ -40,7 +40,12 @@ class CallLog:
             write_or_use_reserve(self._path.parent, lambda: append_line(self._path, line))
 
     def spent_this_month(self) -> float:
-        return self._spent("%Y-%m")
+        month = self._clock.today().strftime("%Y-%m")
+        return sum(
+            row.cost_usd
+            for row in self.paid()
+            if row.time and row.time.astimezone(self._clock.zone).strftime("%Y-%m") == month
+        )
 
     def spent_by(self, run: str) -> float:
         return sum(row.cost_usd for row in self._rows(lambda line: run.encode() in line) if row.run == run)
@@ -51,14 +56,6 @@ class CallLog:
 
     def paid(self) -> Iterator[CallRow]:
         return self._rows(lambda line: b'"cost_usd":0.0,' not in line)
-
-    def _spent(self, period: str) -> float:
-        present = self._clock.today().strftime(period)
-        return sum(
-            row.cost_usd
-            for row in self.paid()
-            if row.time and row.time.astimezone(self._clock.zone).strftime(period) == present
-        )
 
     def _rows(self, is_wanted: Callable[[bytes], bool]) -> Iterator[CallRow]:
         if not self._path.exists():

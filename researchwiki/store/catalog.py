@@ -4,12 +4,10 @@ Everything that an output is made from has a name, a *fact*, such as `source:<id
 sees a fact change touches it. Outputs that read a touched fact are made again, and then the list is cleared.
 """
 
-import sqlite3
 from collections.abc import Iterable
-from contextlib import AbstractContextManager
-from typing import Any
 
-from researchwiki.store.database import open_cache, transaction
+from researchwiki.store.database import Cache
+from researchwiki.store.facts import About, Fact
 from researchwiki.store.layout import Layout
 from researchwiki.store.privacy import PUBLIC_SOURCES_VIEW
 
@@ -125,39 +123,15 @@ CREATE TABLE IF NOT EXISTS claim_edges (
 """
 
 
-class Catalog:
+class Catalog(Cache):
     def __init__(self, layout: Layout, *, wait_seconds: float = 60) -> None:
-        path, schema = layout.cache / CATALOG_FILE, _SCHEMA + _LINKS + _CLAIMS + PUBLIC_SOURCES_VIEW
-        self.database: sqlite3.Connection = open_cache(path, schema, REVISION, wait_seconds=wait_seconds)
+        schema = _SCHEMA + _LINKS + _CLAIMS + PUBLIC_SOURCES_VIEW
+        super().__init__(layout.cache / CATALOG_FILE, schema, REVISION, wait_seconds=wait_seconds)
 
-    def close(self) -> None:
-        self.database.close()
-
-    def transaction(self) -> AbstractContextManager[None]:
-        return transaction(self.database)
-
-    def rows(self, sql: str, *values: object) -> list[Any]:
-        return self.database.execute(sql, values).fetchall()
-
-    def column(self, sql: str, *values: object) -> list[Any]:
-        return [row[0] for row in self.database.execute(sql, values)]
-
-    def value(self, sql: str, *values: object) -> Any:
-        row = self.database.execute(sql, values).fetchone()
-        return row[0] if row else None
-
-    def execute(self, sql: str, *values: object) -> None:
-        self.database.execute(sql, values)
-
-    def put(self, table: str, **row: object) -> None:
-        self.execute(
-            f"INSERT OR REPLACE INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", *row.values()
-        )
-
-    def touch(self, facts: Iterable[str]) -> None:
+    def touch(self, facts: Iterable[Fact]) -> None:
         self.database.executemany("INSERT OR IGNORE INTO touched VALUES (?)", ((fact,) for fact in facts))
 
-    def observe(self, fact: str, fingerprint: str) -> bool:
+    def observe(self, fact: Fact, fingerprint: str) -> bool:
         """Touches a fact if its fingerprint is not the one last seen, and says whether it did."""
         if self.fingerprint(fact) == fingerprint:
             return False
@@ -165,19 +139,27 @@ class Catalog:
         self.touch([fact])
         return True
 
-    def fingerprint(self, fact: str) -> str | None:
-        found: str | None = self.value("SELECT fingerprint FROM observed WHERE fact = ?", fact)
-        return found
+    def observe_gone(self, fact: Fact) -> None:
+        self.execute("DELETE FROM observed WHERE fact = ?", fact)
+        self.touch([fact])
 
-    def is_touched(self, fact: str) -> bool:
+    def fingerprint(self, fact: Fact) -> str | None:
+        return self.text("SELECT fingerprint FROM observed WHERE fact = ?", fact)
+
+    def fingerprints(self, kind: About) -> dict[str, str]:
+        """The last fingerprint of each fact of one kind, by the fact's name."""
+        rows = self.rows("SELECT fact, fingerprint FROM observed WHERE fact GLOB ?", kind.of("*"))
+        return {fact.partition(":")[2]: fingerprint for fact, fingerprint in rows}
+
+    def is_touched(self, fact: Fact) -> bool:
         return bool(self.value("SELECT 1 FROM touched WHERE fact = ?", fact))
 
-    def touched(self, *kinds: str) -> set[str]:
+    def touched(self, *kinds: About) -> set[str]:
         """What follows the colon in the touched facts of these kinds."""
         return {
             fact.partition(":")[2]
             for kind in kinds
-            for fact in self.column("SELECT fact FROM touched WHERE fact GLOB ?", f"{kind}:*")
+            for fact in self.column("SELECT fact FROM touched WHERE fact GLOB ?", kind.of("*"))
         }
 
     def settle(self) -> None:

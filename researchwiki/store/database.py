@@ -4,14 +4,58 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from researchwiki.hashing import digest
 
 _MEMORY_KB = 64_000  # at most; with SQLite's 2 MB, a large wiki reads the same pages again and again
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
+CacheError = sqlite3.Error
+CacheUnusable = sqlite3.OperationalError  # as on a full or read-only disk
 
-def open_cache(path: Path, schema: str, revision: int, *, wait_seconds: float = 60) -> sqlite3.Connection:
+
+class Cache:
+    """One connection, for one thread."""
+
+    def __init__(self, path: Path, schema: str, revision: int, *, wait_seconds: float = 60) -> None:
+        self.database = _connect(path, schema, revision, wait_seconds)
+
+    def close(self) -> None:
+        self.database.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. Inside another transaction it joins that one."""
+        if self.database.in_transaction:
+            yield
+            return
+        self.database.execute("BEGIN IMMEDIATE")
+        with self.database:
+            yield
+
+    def rows(self, sql: str, *values: object) -> list[Any]:
+        return self.database.execute(sql, values).fetchall()
+
+    def column(self, sql: str, *values: object) -> list[Any]:
+        return [row[0] for row in self.database.execute(sql, values)]
+
+    def value(self, sql: str, *values: object) -> Any:
+        row = self.database.execute(sql, values).fetchone()
+        return row[0] if row else None
+
+    def text(self, sql: str, *values: object) -> str | None:
+        found: str | None = self.value(sql, *values)
+        return found
+
+    def execute(self, sql: str, *values: object) -> None:
+        self.database.execute(sql, values)
+
+    def put(self, table: str, **row: object) -> None:
+        self.execute(f"REPLACE INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", *row.values())
+
+
+def _connect(path: Path, schema: str, revision: int, wait_seconds: float) -> sqlite3.Connection:
     """Opens a cache, emptied first if it is damaged or has another schema, or another revision of what goes into it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     version = int(digest(schema, str(revision), length=7), 16)
@@ -47,14 +91,3 @@ def is_damage(error: sqlite3.DatabaseError) -> bool:
 
 def is_busy(error: sqlite3.DatabaseError) -> bool:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
-
-
-@contextmanager
-def transaction(database: sqlite3.Connection) -> Iterator[None]:
-    """All or nothing. Inside another transaction it joins that one."""
-    if database.in_transaction:
-        yield
-        return
-    database.execute("BEGIN IMMEDIATE")
-    with database:
-        yield

@@ -92,3 +92,13 @@ def _is_behind(name: str, default: bytes, copied: dict[str, str]) -> bool:
     if name != PROMPTS and not name.startswith("templates/"):
         return False
     return copied[name] != sha256(default) if name in copied else has_changed_since_first_release(name)
+
+
+def read_templates(root: Path) -> dict[str, bytes]:
+    """By path from `templates/`, the workspace's over the packaged. A template may include any file, so all count."""
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for folder in (DEFAULTS / "templates", root / "templates")
+        for path in folder.rglob("*")
+        if path.is_file()
+    }

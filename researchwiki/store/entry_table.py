@@ -15,8 +15,7 @@ class KeyedEntry(NamedTuple):
 
 
 def entry_json(catalog: Catalog, entry_id: str) -> str | None:
-    text: str | None = catalog.value("SELECT json FROM entries WHERE id = ?", entry_id)
-    return text
+    return catalog.text("SELECT json FROM entries WHERE id = ?", entry_id)
 
 
 def entries_json(catalog: Catalog) -> dict[str, str]:
@@ -36,10 +35,6 @@ def sources_by_identifier(catalog: Catalog, prefix: str) -> dict[str, str]:
     """The source that each key with this prefix leads to, by the rest of the key."""
     rows = catalog.rows("SELECT key, source FROM keys WHERE key GLOB ?", f"{prefix}*")
     return {key.removeprefix(prefix): source_id for key, source_id in rows}
-
-
-def public_entry_ids(catalog: Catalog) -> list[str]:
-    return catalog.column("SELECT id FROM entries WHERE NOT private EXCEPT SELECT id FROM sources WHERE private")
 
 
 def awaits_first_build(catalog: Catalog) -> bool:

@@ -12,17 +12,15 @@ def exported_ids(catalog: Catalog) -> list[str]:
 
 def source_lines(catalog: Catalog, day: str | None) -> list[str]:
     """Each source as a line of JSON. With a day, only those that were added on it."""
-    return catalog.column(f"SELECT json FROM exported WHERE {added_on(day)} ORDER BY added, id", day)
+    return catalog.column(f"SELECT json FROM exported WHERE {day_condition(day)} ORDER BY added, id", day)
 
 
 def newest_exported_day(catalog: Catalog) -> str | None:
-    day: str | None = catalog.value("SELECT max(added) FROM exported")
-    return day
+    return catalog.text("SELECT max(added) FROM exported")
 
 
 def last_exported_change(catalog: Catalog) -> str | None:
-    time: str | None = catalog.value("SELECT max(changed) FROM sources WHERE id IN (SELECT id FROM exported)")
-    return time
+    return catalog.text("SELECT max(changed) FROM sources WHERE id IN (SELECT id FROM exported)")
 
 
 def note_exported(catalog: Catalog, source_id: str, added: str | None, line: str) -> None:
@@ -34,6 +32,6 @@ def keep_only_exported(catalog: Catalog, source_ids: Iterable[str]) -> None:
         catalog.execute("DELETE FROM exported WHERE id = ?", source_id)
 
 
-def added_on(day: str | None) -> str:
+def day_condition(day: str | None) -> str:
     """A condition whose first parameter is the day. Joined by OR, its two cases could use no index."""
     return "added = ?1" if day else "?1 IS NULL"

@@ -1,23 +1,14 @@
 """The sources as pages list them: by day and by month. A day is an ISO date, and a month is YYYY-MM."""
 
-from typing import NamedTuple
-
 from researchwiki.store.catalog import Catalog
 
 
-class Arrival(NamedTuple):
-    source: str
-    day: str
-
-
 def last_change(catalog: Catalog) -> str | None:
-    changed: str | None = catalog.value("SELECT max(changed) FROM sources")
-    return changed
+    return catalog.text("SELECT max(changed) FROM sources")
 
 
 def source_title(catalog: Catalog, source_id: str) -> str | None:
-    title: str | None = catalog.value("SELECT title FROM sources WHERE id = ?", source_id)
-    return title
+    return catalog.text("SELECT title FROM sources WHERE id = ?", source_id)
 
 
 def digest_days(catalog: Catalog) -> list[str]:
@@ -44,9 +35,10 @@ def added_since(catalog: Catalog, day: str) -> list[str]:
     return catalog.column("SELECT id FROM sources WHERE added >= ? ORDER BY added DESC, score DESC, id", day)
 
 
-def added_in(catalog: Catalog, month: str, *, limit: int, offset: int) -> list[Arrival]:
+def added_in(catalog: Catalog, month: str, *, limit: int, offset: int) -> dict[str, str]:
+    """The day of each source, in the order of arrival."""
     sql = "SELECT id, added FROM sources WHERE month = ? ORDER BY ingested, id LIMIT ? OFFSET ?"
-    return [Arrival(*row) for row in catalog.rows(sql, month, limit, offset)]
+    return dict(catalog.rows(sql, month, limit, offset))
 
 
 def with_news_on(catalog: Catalog, day: str) -> list[str]:

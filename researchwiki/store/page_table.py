@@ -1,9 +1,9 @@
-"""The catalogue's `pages` table: where each page is in the vault, and what the reader has marked on it."""
+"""The catalogue's `pages` and `page_facts`: where each page is, what the reader marked on it, and what it read."""
 
 from typing import NamedTuple
 
 from researchwiki.store.catalog import Catalog
-from researchwiki.store.facts import About
+from researchwiki.store.facts import About, Fact
 from researchwiki.text.notes import Marks
 
 
@@ -28,14 +28,12 @@ def has_pages(catalog: Catalog) -> bool:
 
 
 def page_path(catalog: Catalog, page_id: str) -> str | None:
-    path: str | None = catalog.value("SELECT path FROM pages WHERE id = ?", page_id)
-    return path
+    return catalog.text("SELECT path FROM pages WHERE id = ?", page_id)
 
 
 def link_target(catalog: Catalog, page_id: str) -> str | None:
     """What a link to the page names, or None if there is no such page."""
-    target: str | None = catalog.value("SELECT target FROM pages WHERE id = ? AND path IS NOT NULL", page_id)
-    return target
+    return catalog.text("SELECT target FROM pages WHERE id = ? AND path IS NOT NULL", page_id)
 
 
 def ids_of_other_files(catalog: Catalog) -> dict[str, str]:
@@ -87,3 +85,15 @@ def look_again(catalog: Catalog, page_id: str) -> None:
 def forget_page(catalog: Catalog, page_id: str) -> None:
     catalog.execute("DELETE FROM pages WHERE id = ?", page_id)
     catalog.execute("DELETE FROM page_facts WHERE page = ?", page_id)
+
+
+def save_dependencies(catalog: Catalog, page_id: str, facts: set[Fact]) -> None:
+    before = set(catalog.column("SELECT fact FROM page_facts WHERE page = ?", page_id))
+    dropped = ((fact, page_id) for fact in before - facts)
+    added = ((fact, page_id) for fact in facts - before)
+    catalog.database.executemany("DELETE FROM page_facts WHERE fact = ? AND page = ?", dropped)
+    catalog.database.executemany("INSERT INTO page_facts VALUES (?, ?)", added)
+
+
+def pages_reading_touched_facts(catalog: Catalog) -> list[str]:
+    return catalog.column("SELECT DISTINCT page FROM touched CROSS JOIN page_facts USING (fact)")

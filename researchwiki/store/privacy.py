@@ -21,6 +21,7 @@ from researchwiki.store.layout import Layout
 from researchwiki.store.stamps import stamp
 
 if TYPE_CHECKING:
+    from researchwiki.store.catalog import Catalog
     from researchwiki.store.index_file import IndexFile
     from researchwiki.store.library import Library
 
@@ -40,6 +41,16 @@ def is_marked(entry: Entry) -> bool:
     return bool(entry.get("private"))
 
 
+def public_entry_ids(catalog: Catalog) -> list[str]:
+    return catalog.column("SELECT id FROM entries WHERE NOT private EXCEPT SELECT id FROM sources WHERE private")
+
+
+def saved_as_private(catalog: Catalog, index: IndexFile) -> set[str]:
+    """Without the marks that were typed since the last run, so `index.yaml` need not be readable."""
+    marked = (source_id for source_id, edits in index.edits.items() if is_marked(edits))
+    return {*catalog.column("SELECT id FROM sources WHERE private"), *marked}
+
+
 def private_sources(layout: Layout) -> frozenset[str]:
     """Those added with `--private`, and those marked in `index.yaml`, even if no run has saved that edit yet."""
     # Both of these import the rule from here.
@@ -47,11 +58,10 @@ def private_sources(layout: Layout) -> frozenset[str]:
     from researchwiki.store.index_file import IndexFile
 
     with closing(Catalog(layout, wait_seconds=0)) as catalog:
-        added = catalog.column("SELECT id FROM sources WHERE private")
-        entries = list(IndexFile(layout, catalog).edits.items())
+        private = saved_as_private(catalog, IndexFile(layout, catalog))
         if stamp(layout.index) not in ("", catalog.fingerprint(INDEX)):
-            entries += [(entry["id"], entry) for entry in load_index(layout.index)["sources"]]
-    return frozenset([*added, *(source_id for source_id, entry in entries if is_marked(entry))])
+            private |= {entry["id"] for entry in load_index(layout.index)["sources"] if is_marked(entry)}
+    return frozenset(private)
 
 
 def is_private(layout: Layout, entry: Entry) -> bool:

@@ -40,18 +40,13 @@ def ids_titled(catalog: Catalog, title: str) -> list[str]:
     return catalog.column("SELECT id FROM sources WHERE title = ? COLLATE NOCASE", title)
 
 
-def ids_added_as_private(catalog: Catalog) -> list[str]:
-    return catalog.column("SELECT id FROM sources WHERE private")
-
-
 def ids_needing_attention(catalog: Catalog) -> list[str]:
     """Newest first."""
     return catalog.column("SELECT id FROM sources WHERE state = 'needs_attention' ORDER BY added DESC, id")
 
 
 def last_run_that_added(catalog: Catalog) -> str | None:
-    run_id: str | None = catalog.value("SELECT max(run) FROM sources")
-    return run_id
+    return catalog.text("SELECT max(run) FROM sources")
 
 
 def ids_added_by(catalog: Catalog, run_id: str) -> list[str]:

@@ -13,6 +13,7 @@ from researchwiki.store.layout import Layout
 from researchwiki.store.page_bases import Bases
 from researchwiki.store.page_table import KnownPage, known_pages, note_marks, place_page
 from researchwiki.store.stamps import stamps_under
+from researchwiki.store.stores import Stores, unless_busy
 from researchwiki.text.notes import Marks, decode, is_conflict_copy, page_id_of
 from researchwiki.vault.archive import ARCHIVE
 from researchwiki.vault.file_names import folded, page_name
@@ -165,3 +166,11 @@ def _name(path: str) -> str:
 
 def _same_file(path: str, other: str | None) -> bool:
     return other is not None and unicodedata.normalize("NFC", path) == unicodedata.normalize("NFC", other)
+
+
+def read_marks(stores: Stores) -> set[str]:
+    """Brings the catalogue's ratings and ticks up to what the reader saved. Returns the ids of the pages found."""
+    locations = PageLocations(stores.layout, stores.catalog, Bases(stores.layout))
+    with unless_busy():
+        locations.read_marks()
+    return set(locations.paths)

@@ -9,7 +9,7 @@ import pytest
 from pydantic import Field
 
 from researchwiki.domain.base import Value
-from researchwiki.store.database import open_cache
+from researchwiki.store.database import Cache
 from researchwiki.store.files import read_value, write_value
 from tests.release.freeze import HERE
 from tests.support.wiki import Wiki, edit, paper_pdf
@@ -93,10 +93,10 @@ def test_a_workspace_keeps_unknown_keys_and_shows_them_nowhere(tmp_path, monkeyp
     [("CREATE TABLE t (a)", 1, [(1,)]), ("CREATE TABLE t (a)", 2, []), ("CREATE TABLE t (a, b)", 1, [])],
 )
 def test_a_cache_lasts_as_long_as_its_schema_and_revision(tmp_path, schema, revision, rows):
-    with closing(open_cache(tmp_path / "cache", "CREATE TABLE t (a)", 1)) as cache:
+    with closing(Cache(tmp_path / "cache", "CREATE TABLE t (a)", 1)) as cache:
         cache.execute("INSERT INTO t VALUES (1)")
-    with closing(open_cache(tmp_path / "cache", schema, revision)) as cache:
-        assert cache.execute("SELECT a FROM t").fetchall() == rows
+    with closing(Cache(tmp_path / "cache", schema, revision)) as cache:
+        assert cache.rows("SELECT a FROM t") == rows
 
 
 def test_a_source_of_an_unknown_origin_opens_builds_and_is_exported(tmp_path):

@@ -12,10 +12,10 @@ from researchwiki.graph.citations import citation_queries
 from researchwiki.graph.concepts.concept_names import mention_pattern
 from researchwiki.graph.conflicts import conflict_queries
 from researchwiki.graph.conflicts.case_file_ticks import CHOICES
+from researchwiki.graph.conflicts.conflict_queries import stored_conflict
 from researchwiki.graph.conflicts.detection import UNSETTLED, Conflict, Side
 from researchwiki.graph.conflicts.differences import differences
 from researchwiki.graph.results.comparisons import comparison_id
-from researchwiki.graph.review_queries import stored_conflict
 from researchwiki.render.markdown import Markdown, cell, escape
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import ALWAYS, About

@@ -102,6 +102,6 @@ def _listing(month: str, part: int, site: Site) -> dict[str, object]:
     offset = (part - 1) * _LISTING_LENGTH
     arrivals = site.ask(About.MONTH.of(month), listings.added_in, month, limit=_LISTING_LENGTH, offset=offset)
     days: dict[str, list[str]] = {}
-    for source_id, day in reversed(arrivals):
+    for source_id, day in reversed(arrivals.items()):
         days.setdefault(day, []).append(site.source_link(source_id))
     return {"days": [{"link": site.link(digest_id(day), day), "sources": sorted(links)} for day, links in days.items()]}

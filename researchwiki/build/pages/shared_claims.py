@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from researchwiki.build.pages.site import Page, Site
-from researchwiki.graph.claims.canonical import Member
+from researchwiki.graph.claims.canonical import Member, has_shared_claims, most_shared_claims, shared_claim_count
 from researchwiki.graph.claims.claim_files import item_id
 from researchwiki.graph.claims.claim_rows import noted_claim
-from researchwiki.graph.claims.shared_claim_queries import has_shared_claims, most_shared_claims, shared_claim_count
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import ALWAYS
 from researchwiki.text.plain import shortened

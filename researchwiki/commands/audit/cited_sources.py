@@ -14,7 +14,7 @@ from researchwiki.domain.likeness import folded_title, identifiers_differ, surna
 from researchwiki.domain.source import Metadata
 from researchwiki.export.citation_keys import sources_by_key
 from researchwiki.graph.concepts.concept_lookup import is_public_concept
-from researchwiki.graph.source_lookup import ids_by_snapshot
+from researchwiki.graph.gist_queries import ids_by_snapshot
 from researchwiki.ingest.identity import identity_keys
 from researchwiki.store import source_table
 from researchwiki.store.files import read_if_present

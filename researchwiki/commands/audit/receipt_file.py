@@ -12,9 +12,9 @@ from researchwiki.domain.document import CELL_SEPARATOR
 from researchwiki.hashing import digest
 from researchwiki.render.markdown import Markdown, web_link
 from researchwiki.render.renderer import Renderer
+from researchwiki.store.defaults import read_templates
 from researchwiki.store.files import read_if_present, write_file
 from researchwiki.store.layout import Layout
-from researchwiki.store.template_files import read_templates
 from researchwiki.vault.saved_pages import free_path
 
 SUFFIX = ".audit.md"

@@ -31,9 +31,9 @@ from researchwiki.search.query import search
 from researchwiki.search.query_result import FLAGGED, SearchResult
 from researchwiki.search.request import Request
 from researchwiki.settings.writer_names import WriterName
+from researchwiki.store.defaults import read_templates
 from researchwiki.store.files import swap_file
 from researchwiki.store.stores import Stores, reading
-from researchwiki.store.template_files import read_templates
 from researchwiki.text.plain import count, one_line
 from researchwiki.text.titles import short_title
 from researchwiki.vault.saved_pages import dated_name, free_path, save_page

@@ -9,6 +9,7 @@ from researchwiki.commands.concept.decide import find_concept
 from researchwiki.commands.drafting import Drafter, fitting
 from researchwiki.domain.run import Run
 from researchwiki.errors import InvalidRequest
+from researchwiki.graph.citations.citation_queries import most_cited_ids
 from researchwiki.graph.concepts.concept_lookup import concept_quotes
 from researchwiki.graph.concepts.explanations import (
     SYNTHESIS,
@@ -19,7 +20,6 @@ from researchwiki.graph.concepts.explanations import (
     save_explanation,
 )
 from researchwiki.graph.concepts.meanings import SHARED_BY, Scope
-from researchwiki.graph.source_lookup import most_cited_ids
 from researchwiki.llm.faults import Waiting
 from researchwiki.llm.models import Models
 from researchwiki.llm.prompts import load_prompts

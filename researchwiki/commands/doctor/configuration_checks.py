@@ -9,8 +9,7 @@ from researchwiki.feed.arxiv_queries import category_query
 from researchwiki.llm.prompts import load_prompts
 from researchwiki.render.renderer import Renderer
 from researchwiki.settings.load import load_settings, load_watchlist
-from researchwiki.store.defaults import outdated_edits
-from researchwiki.store.template_files import read_templates
+from researchwiki.store.defaults import outdated_edits, read_templates
 
 
 def configuration(root: Path) -> Iterator[Defect]:

@@ -12,7 +12,7 @@ from researchwiki.errors import WorkspaceError
 from researchwiki.store.files import move_file
 from researchwiki.store.index_reader import load_index
 from researchwiki.store.page_bases import Bases
-from researchwiki.store.source_table import ids_added_as_private
+from researchwiki.store.privacy import saved_as_private
 from researchwiki.store.stamps import stamps_under
 from researchwiki.store.stores import Stores
 from researchwiki.text.notes import decode, page_id_of
@@ -112,8 +112,7 @@ def links(stores: Stores) -> Iterator[Defect]:
 
 def export(stores: Stores) -> Iterator[Defect]:
     present = stamps_under(stores.layout.export, (".json",))
-    private = {source_id for source_id, edits in stores.index.edits.items() if edits.get("private")}
-    private |= set(ids_added_as_private(stores.catalog))
+    private = saved_as_private(stores.catalog, stores.index)
     wanted = [f"sources/{source_id}.json" for source_id in stores.library.ids() if source_id not in private]
     for name in ("index.json", "latest.json", *wanted):
         if name not in present:

@@ -15,8 +15,8 @@ from researchwiki.reports import FoundPassage, Progress
 from researchwiki.search.excerpts import excerpt
 from researchwiki.search.query_result import FLAGGED, QueryResult, SearchResult
 from researchwiki.search.question import MOST_CHARACTERS
+from researchwiki.store.defaults import read_templates
 from researchwiki.store.stores import Stores, reading
-from researchwiki.store.template_files import read_templates
 from researchwiki.text.plain import one_line
 from researchwiki.text.titles import short_title
 from researchwiki.vault.saved_pages import dated_name, save_page

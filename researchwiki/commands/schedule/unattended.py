@@ -2,7 +2,6 @@
 
 import os
 import socket
-import sqlite3
 import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -19,6 +18,7 @@ from researchwiki.net.offline import is_offline
 from researchwiki.net.services import ARXIV
 from researchwiki.reports import IngestReport, Progress
 from researchwiki.settings.load import load_settings
+from researchwiki.store.database import CacheError
 from researchwiki.store.layout import Layout
 from researchwiki.store.scaffold import LOCK_FILE
 
@@ -47,7 +47,7 @@ def _shown_at_home(root: Path) -> Iterator[None]:
         yield
     except (Exception, KeyboardInterrupt) as error:
         # If the page cannot be written either, the log must still name the first cause.
-        with suppress(ResearchWikiError, OSError, sqlite3.Error):
+        with suppress(ResearchWikiError, OSError, CacheError):
             report_failure(root, *_explained(error))
         raise
 

@@ -10,12 +10,12 @@ from researchwiki.domain.record import Claim, Evidence
 from researchwiki.graph.claims.canonical import Member, read_members
 from researchwiki.graph.claims.claim_files import claim_key
 from researchwiki.graph.claims.claim_rows import Noted
-from researchwiki.graph.claims.evidence_json import evidence_json
 from researchwiki.graph.claims.scope import DAY, INVALID, View, visible
 from researchwiki.graph.claims.scores import Score, support
 from researchwiki.graph.concepts.meanings import Scope
 from researchwiki.graph.concepts.mentions import Saying
 from researchwiki.graph.conflicts.detection import UNSETTLED, Conflict
+from researchwiki.graph.gist_queries import evidence_json
 from researchwiki.graph.results.result_rows import ResultRow
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import About

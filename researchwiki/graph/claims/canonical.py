@@ -6,6 +6,7 @@ from typing import NamedTuple
 from researchwiki.graph.claims.claim_files import pair_key
 from researchwiki.graph.claims.scope import DAY, View, standing
 from researchwiki.graph.concepts.meanings import SHARED_BY
+from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import SHARED_CLAIMS
 
 MOST_MEMBERS = 12  # the history names the earliest, so a later paper changes no other paper's page
@@ -85,3 +86,26 @@ def _store(view: View, wordings: set[str]) -> tuple[str, str] | None:
     if view.scope == "all":
         catalog.touch([SHARED_CLAIMS])
     return group, members
+
+
+class SharedClaim(NamedTuple):
+    papers: int
+    members: list[Member]
+
+
+def has_shared_claims(catalog: Catalog) -> bool:
+    return bool(catalog.value("SELECT 1 FROM canonical WHERE scope = 'all'"))
+
+
+def shared_claim_count(catalog: Catalog) -> int:
+    return int(catalog.value("SELECT count(*) FROM canonical WHERE scope = 'all'"))
+
+
+def most_shared_claims(catalog: Catalog, limit: int) -> list[SharedClaim]:
+    """Among equals, the one whose last member is newest comes first."""
+    rows = catalog.rows(
+        "SELECT papers, members FROM canonical WHERE scope = 'all' "
+        "ORDER BY papers DESC, json_extract(members, '$[#-1][2]') DESC, id LIMIT ?",
+        limit,
+    )
+    return [SharedClaim(papers, read_members(members)) for papers, members in rows]

@@ -19,7 +19,6 @@ from researchwiki.settings.schema import ClaimSettings
 from researchwiki.store.facts import CLAIM_DECISIONS, CLAIM_SETTINGS, About
 from researchwiki.store.files import read_value
 from researchwiki.store.library import Library
-from researchwiki.store.observed_table import fingerprints, observe_gone
 from researchwiki.store.stamps import stamps_under
 
 
@@ -104,13 +103,13 @@ class ClaimLinker:
 
     def _notice_files(self) -> None:
         catalog, top = self._catalog, folder(self._library.layout)
-        known = fingerprints(catalog, About.CLAIM_FILE)
+        known = catalog.fingerprints(About.CLAIM_FILE)
         files = stamps_under(top, (".json",))
         for path in {path for path, _ in known.items() ^ files.items()}:
             if path in files:
                 catalog.observe(About.CLAIM_FILE.of(path), files[path])
             else:
-                observe_gone(catalog, About.CLAIM_FILE.of(path))
+                catalog.observe_gone(About.CLAIM_FILE.of(path))
             kind, _, name = path.removesuffix(".json").partition("/")
             if kind == "verdicts":
                 self._reopen(f"conflict:{name}")

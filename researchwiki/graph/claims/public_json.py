@@ -8,10 +8,9 @@ from typing import Any
 
 from researchwiki.graph.claims.assessment import Standing, assessment_of
 from researchwiki.graph.claims.claim_rows import noted_claim
-from researchwiki.graph.claims.evidence_json import evidence_json
-from researchwiki.graph.claims.scores import Score
 from researchwiki.graph.conflicts.detection import UNPUBLISHED, Conflict, Side
 from researchwiki.graph.conflicts.differences import differences
+from researchwiki.graph.gist_queries import evidence_json
 from researchwiki.graph.results.comparisons import tables
 from researchwiki.graph.results.result_rows import ResultRow, lower_is_better
 from researchwiki.store.catalog import Catalog
@@ -68,7 +67,20 @@ def conflict(catalog: Catalog, conflict_id: str) -> Json | None:
         f"SELECT body, since FROM conflicts WHERE scope = 'public' AND id = ? AND status NOT IN {UNPUBLISHED}",
         conflict_id,
     )
-    return _conflict(catalog, Conflict.model_validate_json(rows[0][0])) | {"since": rows[0][1]} if rows else None
+    if not rows:
+        return None
+    ((body, since),) = rows
+    found = Conflict.model_validate_json(body)
+    return {
+        "id": found.id,
+        "kind": found.kind,
+        "title": found.title,
+        "status": found.status,
+        "since": since,
+        "judge": found.judge or None,
+        "sides": [_side(catalog, side) for side in found.sides],
+        "differences": [{"aspect": aspect, "values": values} for aspect, values in differences(catalog, found).items()],
+    }
 
 
 def _standing(catalog: Catalog, source_id: str, standing: Standing) -> Json:
@@ -79,9 +91,9 @@ def _standing(catalog: Catalog, source_id: str, standing: Standing) -> Json:
         and {"reason": weaker.reason, "evidence": evidence_json(catalog, source_id, [weaker.evidence])},
         "scores": {
             "composite": standing.composite,
-            "evidence_quality": _score(standing.quality),
-            "support": _score(standing.support),
-            "definiteness": _score(standing.definiteness),
+            "evidence_quality": standing.quality.model_dump(mode="json"),
+            "support": standing.support.model_dump(mode="json"),
+            "definiteness": standing.definiteness.model_dump(mode="json"),
         },
         "canonical": standing.canonical,
         "agreeing_sources": [member.source for member in standing.agreeing],
@@ -91,26 +103,8 @@ def _standing(catalog: Catalog, source_id: str, standing: Standing) -> Json:
     }
 
 
-def _score(score: Score) -> Json:
-    return score.model_dump(mode="json")
-
-
 def _row(row: ResultRow) -> Json:
     return {"method": row.method, "value": row.value, "amount": row.amount, "setting": row.setting, "own": row.own}
-
-
-def _conflict(catalog: Catalog, conflict: Conflict) -> Json:
-    return {
-        "id": conflict.id,
-        "kind": conflict.kind,
-        "title": conflict.title,
-        "status": conflict.status,
-        "judge": conflict.judge or None,
-        "sides": [_side(catalog, side) for side in conflict.sides],
-        "differences": [
-            {"aspect": aspect, "values": dict(values)} for aspect, values in differences(catalog, conflict).items()
-        ],
-    }
 
 
 def _side(catalog: Catalog, side: Side) -> Json:

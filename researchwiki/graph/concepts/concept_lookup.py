@@ -52,8 +52,7 @@ def is_public_concept(catalog: Catalog, name: str) -> bool:
 
 
 def concept_meant_by(catalog: Catalog, key: str) -> str | None:
-    concept: str | None = catalog.value("SELECT concept FROM meanings WHERE scope = 'all' AND key = ?", key)
-    return concept
+    return catalog.text("SELECT concept FROM meanings WHERE scope = 'all' AND key = ?", key)
 
 
 def keys_meaning(catalog: Catalog, concept: str) -> list[str]:
@@ -62,12 +61,11 @@ def keys_meaning(catalog: Catalog, concept: str) -> list[str]:
 
 def fullest_spelling(catalog: Catalog, keys: Sequence[str]) -> str | None:
     """A spelled-out name where there is one, since an abbreviation may come to mean something else."""
-    spelling: str | None = catalog.value(
+    return catalog.text(
         "SELECT text FROM spellings WHERE key IN (SELECT value FROM json_each(?)) "
         "GROUP BY text ORDER BY max(key = head) DESC, instr(text, ' ') = 0, count(*) DESC, text",
         json.dumps(keys),
     )
-    return spelling
 
 
 def names_used_by(catalog: Catalog, source_id: str) -> dict[str, str]:

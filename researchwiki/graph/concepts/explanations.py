@@ -10,7 +10,6 @@ from researchwiki.store.facts import About
 from researchwiki.store.files import read_value, write_value
 from researchwiki.store.layout import Layout
 from researchwiki.store.library import Library
-from researchwiki.store.observed_table import fingerprints, observe_gone
 from researchwiki.store.stamps import stamp
 
 SYNTHESIS = "page:synthesis"
@@ -61,7 +60,7 @@ def save_explanation(layout: Layout, explanation: Explanation) -> None:
 def refresh_explanations(library: Library, changed: set[str]) -> None:
     """Drops the prose that rests on a source that went or changed, and notes which files are new or gone."""
     catalog, layout = library.catalog, library.layout
-    gone = set(fingerprints(catalog, About.EXPLANATION))
+    gone = set(catalog.fingerprints(About.EXPLANATION))
     for path in (layout.records / "explanations").glob("*.json"):
         is_new = catalog.observe(About.EXPLANATION.of(path.stem), stamp(path))
         rests_on = read_value(path, Explanation).rests_on if is_new or changed else {}
@@ -75,4 +74,4 @@ def refresh_explanations(library: Library, changed: set[str]) -> None:
         else:
             gone.discard(path.stem)
     for stem in gone:
-        observe_gone(catalog, About.EXPLANATION.of(stem))
+        catalog.observe_gone(About.EXPLANATION.of(stem))

@@ -42,3 +42,7 @@ def newest_unsettled_about(catalog: Catalog, keys: Sequence[str], limit: int) ->
     )
     rows = sorted({row for key in keys for row in catalog.rows(sql, key, limit)}, reverse=True)
     return [Conflict.model_validate_json(body) for _, _, body in rows[:limit]]
+
+
+def stored_conflict(catalog: Catalog, conflict_id: str) -> Conflict:
+    return Conflict.model_validate_json(catalog.value(f"SELECT body {_CONFLICTS} AND id = ?", conflict_id))

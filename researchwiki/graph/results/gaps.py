@@ -4,6 +4,7 @@ import json
 import math
 from dataclasses import dataclass
 
+from researchwiki.graph.concepts.concept_lookup import keys_meaning
 from researchwiki.graph.concepts.concept_names import mention_pattern
 from researchwiki.store.catalog import Catalog
 
@@ -61,13 +62,7 @@ def find_gaps(catalog: Catalog) -> list[Gap]:
 
 def _studied(catalog: Catalog, kind: str, fewest: int) -> list[Studied]:
     return [
-        Studied(
-            concept,
-            name,
-            json.loads(aliases),
-            catalog.column("SELECT key FROM meanings WHERE scope = 'all' AND concept = ?", concept),
-            set(json.loads(sources)),
-        )
+        Studied(concept, name, json.loads(aliases), keys_meaning(catalog, concept), set(json.loads(sources)))
         for concept, name, aliases, sources in catalog.rows(
             "SELECT id, name, aliases, sources FROM concepts WHERE scope = 'all' AND kind = ? AND papers >= ? "
             "ORDER BY papers DESC, name, id LIMIT ?",

@@ -17,7 +17,7 @@ from researchwiki.settings.load import load_watchlist
 from researchwiki.store.call_log import CallLog, CallRow
 from researchwiki.store.stores import Stores
 from researchwiki.store.tombstones import Tombstones
-from researchwiki.vault.marks import read_marks
+from researchwiki.vault.locations import read_marks
 
 
 class FeedPicker:

@@ -15,7 +15,7 @@ from researchwiki.errors import ConfigError
 from researchwiki.hashing import digest
 from researchwiki.reports import Progress, no_progress
 from researchwiki.search.embedding.model_files import SETTINGS_HINT, ModelFiles, model_files
-from researchwiki.store.database import discard_cache, is_damage, open_cache, transaction
+from researchwiki.store.database import Cache, discard_cache, is_damage
 from researchwiki.store.layout import cache_home
 from researchwiki.text.plain import one_line
 
@@ -71,8 +71,8 @@ class Embedder:
         """A row of length 1 for each text, so that a dot product is a cosine. A long text counts by its beginning."""
         path = cache_home() / "vectors" / f"{self.name}.sqlite"
         try:
-            with closing(open_cache(path, _SCHEMA, _REVISION)) as database:
-                return self._embed_through(database, texts, progress)
+            with closing(Cache(path, _SCHEMA, _REVISION)) as stored:
+                return self._embed_through(stored, texts, progress)
         except sqlite3.DatabaseError as error:
             if not is_damage(error):
                 raise
@@ -83,24 +83,24 @@ class Embedder:
         """The vector of a text that will not come again, such as a query. It is not stored."""
         return self._vector(self._tokens(text))
 
-    def _embed_through(self, database: sqlite3.Connection, texts: Sequence[str], progress: Progress) -> Vectors:
+    def _embed_through(self, stored: Cache, texts: Sequence[str], progress: Progress) -> Vectors:
         # Half precision is what is stored, so a vector is the same whether or not it came from the cache.
         vectors = np.empty((len(texts), self.dimensions), np.float16)
         missing = []
         for row, text in enumerate(texts):
             tokens = self._tokens(text)
             content = digest(str(tokens), length=32)
-            if found := database.execute("SELECT vector FROM vectors WHERE content = ?", (content,)).fetchone():
-                vectors[row] = np.frombuffer(found[0], np.float16)
+            if found := stored.value("SELECT vector FROM vectors WHERE content = ?", content):
+                vectors[row] = np.frombuffer(found, np.float16)
             else:
                 missing.append((row, content, tokens))
         for start in range(0, len(missing), _BATCH):
             progress("Embedding", start, len(missing))
             rows, contents, batch = zip(*missing[start : start + _BATCH], strict=True)
             vectors[list(rows)] = list(self._workers.map(self._vector, batch))
-            with transaction(database):
-                stored = zip(contents, (vectors[row].tobytes() for row in rows), strict=True)
-                database.executemany("REPLACE INTO vectors VALUES (?, ?)", stored)
+            with stored.transaction():
+                for row, content in zip(rows, contents, strict=True):
+                    stored.put("vectors", content=content, vector=vectors[row].tobytes())
         return vectors.astype(np.float32)
 
     def _tokens(self, text: str) -> list[int]:
