@@ -8,7 +8,6 @@ from researchwiki.domain.updates import Update
 from researchwiki.hashing import digest
 
 Origin = str  # any, since a new kind of source or another release may bring its own
-UsualOrigin = Literal["arxiv", "pdf", "web", "obsidian", "readwise", "youtube", "github", "notebooklm"]
 State = Literal["fetched", "written", "needs_attention", "withdrawn", "retracted"]
 
 # The suffixes of the originals that stand in for a full text.

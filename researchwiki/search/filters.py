@@ -69,6 +69,10 @@ def find_source(cache: SearchCache, name: str, *, public: bool) -> int:
     )
 
 
+def unknown_origin(name: str) -> InvalidRequest:
+    return InvalidRequest(f"There is no origin {name}.", f"Use one of {', '.join(ORIGINS)}.")
+
+
 def _names(value: Names) -> list[str]:
     return [name for name in ([value] if isinstance(value, str) else value or ()) if name.strip()]
 
@@ -76,7 +80,7 @@ def _names(value: Names) -> list[str]:
 def _by_name(cache: SearchCache, filters: Filters, *, public: bool) -> Iterator[Condition]:
     origins = _names(filters.get("origin"))
     if unknown := [origin for origin in origins if not _is_origin(cache, origin, public=public)]:
-        raise InvalidRequest(f"There is no origin {unknown[0]}.", f"Use one of {', '.join(ORIGINS)}.")
+        raise unknown_origin(unknown[0])
     tags = "tag" if public else "tag || coalesce(page_tag, '')"
     # A tag or a category also stands for those below it: `cs` for `cs.AI`.
     patterns = {

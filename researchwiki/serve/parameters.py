@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal
 from fastapi import Depends, Request
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from researchwiki.domain.source import UsualOrigin
 from researchwiki.serve.published import Json, Published
 
 
@@ -54,7 +53,7 @@ class PaperFilters(Paging):
 
 
 class CommonFilters(Paging):
-    origin: UsualOrigin | None = None
+    origin: Word | None = Field(None, description="Such as `arxiv` or `web`, or any other that a source has.")
     category: Word | None = Field(None, description="Such as `cs.AI`, or `cs` for all below it.")
     tag: Word | None = None
     added_from: Day | None = None
@@ -69,9 +68,9 @@ class CommonFilters(Paging):
         return self
 
     def passes(self, source: Json) -> bool:
+        """All but `origin`, which only the whole index can tell from a misspelling."""
         return (
-            self.origin in (None, source["origin"])
-            and self.read in (None, source["read"])
+            self.read in (None, source["read"])
             and is_under(self.category, source.get("categories", ()))
             and is_under(self.tag, source["tags"])
             and (self.added_from is None or (source["added"] or "") >= str(self.added_from))

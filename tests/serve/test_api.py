@@ -7,7 +7,7 @@ import pytest
 import requests
 
 from tests.support.serving import serving
-from tests.support.wiki import HEADINGS, paper_pdf
+from tests.support.wiki import HEADINGS, Wiki, edit, paper_pdf
 
 
 def get(served, path, **headers):
@@ -47,6 +47,8 @@ def test_search_concepts_conflicts_and_runs(served):
         ("/papers?date=tomorrow", 422, "date"),
         ("/papers?min_score=nan", 422, "min_score"),
         ("/papers?catgory=cs", 422, "catgory"),
+        ("/sources?origin=pfd", 422, "origin"),
+        ("/search?q=agent&origin=pfd", 422, "origin"),
         ("/papers/nonsense", 422, "arxiv_id"),
         ("/papers/2606.09999", 404, "no paper"),
         ("/sources/..%2F..%2Frecords%2Fworkspace", 404, "no source"),
@@ -102,3 +104,15 @@ def test_twenty_clients_get_whole_replies_during_an_ingest_and_then_see_it(demo)
             seen = [status for statuses in clients.map(client, range(20)) for status in statuses]
         assert (ingest.returncode, set(seen), len(seen) > 40) == (0, {(200, True)}, True)
         assert len(ids(demo, "")) == 8
+
+
+def test_sources_and_search_take_any_origin_that_a_source_has(tmp_path):
+    wiki = Wiki(tmp_path / "wiki")
+    wiki.workspace.ingest(wiki.file("lantern.pdf", paper_pdf()))
+    (path,) = wiki.root.glob("records/sources/*/*.json")
+    edit(path, '"origin": "pdf"', '"origin": "podcast"')
+    wiki.workspace.build()
+    with serving(wiki.root) as wiki.url:
+        for route in ("/sources?", "/search?q=lantern&"):
+            totals = [get(wiki, f"{route}origin={origin}").json()["total"] for origin in ("podcast", "Podcast", "pdf")]
+            assert totals == [1, 1, 0]

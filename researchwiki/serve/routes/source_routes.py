@@ -7,9 +7,11 @@ from fastapi import APIRouter, Path, Query, Response
 
 from researchwiki.errors import PaperNotFound
 from researchwiki.export.shapes import ListedSource, SourceFile
+from researchwiki.search.filters import ORIGINS, unknown_origin
+from researchwiki.search.index_terms import name_key
 from researchwiki.serve.page_images import original_pdf, page_image
 from researchwiki.serve.parameters import SourceFilters, Wiki
-from researchwiki.serve.published import Published, listed, read_item, score
+from researchwiki.serve.published import Index, Published, listed, read_item, score
 from researchwiki.serve.response_shapes import Page, Source
 
 router = APIRouter(tags=["sources"])
@@ -23,6 +25,9 @@ def list_sources(wiki: Wiki, asked: Annotated[SourceFilters, Query()]) -> Any:
     index = wiki.index()
     among = set(listed(index.concepts, asked.concept, "concept")["sources"]) if asked.concept else index.sources
     matching = [source for source in index.sources.values() if source["id"] in among and asked.passes(source)]
+    if asked.origin:
+        origins = _origins_named(index, asked.origin)
+        matching = [source for source in matching if source["origin"] in origins]
     if asked.sort in _ORDERS:
         matching.sort(key=_ORDERS[asked.sort])
     return {"total": len(matching), "items": asked.of(matching)}
@@ -60,3 +65,11 @@ def get_source(wiki: Wiki, source_id: str) -> Any:
 def _source(wiki: Published, source_id: str) -> SourceFile:
     listed(wiki.index().sources, source_id, "source")
     return read_item(wiki.path("sources", source_id), SourceFile)
+
+
+def _origins_named(index: Index, name: str) -> set[str]:
+    """As a search has it: a usual origin or any that a source has, however it is spelt."""
+    known = {*ORIGINS, *(source["origin"] for source in index.sources.values())}
+    if named := {origin for origin in known if name_key(origin) == name_key(name)}:
+        return named
+    raise unknown_origin(name)
