@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from researchwiki.build.pages.registry import wanted_pages
 from researchwiki.build.pages.site import Page, Site
 from researchwiki.errors import WorkspaceError
-from researchwiki.graph.claims.claim_files import Decisions
+from researchwiki.graph.claims.claim_files import ClaimDecisions
 from researchwiki.render.renderer import Renderer
 from researchwiki.reports import Problem, Progress
 from researchwiki.store.facts import EVERYTHING
@@ -44,7 +44,7 @@ class PageUpdate:
         retired = self._locations.retired
         if not retired:
             return
-        for page_id in retired.keys() & Decisions.load(self._stores.layout).rulings.keys():
+        for page_id in retired.keys() & ClaimDecisions.load(self._stores.layout).rulings.keys():
             self._bases.delete(page_id)  # it holds the ruling as if we had written it, and such a page is not archived
         self.archived = [path for page_id, at in retired.items() if (path := self._writer.retire(page_id, at))]
         self._locations = self._place()  # a page that succeeds a retired one can now take its name

@@ -3,7 +3,7 @@
 from researchwiki.domain.source import Source
 from researchwiki.hashing import sha256
 from researchwiki.store.files import read_if_present
-from researchwiki.store.index_file import IndexFile
+from researchwiki.store.index_file import IndexYaml
 from researchwiki.store.layout import Layout, figure_uri, highlights_uri, pdf_uri, snapshot_uri
 from researchwiki.store.library import Library
 from researchwiki.store.page_bases import Bases
@@ -17,7 +17,7 @@ from researchwiki.vault.locations import vault_files
 from researchwiki.vault.page_writer import is_untouched
 
 
-def finish_removals(library: Library, index: IndexFile) -> list[str]:
+def finish_removals(library: Library, index: IndexYaml) -> list[str]:
     """Returns the files that were archived because they hold the reader's work."""
     layout, tombstones = library.layout, Tombstones(library.layout)
     removals = tombstones.unfinished()

@@ -5,7 +5,7 @@ from functools import cache
 
 from researchwiki.domain.draft import DraftStatement
 from researchwiki.errors import ModelError
-from researchwiki.graph.concepts.explanations import Citation, Sentence
+from researchwiki.graph.concepts.explanations import Citation, CitedSentence
 from researchwiki.llm.faults import Waiting
 from researchwiki.llm.model import Model
 from researchwiki.llm.models import Models
@@ -42,7 +42,9 @@ class Drafter:
         self._titles = titles
         self._context = cache(self._read_source)
 
-    def draft(self, kind: str, prompts: DraftingPrompts, subject: str, material: Iterable[Citation]) -> list[Sentence]:
+    def draft(
+        self, kind: str, prompts: DraftingPrompts, subject: str, material: Iterable[Citation]
+    ) -> list[CitedSentence]:
         room = min(_MOST_TOKENS, self._model.settings.input_tokens)
         shown = fitting(material, room - estimate_tokens(prompts.system + prompts.user + subject))
         quotes = [(self._titles[cited.source], cited.evidence) for cited in shown]
@@ -51,7 +53,7 @@ class Drafter:
         task = sentences_task(kind, f"page:{kind}", prompts.system, prompts.user, subject, quotes, sources)
         return self.sentences(task, shown)
 
-    def sentences(self, task: Task, shown: Sequence[Citation]) -> list[Sentence]:
+    def sentences(self, task: Task, shown: Sequence[Citation]) -> list[CitedSentence]:
         """One call to write and one to check. A sentence that failed has reasons."""
         drafted = {item.text: _cited(item, shown) for item in self._model.answer(task, read_sentences).content}
         anchored = [sentence for sentence in drafted.values() if not sentence.reasons]
@@ -71,7 +73,7 @@ class Drafter:
             self.notes.append(f"No critic could be asked, so word rules checked the sentences. {error.message}")
             return by_both(cases, None)
 
-    def _case(self, sentence: Sentence) -> Case:
+    def _case(self, sentence: CitedSentence) -> Case:
         sources = list(dict.fromkeys(cited.source for cited in sentence.citations))
         # "We" in a quote may become the work's name only when there is no doubt whose quote it is.
         own_name = short_title(self._titles[sources[0]]) if len(sources) == 1 else None
@@ -109,7 +111,7 @@ def fitting(material: Iterable[Citation], room: int) -> list[Citation]:
     return shown
 
 
-def _cited(statement: DraftStatement, shown: Sequence[Citation]) -> Sentence:
+def _cited(statement: DraftStatement, shown: Sequence[Citation]) -> CitedSentence:
     if not all(1 <= number <= len(shown) for number in statement.cites):
-        return Sentence(text=statement.text, citations=(), reasons=("it cites a line that was not shown",))
-    return Sentence(text=statement.text, citations=tuple(shown[number - 1] for number in statement.cites))
+        return CitedSentence(text=statement.text, citations=(), reasons=("it cites a line that was not shown",))
+    return CitedSentence(text=statement.text, citations=tuple(shown[number - 1] for number in statement.cites))

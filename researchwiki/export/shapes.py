@@ -153,7 +153,7 @@ class ListedComparison(Value):
     papers: int
 
 
-class Measurement(Value):
+class ReportedValue(Value):
     method: str
     value: str = Field(description="As printed, with its unit.")
     amount: float = Field(description="A share is in percent, however it was printed.")
@@ -161,7 +161,7 @@ class Measurement(Value):
     own: bool
 
 
-class ComparedRow(Measurement):
+class ComparedRow(ReportedValue):
     source: str
     repeated_by: list[str] = Field(description="Sources that print the same number as a baseline.")
     evidence: list[Evidence]
@@ -188,7 +188,7 @@ class ListedConflict(Value):
     since: str
 
 
-class DisputedResult(Measurement):
+class DisputedResult(ReportedValue):
     dataset: str
     metric: str
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from researchwiki.domain.record import Record
 from researchwiki.domain.source import Metadata, Source
 from researchwiki.graph.citations.resolution import CitationLinker
-from researchwiki.graph.concepts.concept_decisions import Decisions
+from researchwiki.graph.concepts.concept_decisions import ConceptDecisions
 from researchwiki.graph.concepts.concept_names import name_key
 from researchwiki.graph.concepts.explanations import refresh_explanations
 from researchwiki.graph.concepts.meanings import ConceptLinker
@@ -21,7 +21,7 @@ class Linker:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._catalog = library.catalog
-        self._decisions = Decisions.load(library.layout)
+        self._decisions = ConceptDecisions.load(library.layout)
         self._changed_keys: set[str] = set()
 
     def link(self, has_page: Callable[[str], bool]) -> None:
@@ -48,7 +48,7 @@ class Linker:
         ConceptLinker(self._catalog, self._decisions, "public", has_page=lambda _: False).relink(self._changed_keys)
 
     def _notice_decisions(self) -> None:
-        before = Decisions.model_validate_json(self._catalog.fingerprint(CONCEPT_DECISIONS) or "{}")
+        before = ConceptDecisions.model_validate_json(self._catalog.fingerprint(CONCEPT_DECISIONS) or "{}")
         if self._catalog.observe(CONCEPT_DECISIONS, self._decisions.model_dump_json()):
             for decision in (*before.made, *self._decisions.made):
                 self._changed_keys.update([*decision.keys, name_key(decision.to)])

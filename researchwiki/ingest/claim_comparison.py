@@ -9,9 +9,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from researchwiki.errors import ConfigError, ModelError, ModelRefused, SourceUnavailable
-from researchwiki.graph.claims.claim_files import Neighbours, Verdict, neighbours_file, verdict_file
+from researchwiki.graph.claims.claim_files import JudgeVerdict, Neighbours, neighbours_file, verdict_file
 from researchwiki.graph.claims.claim_linker import ClaimLinker
-from researchwiki.graph.claims.proposals import Candidate, Measure, candidates, likenesses
+from researchwiki.graph.claims.proposals import ClaimPair, Measure, candidates, likenesses
 from researchwiki.graph.conflicts.conflict_queries import stored_conflict
 from researchwiki.graph.review_queries import proposed_conflict_ids
 from researchwiki.llm.faults import Malformed, Waiting
@@ -48,7 +48,7 @@ def compare_claims(stores: Stores, models: "Models", progress: Progress) -> list
     return notes + _judge(stores, model, progress)
 
 
-def _propose(stores: Stores, found: dict[str, list[Candidate]], progress: Progress) -> list[str]:
+def _propose(stores: Stores, found: dict[str, list[ClaimPair]], progress: Progress) -> list[str]:
     settings, embedder, notes = stores.settings, None, []
     if any(found.values()):
         from researchwiki.search.embedding.embedder import open_embedder
@@ -67,12 +67,12 @@ def _propose(stores: Stores, found: dict[str, list[Candidate]], progress: Progre
     return notes
 
 
-def _by_meaning(embedder: "Embedder", pairs: Sequence[Candidate]) -> list[float]:
+def _by_meaning(embedder: "Embedder", pairs: Sequence[ClaimPair]) -> list[float]:
     vectors = embedder.embed([side.text for pair in pairs for side in (pair.ours, pair.theirs)])
     return [float(product) for product in (vectors[::2] * vectors[1::2]).sum(axis=1)]
 
 
-def _by_words(merge_above: float, pairs: Sequence[Candidate]) -> list[float]:
+def _by_words(merge_above: float, pairs: Sequence[ClaimPair]) -> list[float]:
     """Shared words are enough to ask the reader, and never enough to merge."""
     return [min(pair.ours.overlap(pair.theirs), merge_above) for pair in pairs]
 
@@ -105,5 +105,5 @@ def _judge(stores: Stores, model: "Model", progress: Progress) -> list[str]:
         except ModelError as error:
             return [f"Possible disagreements wait for a later run, or for `researchwiki review`. {error.message}"]
         sources = tuple(side.source for side in sides)
-        write_value(path, Verdict(model=model.settings.model, finding=finding, sources=sources))
+        write_value(path, JudgeVerdict(model=model.settings.model, finding=finding, sources=sources))
     return []

@@ -44,7 +44,7 @@ CREATE INDEX IF NOT EXISTS vectors_by_model ON vectors (model);
 )
 
 
-class Passage(NamedTuple):
+class CachedPassage(NamedTuple):
     text: str
     section: str = ""
     page: int | None = None
@@ -82,7 +82,7 @@ class SearchCache(Cache):
     def edition(self, field: Field, owner: int) -> str | None:
         return self.text("SELECT edition FROM texts WHERE field = ? AND owner = ?", field, owner)
 
-    def put_text(self, field: Field, owner: int, passages: Sequence[Passage], edition: str = "") -> None:
+    def put_text(self, field: Field, owner: int, passages: Sequence[CachedPassage], edition: str = "") -> None:
         """Replaces one text. `edition` tells this version from others, and is by default its hash."""
         stored = json.dumps(passages)
         edition = edition or digest(stored)
@@ -107,9 +107,9 @@ class SearchCache(Cache):
         packed = self.value("SELECT terms FROM texts WHERE field = ? AND owner = ?", field, owner)
         return _unpack(packed).split("\n") if packed else []
 
-    def passages(self, field: Field, owner: int) -> list[Passage]:
+    def passages(self, field: Field, owner: int) -> list[CachedPassage]:
         packed = self.value("SELECT passages FROM texts WHERE field = ? AND owner = ?", field, owner)
-        return [Passage(*fields) for fields in json.loads(_unpack(packed))] if packed else []
+        return [CachedPassage(*fields) for fields in json.loads(_unpack(packed))] if packed else []
 
 
 def _indexed(lines: Sequence[str]) -> str:

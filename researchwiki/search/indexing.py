@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from researchwiki.errors import WorkspaceError
 from researchwiki.parse.properties import split_properties
 from researchwiki.reports import Progress
-from researchwiki.search.cache import Field, Passage, SearchCache
+from researchwiki.search.cache import CachedPassage, Field, SearchCache
 from researchwiki.search.filters import facet
 from researchwiki.search.index_terms import name_key, terms_of
 from researchwiki.search.page_text import PageText, read_page
@@ -27,7 +27,7 @@ from researchwiki.text.plain import one_line
 _BATCH = 100  # changes are stored this often, so an interruption loses little
 _QUIET = 50  # this few take no time worth announcing
 _INLINE_TAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]*)")
-_RAW: dict[Field, tuple[str, Callable[[str], list[Passage]]]] = {
+_RAW: dict[Field, tuple[str, Callable[[str], list[CachedPassage]]]] = {
     "text": ("uri_full", snapshot_passages),
     "highlight": ("uri_highlights", highlight_passages),
 }
@@ -111,7 +111,7 @@ class Indexer:
 
         about = [title, title, *(text for key in ("authors", "tags", "arxiv_id") for text in _texts(entry.get(key)))]
         before = cache.edition("summary", owner), cache.edition("text", owner)
-        cache.put_text("summary", owner, [Passage(summary or title, " ".join(about))])
+        cache.put_text("summary", owner, [CachedPassage(summary or title, " ".join(about))])
         for field, (key, cut) in _RAW.items():
             uri = _text(entry.get(key))
             edition = f"{uri} {stamp(self._layout.vault / uri)}" if self._is_in_vault(uri) else ""
@@ -165,7 +165,7 @@ class Indexer:
             cache.put("pages", owner=owner, path=path, rating=marks.rating, read=marks.read, page_tag=facet(tags))
 
 
-def _tags(front: str, notes: Sequence[Passage]) -> list[str]:
+def _tags(front: str, notes: Sequence[CachedPassage]) -> list[str]:
     listed = re.search(r"^tags:.*(?:\n[ -].*)*", front, re.MULTILINE | re.IGNORECASE)
     tags = re.findall(r"\w[\w/-]*", listed[0].partition(":")[2]) if listed else []
     return [*tags, *(tag for note in notes for tag in _INLINE_TAG.findall(note.text))]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from researchwiki.parse.properties import Properties, split_properties
-from researchwiki.search.cache import Passage
+from researchwiki.search.cache import CachedPassage
 from researchwiki.search.raw_notes import heading_of, pieces, plain, split_block_id
 from researchwiki.text.front_matter import split_page
 from researchwiki.text.plain import one_line
@@ -20,8 +20,8 @@ _NOT_PROSE = frozenset(["read", "rating", "researchwiki_id", "cssclasses"])
 
 @dataclass
 class PageText:
-    statements: list[Passage] = field(default_factory=list)
-    notes: list[Passage] = field(default_factory=list)
+    statements: list[CachedPassage] = field(default_factory=list)
+    notes: list[CachedPassage] = field(default_factory=list)
     tldr: list[str] = field(default_factory=list)
 
 
@@ -39,7 +39,8 @@ def read_page(note: str, rendered: str | None) -> PageText:
         number = _PAGE.search(line)
         snapshot, block = (cited[1], cited[2]) if cited and not is_readers else ("", own_block)
         (page.notes if is_readers else page.statements).extend(
-            Passage(piece, "", int(number[1]) if number else None, snapshot, block) for piece in pieces(plain(text))
+            CachedPassage(piece, "", int(number[1]) if number else None, snapshot, block)
+            for piece in pieces(plain(text))
         )
     if rendered and split_page(rendered)[0] != split_page(note)[0]:
         page.notes += _added_properties(split_properties(note)[0], split_properties(rendered)[0])
@@ -61,8 +62,8 @@ def _lines(body: str) -> Iterator[tuple[str, str]]:
             yield line.rstrip(), section
 
 
-def _added_properties(theirs: Properties, ours: Properties) -> Iterator[Passage]:
+def _added_properties(theirs: Properties, ours: Properties) -> Iterator[CachedPassage]:
     for name, values in theirs.items():
         added = [value for value in values if value not in ours.get(name, ())]
         if added and name not in _NOT_PROSE:
-            yield from map(Passage, pieces(one_line(f"{name}: {', '.join(added)}")))
+            yield from map(CachedPassage, pieces(one_line(f"{name}: {', '.join(added)}")))

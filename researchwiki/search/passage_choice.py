@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from researchwiki.search.cache import Field, Passage, SearchCache
+from researchwiki.search.cache import CachedPassage, Field, SearchCache
 from researchwiki.search.index_terms import is_cjk_character
 from researchwiki.search.lexical import ALIAS, Matches
 from researchwiki.search.question import ParsedQuestion
@@ -33,7 +33,7 @@ _SECOND_HAND = 0.75
 class ScoredPassage:
     owner: int
     field: Field
-    passage: Passage
+    passage: CachedPassage
     score: float  # compares the passages of one text
     coverage: float  # the share of the question that it holds, by the rarity of the terms
     cosine: float | None = None

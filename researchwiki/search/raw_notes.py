@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from researchwiki.search.cache import Passage
+from researchwiki.search.cache import CachedPassage
 from researchwiki.text.front_matter import split_page
 from researchwiki.text.passages import sentence_ranges
 from researchwiki.text.plain import one_line
@@ -59,19 +59,19 @@ def pieces(text: str) -> Iterator[str]:
         yield text[start:]
 
 
-def highlight_passages(note: str) -> list[Passage]:
+def highlight_passages(note: str) -> list[CachedPassage]:
     passages = []
     for line in split_page(note)[1].splitlines():
         text, block = split_block_id(line)
         page = _HIGHLIGHT_PAGE.search(text)
         for piece in pieces(plain(text[: page.start()] if page else text)):
-            passages.append(Passage(piece, page=int(page[1]) if page else None, block=block))
+            passages.append(CachedPassage(piece, page=int(page[1]) if page else None, block=block))
     return passages
 
 
-def snapshot_passages(note: str) -> list[Passage]:
+def snapshot_passages(note: str) -> list[CachedPassage]:
     """Every block but the bibliography's entries, whose titles would match topics that the paper is not about."""
-    passages: list[Passage] = []
+    passages: list[CachedPassage] = []
     blocks = list(_blocks(split_page(note)[1]))
     # A heading over the whole text is its title, whose words would otherwise count for every passage.
     is_titled = len({tuple(headings[:1]) for _, headings, _, _ in blocks}) == 1
@@ -86,7 +86,7 @@ def snapshot_passages(note: str) -> list[Passage]:
             if is_listed and len(text) < _LONGEST_REFERENCE and _YEAR.search(text):
                 continue
             texts = pieces(text)
-        passages += [Passage(text, section, page, block=block) for text in texts]
+        passages += [CachedPassage(text, section, page, block=block) for text in texts]
     return passages
 
 

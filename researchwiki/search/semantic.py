@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from researchwiki.reports import Progress
-from researchwiki.search.cache import Passage, SearchCache
+from researchwiki.search.cache import CachedPassage, SearchCache
 from researchwiki.search.embedding.embedder import MAX_CHARACTERS, Embedder
 
 QUIET = 16  # this many vectors take about a second
@@ -54,7 +54,7 @@ class Meaning:
         vector = self._vector + _LEAN * self._matrix[rows].mean(axis=0) if rows else self._vector
         return dict(zip(self._owners, (self._matrix @ vector).tolist(), strict=True))
 
-    def of_passages(self, passages: Sequence[Passage]) -> list[float]:
+    def of_passages(self, passages: Sequence[CachedPassage]) -> list[float]:
         def announce(_step: str, finished: int, total: int) -> None:
             if total > QUIET:
                 self._progress("Embedding the passages of this source, once", finished, total)

@@ -25,7 +25,7 @@ _HEADER = "@header"  # stands for the top-level keys; no source id looks like it
 _COUNTED = ("format_version", "last_updated", "total_sources", "total_wiki_pages", "sources")
 
 
-class IndexFile:
+class IndexYaml:
     def __init__(self, layout: Layout, catalog: Catalog) -> None:
         self._path = layout.index
         self._catalog = catalog

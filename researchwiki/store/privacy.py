@@ -22,7 +22,7 @@ from researchwiki.store.stamps import stamp
 
 if TYPE_CHECKING:
     from researchwiki.store.catalog import Catalog
-    from researchwiki.store.index_file import IndexFile
+    from researchwiki.store.index_file import IndexYaml
     from researchwiki.store.library import Library
 
 # The rule for queries. It holds once a build has written the index.
@@ -45,7 +45,7 @@ def public_entry_ids(catalog: Catalog) -> list[str]:
     return catalog.column("SELECT id FROM entries WHERE NOT private EXCEPT SELECT id FROM sources WHERE private")
 
 
-def saved_as_private(catalog: Catalog, index: IndexFile) -> set[str]:
+def saved_as_private(catalog: Catalog, index: IndexYaml) -> set[str]:
     """Without the marks that were typed since the last run, so `index.yaml` need not be readable."""
     marked = (source_id for source_id, edits in index.edits.items() if is_marked(edits))
     return {*catalog.column("SELECT id FROM sources WHERE private"), *marked}
@@ -55,10 +55,10 @@ def private_sources(layout: Layout) -> frozenset[str]:
     """Those added with `--private`, and those marked in `index.yaml`, even if no run has saved that edit yet."""
     # Both of these import the rule from here.
     from researchwiki.store.catalog import Catalog
-    from researchwiki.store.index_file import IndexFile
+    from researchwiki.store.index_file import IndexYaml
 
     with closing(Catalog(layout, wait_seconds=0)) as catalog:
-        private = saved_as_private(catalog, IndexFile(layout, catalog))
+        private = saved_as_private(catalog, IndexYaml(layout, catalog))
         if stamp(layout.index) not in ("", catalog.fingerprint(INDEX)):
             private |= {entry["id"] for entry in load_index(layout.index)["sources"] if is_marked(entry)}
     return frozenset(private)
@@ -90,7 +90,7 @@ def marked_in_index(layout: Layout) -> frozenset[str]:
         raise WorkspaceError(f"{layout.index} cannot be read.", "`researchwiki doctor` names the line.") from error
 
 
-def adopt_marks(library: Library, index: IndexFile) -> None:
+def adopt_marks(library: Library, index: IndexYaml) -> None:
     """Moves `private` typed into the index to the Source, so that `Source.private` is enough for a writing command."""
     for source_id, edits in list(index.edits.items()):
         if "private" in edits and source_id in library and source_id not in library.damaged:

@@ -17,7 +17,7 @@ from researchwiki.settings.load import load_settings
 from researchwiki.settings.schema import Settings
 from researchwiki.store.catalog import CATALOG_FILE, Catalog
 from researchwiki.store.database import discard_cache, is_busy, is_damage
-from researchwiki.store.index_file import IndexFile
+from researchwiki.store.index_file import IndexYaml
 from researchwiki.store.layout import Layout
 from researchwiki.store.library import Library
 from researchwiki.store.migrations import migrate, refuse_other_format
@@ -33,7 +33,7 @@ class Stores:
     manifest: Manifest
     catalog: Catalog
     library: Library
-    index: IndexFile
+    index: IndexYaml
     runs: Runs
 
 
@@ -91,7 +91,7 @@ def _opened(root: Path, *, wait_seconds: float) -> Iterator[Stores]:
     try:
         library = _refreshed_library(layout, wait_seconds)
         with closing(library.catalog) as catalog:
-            yield Stores(layout, settings, clock, manifest, catalog, library, IndexFile(layout, catalog), Runs(layout))
+            yield Stores(layout, settings, clock, manifest, catalog, library, IndexYaml(layout, catalog), Runs(layout))
     except sqlite3.DatabaseError as error:
         if not is_damage(error):
             raise

@@ -4,9 +4,9 @@ from researchwiki.build.pages.conflict_pages import STATUS_WORDS
 from researchwiki.build.pages.shared_claims import SHARED_CLAIMS_PAGE
 from researchwiki.build.pages.site import Site
 from researchwiki.domain.record import Claim, Record
-from researchwiki.graph.claims.assessment import Assessment, Standing, assessment_of, conflicts_of
-from researchwiki.graph.claims.scores import Score
-from researchwiki.graph.conflicts.detection import UNPUBLISHED, UNSETTLED, Conflict
+from researchwiki.graph.claims.assessment import Assessment, ClaimStanding, assessment_of, conflicts_of
+from researchwiki.graph.claims.scores import ClaimScore
+from researchwiki.graph.conflicts.detection import UNPUBLISHED, UNSETTLED, ConflictCase
 from researchwiki.graph.results.result_queries import comparison_ids_for
 from researchwiki.render.markdown import Markdown, escape
 from researchwiki.store.facts import About
@@ -65,7 +65,7 @@ class Standings:
         ]
         return [Markdown(bullet) for bullet in bullets if bullet]
 
-    def _dispute(self, conflict: Conflict) -> str:
+    def _dispute(self, conflict: ConflictCase) -> str:
         site = self._site
         sides = next(
             (conflict.sides[own], conflict.sides[other])
@@ -84,7 +84,7 @@ class Standings:
             f"{settled}. {site.evidence_links(sides[1].source, sides[1].evidence)}"
         )
 
-    def _agreement(self, claim: Claim, standing: Standing) -> str:
+    def _agreement(self, claim: Claim, standing: ClaimStanding) -> str:
         papers = " · ".join(self._site.brief_link(member.source) for member in standing.agreeing)
         history = self._site.link(SHARED_CLAIMS_PAGE, "Agrees")
         return f"**{history} with** {papers} on “{escape(shortened(claim.line, _QUOTED))}”"
@@ -97,6 +97,6 @@ class Standings:
         return links and f"**Compared with** other papers in {links}"
 
 
-def _explained(score: Score) -> str:
+def _explained(score: ClaimScore) -> str:
     steps = (f"{step.reason} {_SIGNS[step.operation].format(step.amount)}" for step in score.steps)
     return f"{score.value / 1000:.2f}" + (f" ({', '.join(steps)})" if score.steps else "")

@@ -13,7 +13,7 @@ from researchwiki.graph.concepts.concept_names import mention_pattern
 from researchwiki.graph.conflicts import conflict_queries
 from researchwiki.graph.conflicts.case_file_ticks import CHOICES
 from researchwiki.graph.conflicts.conflict_queries import stored_conflict
-from researchwiki.graph.conflicts.detection import UNSETTLED, Conflict, Side
+from researchwiki.graph.conflicts.detection import UNSETTLED, CaseSide, ConflictCase
 from researchwiki.graph.conflicts.differences import differences
 from researchwiki.graph.results.comparisons import comparison_id
 from researchwiki.render.markdown import Markdown, cell, escape
@@ -46,7 +46,7 @@ def pages(catalog: Catalog) -> Iterator[Page]:
         yield Page(page_id, "wiki/conflicts", f"Conflict - {title}.md", "conflict.md.j2", partial(_case, page_id))
 
 
-def in_brief(site: Site, conflict: Conflict) -> Markdown:
+def in_brief(site: Site, conflict: ConflictCase) -> Markdown:
     """The first two sides that disagree, each with its paper and its evidence."""
     sides = [conflict.sides[place] for place in conflict.pairs[0]]
     first, second = (
@@ -103,8 +103,8 @@ def _case(page_id: str, site: Site) -> dict[str, object]:
     }
 
 
-def _side_by_side(site: Site, conflict: Conflict) -> dict[str, list[Markdown]]:
-    aspects: dict[str, Callable[[Side], Iterable[str]]] = {
+def _side_by_side(site: Site, conflict: ConflictCase) -> dict[str, list[Markdown]]:
+    aspects: dict[str, Callable[[CaseSide], Iterable[str]]] = {
         "Date": lambda side: [side.date[:7]],
         "Claim": lambda side: [
             f"{side.row.metric}: {side.row.value}" if side.row else shortened(side.text, _LONGEST_QUOTE)
@@ -116,7 +116,7 @@ def _side_by_side(site: Site, conflict: Conflict) -> dict[str, list[Markdown]]:
         "Evidence": lambda side: [site.evidence_links(side.source, side.evidence)],
     }
 
-    def column(describe: Callable[[Side], Iterable[str]], source_id: str) -> Markdown:
+    def column(describe: Callable[[CaseSide], Iterable[str]], source_id: str) -> Markdown:
         lines = (line for side in conflict.sides if side.source == source_id for line in describe(side) if line)
         return Markdown("<br>".join(dict.fromkeys(map(cell, lines))))
 
@@ -124,7 +124,7 @@ def _side_by_side(site: Site, conflict: Conflict) -> dict[str, list[Markdown]]:
     return {name: cells for name, cells in rows.items() if any(cells)}
 
 
-def _method(site: Site, side: Side) -> str:
+def _method(site: Site, side: CaseSide) -> str:
     if row := side.row:
         return ", ".join(filter(None, [row.method, row.setting, "its own method" if row.own else "as a baseline"]))
     record = site.record(side.source)
@@ -132,14 +132,14 @@ def _method(site: Site, side: Side) -> str:
     return site.cited(side.source, shortened(built[0].text, _LONGEST_QUOTE), built[0].evidence) if built else ""
 
 
-def _quotes(side: Side) -> Iterator[str]:
+def _quotes(side: CaseSide) -> Iterator[str]:
     """A row of a table tells little, so the sentence that gives its number stands before it."""
     for item in (*(side.claim.evidence if side.claim else ()), *side.evidence):
         if item.quote != side.text:
             yield shortened(_labelled(item, side) if item.header else f"“{item.quote}”", _LONGEST_QUOTE)
 
 
-def _labelled(row: Evidence, side: Side) -> str:
+def _labelled(row: Evidence, side: CaseSide) -> str:
     """The cells that name the row, and the one with the value, each after its column's name."""
     cells = zip(row.header, row.quote.split(CELL_SEPARATOR), strict=False)
     shown = (
@@ -150,7 +150,7 @@ def _labelled(row: Evidence, side: Side) -> str:
     return " · ".join(shown)
 
 
-def _missing_works(site: Site, conflict: Conflict) -> list[dict[str, object]]:
+def _missing_works(site: Site, conflict: ConflictCase) -> list[dict[str, object]]:
     """Works that may settle it: those named for the method or the dataset, then those that several sides cite."""
     row = conflict.sides[0].row
     named = mention_pattern([row.method, row.dataset]) if row else None
@@ -165,7 +165,7 @@ def _missing_works(site: Site, conflict: Conflict) -> list[dict[str, object]]:
     return [describe_work(_entries(site, conflict, work)) for _, _, work in shown]
 
 
-def _entries(site: Site, conflict: Conflict, work: str) -> list[str]:
+def _entries(site: Site, conflict: ConflictCase, work: str) -> list[str]:
     return [
         text
         for source_id in conflict.sources

@@ -15,7 +15,7 @@ from researchwiki.build.pages.wanted_papers import wanted_works
 from researchwiki.graph import gist_queries
 from researchwiki.graph.citations import citation_queries
 from researchwiki.graph.concepts import concept_queries
-from researchwiki.graph.concepts.concept_queries import DatedMention, ListedConcept
+from researchwiki.graph.concepts.concept_queries import ConceptRow, DatedMention
 from researchwiki.graph.concepts.explanations import SYNTHESIS
 from researchwiki.graph.results.gaps import Gap, find_gaps
 from researchwiki.render.markdown import Markdown
@@ -77,7 +77,7 @@ def _sized(site: Site, concept: str, papers: int) -> Sized:
     return Sized(concept, concept_link(site, concept), papers)
 
 
-def _linked(site: Site, concepts: list[ListedConcept]) -> list[Sized]:
+def _linked(site: Site, concepts: list[ConceptRow]) -> list[Sized]:
     return [_sized(site, concept.id, concept.papers) for concept in concepts]
 
 

@@ -6,8 +6,8 @@ from functools import partial
 from researchwiki.build.pages.site import Page, Site
 from researchwiki.graph.conflicts import conflict_queries
 from researchwiki.graph.results import result_queries
-from researchwiki.graph.results.comparisons import Entry, tables
-from researchwiki.graph.results.result_queries import ListedComparison
+from researchwiki.graph.results.comparisons import TableEntry, tables
+from researchwiki.graph.results.result_queries import ComparisonRow
 from researchwiki.graph.results.result_rows import lower_is_better
 from researchwiki.render.markdown import Markdown
 from researchwiki.store.catalog import Catalog
@@ -29,11 +29,11 @@ def pages(catalog: Catalog) -> Iterator[Page]:
         yield Page(ALL_RESULTS, "wiki", "All results.md", "comparisons.md.j2", _all_results)
 
 
-def comparisons_on(site: Site, dataset_key: str) -> list[ListedComparison]:
+def comparisons_on(site: Site, dataset_key: str) -> list[ComparisonRow]:
     return site.ask(About.RESULTS_ON.of(dataset_key), result_queries.comparisons_of_dataset, dataset_key)
 
 
-def counted_link(site: Site, comparison: ListedComparison) -> Markdown:
+def counted_link(site: Site, comparison: ComparisonRow) -> Markdown:
     return Markdown(f"{site.link(comparison.id, comparison.metric)} ({comparison.papers})")
 
 
@@ -68,7 +68,7 @@ def _comparison(page_id: str, site: Site) -> dict[str, object]:
     }
 
 
-def _row(site: Site, entry: Entry, conflict: str | None) -> dict[str, object]:
+def _row(site: Site, entry: TableEntry, conflict: str | None) -> dict[str, object]:
     return {
         "method": entry.row.method,
         "value": entry.row.value,

@@ -8,7 +8,7 @@ from pathlib import Path
 from researchwiki.build.steps import compile_wiki
 from researchwiki.build.writing import writing
 from researchwiki.errors import InvalidRequest
-from researchwiki.graph.concepts.concept_decisions import Decision, Decisions
+from researchwiki.graph.concepts.concept_decisions import ConceptDecisions, Decision
 from researchwiki.graph.concepts.concept_lookup import (
     ConceptSummary,
     concept_meant_by,
@@ -93,7 +93,7 @@ def list_concepts(root: Path) -> ConceptsReport:
             compile_wiki(stores, no_progress)
         return ConceptsReport(
             concepts_by_size(stores.catalog),
-            [str(decision) for decision in Decisions.load(stores.layout).made],
+            [str(decision) for decision in ConceptDecisions.load(stores.layout).made],
         )
 
 
@@ -119,7 +119,7 @@ def split(root: Path, name: str, other: str, sources: Sequence[str] = ()) -> Dec
                 f"{other} is not one of several names of {name}.",
                 "If some papers mean something else by the same name, name each with --source.",
             )
-        for number, made in enumerate(Decisions.load(stores.layout).made, 1):
+        for number, made in enumerate(ConceptDecisions.load(stores.layout).made, 1):
             if made.action == "merge" and key in made.keys:
                 raise InvalidRequest(f"You chose to {made}.", f"Run `researchwiki concept undo {number}`.")
         return Decision(action="split", names=(found.spelling,), to=one_line(other))
@@ -146,7 +146,7 @@ def ban(root: Path, name: str) -> DecisionReport:
 def undo(root: Path, number: int | None = None) -> DecisionReport:
     """Takes back the decision with this number, or the last."""
     with writing(root) as stores:
-        made = list(Decisions.load(stores.layout).made)
+        made = list(ConceptDecisions.load(stores.layout).made)
         number = len(made) if number is None else number
         if not 1 <= number <= len(made):
             raise InvalidRequest(
@@ -181,13 +181,13 @@ def _decide(root: Path, decide: Callable[[Stores], Decision]) -> DecisionReport:
     with writing(root) as stores:
         compile_wiki(stores, no_progress)  # names are looked up in the catalogue, which may be new
         decision = decide(stores)
-        made = [*(earlier for earlier in Decisions.load(stores.layout).made if earlier != decision), decision]
+        made = [*(earlier for earlier in ConceptDecisions.load(stores.layout).made if earlier != decision), decision]
         return _apply(stores, made, DecisionReport(str(decision), len(made)))
 
 
 def _apply(stores: Stores, made: list[Decision], report: DecisionReport) -> DecisionReport:
     before = names_by_concept(stores.catalog)
-    Decisions(made=tuple(made)).save(stores.layout)
+    ConceptDecisions(made=tuple(made)).save(stores.layout)
     built = compile_wiki(stores, no_progress)
     report.problems, report.notes = built.problems, built.notes
     after = names_by_concept(stores.catalog)

@@ -8,7 +8,7 @@ from researchwiki.commands.drafting import Drafter, open_models
 from researchwiki.domain.document import CELL_SEPARATOR
 from researchwiki.domain.record import Evidence
 from researchwiki.errors import ModelError
-from researchwiki.graph.concepts.explanations import Citation, Sentence
+from researchwiki.graph.concepts.explanations import Citation, CitedSentence
 from researchwiki.llm.model import Model
 from researchwiki.llm.prompts import load_prompts
 from researchwiki.reports import Progress
@@ -53,7 +53,9 @@ def answer_with_model(
         return replace(found, notes=[*found.notes, *drafter.notes], cost_usd=models.spent_usd, tasks=models.left)
 
 
-def _worded(found: QueryResult, sentences: list[Sentence], links: dict[Citation, str | None], by: str) -> QueryResult:
+def _worded(
+    found: QueryResult, sentences: list[CitedSentence], links: dict[Citation, str | None], by: str
+) -> QueryResult:
     if not sentences:
         unanswered = replace(found, answer=None, sentences=[], answered_by=None)
         return _noted(unanswered, f"{by} found no answer in these passages.")

@@ -6,7 +6,7 @@ from functools import cached_property
 from researchwiki.domain.record import Evidence
 from researchwiki.errors import InvalidRequest, PaperNotFound
 from researchwiki.graph.claims.assessment import assessment_of
-from researchwiki.graph.claims.claim_files import Decisions, claim_key, item_id, owns
+from researchwiki.graph.claims.claim_files import ClaimDecisions, claim_key, item_id, owns
 from researchwiki.graph.claims.claim_linker import ClaimLinker
 from researchwiki.graph.claims.claim_rows import noted_claim
 from researchwiki.graph.conflicts.conflict_queries import stored_conflict
@@ -30,7 +30,7 @@ class ClaimReview:
         self._catalog = stores.catalog
         self._only = only
         self._is_manual = stores.settings.claims.synthesis == "manual"
-        self._decisions = Decisions.load(stores.layout)
+        self._decisions = ClaimDecisions.load(stores.layout)
 
     def catch_up(self) -> None:
         """For a cache that no compile has filled. No file of the workspace changes."""

@@ -11,10 +11,10 @@ from researchwiki.graph.claims.canonical import Member, read_members
 from researchwiki.graph.claims.claim_files import claim_key
 from researchwiki.graph.claims.claim_rows import Noted
 from researchwiki.graph.claims.scope import DAY, INVALID, View, visible
-from researchwiki.graph.claims.scores import Score, support
+from researchwiki.graph.claims.scores import ClaimScore, support
 from researchwiki.graph.concepts.meanings import Scope
 from researchwiki.graph.concepts.mentions import Saying
-from researchwiki.graph.conflicts.detection import UNSETTLED, Conflict
+from researchwiki.graph.conflicts.detection import UNSETTLED, ConflictCase
 from researchwiki.graph.gist_queries import evidence_json
 from researchwiki.graph.results.result_rows import ResultRow
 from researchwiki.store.catalog import Catalog
@@ -41,11 +41,11 @@ class ClaimEdge(Value):
     evidence: tuple[Evidence, ...] = ()
 
 
-class Standing(Value):
+class ClaimStanding(Value):
     claim: str
-    quality: Score
-    support: Score
-    definiteness: Score
+    quality: ClaimScore
+    support: ClaimScore
+    definiteness: ClaimScore
     canonical: str | None = None
     agreeing: tuple[Member, ...] = ()
     conflicts: tuple[str, ...] = ()
@@ -59,7 +59,7 @@ class Standing(Value):
 
 class Assessment(Value):
     valid: bool = True
-    claims: tuple[Standing, ...] = ()
+    claims: tuple[ClaimStanding, ...] = ()
     edges: tuple[ClaimEdge, ...] = ()
     rests_on_retracted: tuple[str, ...] = ()
 
@@ -69,14 +69,14 @@ def assessment_of(catalog: Catalog, scope: Scope, source_id: str) -> Assessment:
     return Assessment.model_validate_json(body or "{}")
 
 
-def conflicts_of(catalog: Catalog, scope: Scope, source_id: str) -> list[Conflict]:
+def conflicts_of(catalog: Catalog, scope: Scope, source_id: str) -> list[ConflictCase]:
     bodies = catalog.column(
         "SELECT body FROM parties CROSS JOIN conflicts ON conflicts.scope = parties.scope AND id = conflict "
         "WHERE parties.scope = ? AND source = ? ORDER BY id",
         scope,
         source_id,
     )
-    return [Conflict.model_validate_json(body) for body in bodies]
+    return [ConflictCase.model_validate_json(body) for body in bodies]
 
 
 def update_assessment(view: View, source_id: str) -> None:
@@ -140,7 +140,7 @@ class _Assessor:
 
     def _standing(
         self, noted: Noted, group: str | None, members: list[Member], fallen: list[ClaimEdge], *, valid: bool
-    ) -> Standing:
+    ) -> ClaimStanding:
         claim, settings = noted.claim, self._view.settings
         others = [member for member in members if member.source != self._id]
         against = [
@@ -155,7 +155,7 @@ class _Assessor:
             _may_block(conflict) and side.claim and side.claim.null_result for conflict, side in against
         )
         agreeing = sum(not member.repeats for member in others)
-        standing = Standing(
+        standing = ClaimStanding(
             claim=claim.id,
             quality=noted.quality,
             support=support(
@@ -230,6 +230,6 @@ def _edge(kind: EdgeType, claim: Claim, target: str, target_claim: str | None = 
     return ClaimEdge(type=kind, target=target, claim=claim.id, target_claim=target_claim, evidence=evidence)
 
 
-def _may_block(conflict: Conflict) -> bool:
+def _may_block(conflict: ConflictCase) -> bool:
     """A null result counts against a claim until someone finds the two to be about different things."""
     return conflict.kind == "prose" and conflict.status in ("proposed", *UNSETTLED)

@@ -28,7 +28,7 @@ class Neighbours(Value):
     found: tuple[Likeness, ...]
 
 
-class Verdict(Value):
+class JudgeVerdict(Value):
     model: str
     finding: Judgement | None  # None if the model gave no usable answer, which leaves it to the reader
     sources: tuple[str, ...]  # whose quotes the model saw
@@ -39,7 +39,7 @@ class CaseRuling(Value):
     text: str = ""
 
 
-class Decisions(Value):
+class ClaimDecisions(Value):
     rulings: dict[str, CaseRuling] = Field(default_factory=dict)  # by conflict
     real: dict[str, bool] = Field(default_factory=dict)  # whether a proposed conflict is one
     pairs: dict[str, bool] = Field(default_factory=dict)  # whether two wordings say the same, by `pair_key`
@@ -47,7 +47,7 @@ class Decisions(Value):
     reviewed: tuple[str, ...] = ()  # claims whose low score the reader has seen
 
     @classmethod
-    def load(cls, layout: Layout) -> "Decisions":
+    def load(cls, layout: Layout) -> "ClaimDecisions":
         path = folder(layout) / "decisions.json"
         return read_value(path, cls) if path.exists() else cls()
 

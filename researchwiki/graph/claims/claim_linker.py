@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from researchwiki.graph.claims.assessment import update_assessment
 from researchwiki.graph.claims.canonical import regroup
-from researchwiki.graph.claims.claim_files import Decisions, Neighbours, folder, neighbours_file
+from researchwiki.graph.claims.claim_files import ClaimDecisions, Neighbours, folder, neighbours_file
 from researchwiki.graph.claims.claim_rows import note_source, touch_around
 from researchwiki.graph.claims.scope import View
 from researchwiki.graph.concepts.meanings import Scope
@@ -30,7 +30,7 @@ class ClaimLinker:
 
     def note(self) -> None:
         """Copies the claims and results of changed sources into the catalogue, each once in a run."""
-        catalog, decisions = self._catalog, Decisions.load(self._library.layout)
+        catalog, decisions = self._catalog, ClaimDecisions.load(self._library.layout)
         changed = self._notice_decisions(decisions)
         if catalog.observe(CLAIM_SETTINGS, self._settings.model_dump_json()):
             changed |= set(self._library.ids())
@@ -45,18 +45,20 @@ class ClaimLinker:
         """Changes no file."""
         self.note()
         self._notice_files()
-        self._derive("all", Decisions.load(self._library.layout))
+        self._derive("all", ClaimDecisions.load(self._library.layout))
 
     def propose_conflicts(self) -> None:
         """The part of `link` that a judge waits for."""
         self._notice_files()
-        view = View(self._catalog, self._library.layout, "all", self._settings, Decisions.load(self._library.layout))
+        view = View(
+            self._catalog, self._library.layout, "all", self._settings, ClaimDecisions.load(self._library.layout)
+        )
         for wording in self._catalog.touched(About.WORDING):
             update_prose(view, wording)
 
     def take_rulings(self, case_files: Mapping[str, str]) -> None:
         """Stores what the reader ticked and wrote in these pages, which are given by their conflict's id."""
-        decisions = Decisions.load(self._library.layout)
+        decisions = ClaimDecisions.load(self._library.layout)
         rulings = decisions.rulings | {conflict: ruling_on(page) for conflict, page in case_files.items()}
         rulings = {conflict: ruling for conflict, ruling in sorted(rulings.items()) if ruling.tick or ruling.text}
         if rulings != decisions.rulings:
@@ -72,9 +74,9 @@ class ClaimLinker:
         """Runs once the index is written, since a hand edit there can make a source private."""
         for source_id in self._catalog.touched(About.ENTRY):
             touch_around(self._catalog, source_id)
-        self._derive("public", Decisions.load(self._library.layout))
+        self._derive("public", ClaimDecisions.load(self._library.layout))
 
-    def _derive(self, scope: Scope, decisions: Decisions) -> None:
+    def _derive(self, scope: Scope, decisions: ClaimDecisions) -> None:
         catalog = self._catalog
         view = View(catalog, self._library.layout, scope, self._settings, decisions)
         for test in catalog.touched(About.TEST):
@@ -88,9 +90,9 @@ class ClaimLinker:
         for source_id in catalog.touched(About.TO_ASSESS, About.EDGES):
             update_assessment(view, source_id)
 
-    def _notice_decisions(self, now: Decisions) -> set[str]:
+    def _notice_decisions(self, now: ClaimDecisions) -> set[str]:
         """Returns the sources whose claims must be noted again."""
-        before = Decisions.model_validate_json(self._catalog.fingerprint(CLAIM_DECISIONS) or "{}")
+        before = ClaimDecisions.model_validate_json(self._catalog.fingerprint(CLAIM_DECISIONS) or "{}")
         if not self._catalog.observe(CLAIM_DECISIONS, now.model_dump_json()):
             return set()
         ruled = {conflict for conflict, _ in before.rulings.items() ^ now.rulings.items()}

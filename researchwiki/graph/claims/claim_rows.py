@@ -4,8 +4,8 @@ from researchwiki.domain.base import Value
 from researchwiki.domain.record import Claim, Record
 from researchwiki.domain.source import Source
 from researchwiki.graph.claims.assertion import assertion
-from researchwiki.graph.claims.claim_files import Decisions, claim_key
-from researchwiki.graph.claims.scores import Score, definiteness, evidence_quality
+from researchwiki.graph.claims.claim_files import ClaimDecisions, claim_key
+from researchwiki.graph.claims.scores import ClaimScore, definiteness, evidence_quality
 from researchwiki.graph.results.result_rows import rows_of
 from researchwiki.hashing import digest
 from researchwiki.settings.schema import ScoreWeights
@@ -24,8 +24,8 @@ class Noted(Value):
     """A claim, with the scores that no other source has a say in."""
 
     claim: Claim
-    quality: Score
-    definiteness: Score
+    quality: ClaimScore
+    definiteness: ClaimScore
     supersedes: tuple[Earlier, ...] = ()
     informal: bool = False  # a note or a post scores low as such, which is nothing to review
 
@@ -36,7 +36,7 @@ def noted_claim(catalog: Catalog, source_id: str, claim_id: str) -> Noted:
     )
 
 
-def note_source(library: Library, source_id: str, weights: ScoreWeights, decisions: Decisions) -> None:
+def note_source(library: Library, source_id: str, weights: ScoreWeights, decisions: ClaimDecisions) -> None:
     catalog = library.catalog
     touch_around(catalog, source_id)
     before = catalog.rows("SELECT wording, text FROM claims WHERE source = ? AND wording NOT NULL", source_id)
@@ -74,7 +74,9 @@ def touch_around(catalog: Catalog, source_id: str) -> None:
     catalog.touch(map(About.TO_ASSESS.of, [source_id, *citing, *copying]))
 
 
-def _note_claims(catalog: Catalog, source: Source, record: Record, weights: ScoreWeights, decisions: Decisions) -> None:
+def _note_claims(
+    catalog: Catalog, source: Source, record: Record, weights: ScoreWeights, decisions: ClaimDecisions
+) -> None:
     versions = {snapshot.text_sha256: snapshot.version for snapshot in source.snapshots}
     for position, claim in enumerate(record.claims):
         said = (

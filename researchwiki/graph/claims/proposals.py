@@ -9,16 +9,16 @@ from researchwiki.graph.claims.claim_files import Likeness
 from researchwiki.store.catalog import Catalog
 
 
-class Candidate(NamedTuple):
+class ClaimPair(NamedTuple):
     ours: ClaimAssertion
     theirs: ClaimAssertion
     opposed: bool
 
 
-Measure = Callable[[Sequence[Candidate]], Sequence[float]]
+Measure = Callable[[Sequence[ClaimPair]], Sequence[float]]
 
 
-def candidates(catalog: Catalog, source_id: str) -> list[Candidate]:
+def candidates(catalog: Catalog, source_id: str) -> list[ClaimPair]:
     """The pairs that the rules allow. They are symmetric, so it does not matter which source came first."""
     found = {}
     for text in catalog.column("SELECT text FROM claims WHERE source = ? AND wording NOT NULL", source_id):
@@ -28,11 +28,11 @@ def candidates(catalog: Catalog, source_id: str) -> list[Candidate]:
             if not ours or not theirs:
                 continue
             if ((opposed := ours.opposes(theirs)) or ours.may_merge(theirs)) and ours.wording != theirs.wording:
-                found[ours.wording, theirs.wording] = Candidate(ours, theirs, opposed)
+                found[ours.wording, theirs.wording] = ClaimPair(ours, theirs, opposed)
     return [found[pair] for pair in sorted(found)]
 
 
-def likenesses(pairs: Sequence[Candidate], measure: Measure, least: float) -> tuple[Likeness, ...]:
+def likenesses(pairs: Sequence[ClaimPair], measure: Measure, least: float) -> tuple[Likeness, ...]:
     return tuple(
         Likeness(wording=ours.wording, other=theirs.wording, similarity=round(similarity, 3), opposed=opposed)
         for (ours, theirs, opposed), similarity in zip(pairs, measure(pairs) if pairs else (), strict=True)

@@ -6,9 +6,9 @@ Each function reads the catalogue as the last compile left it. Scores are in tho
 
 from typing import Any
 
-from researchwiki.graph.claims.assessment import Standing, assessment_of
+from researchwiki.graph.claims.assessment import ClaimStanding, assessment_of
 from researchwiki.graph.claims.claim_rows import noted_claim
-from researchwiki.graph.conflicts.detection import UNPUBLISHED, Conflict, Side
+from researchwiki.graph.conflicts.detection import UNPUBLISHED, CaseSide, ConflictCase
 from researchwiki.graph.conflicts.differences import differences
 from researchwiki.graph.gist_queries import evidence_json
 from researchwiki.graph.results.comparisons import tables
@@ -70,7 +70,7 @@ def conflict(catalog: Catalog, conflict_id: str) -> Json | None:
     if not rows:
         return None
     ((body, since),) = rows
-    found = Conflict.model_validate_json(body)
+    found = ConflictCase.model_validate_json(body)
     return {
         "id": found.id,
         "kind": found.kind,
@@ -83,7 +83,7 @@ def conflict(catalog: Catalog, conflict_id: str) -> Json | None:
     }
 
 
-def _standing(catalog: Catalog, source_id: str, standing: Standing) -> Json:
+def _standing(catalog: Catalog, source_id: str, standing: ClaimStanding) -> Json:
     noted = noted_claim(catalog, source_id, standing.claim)
     weaker = noted.claim.overstates
     return {
@@ -107,7 +107,7 @@ def _row(row: ResultRow) -> Json:
     return {"method": row.method, "value": row.value, "amount": row.amount, "setting": row.setting, "own": row.own}
 
 
-def _side(catalog: Catalog, side: Side) -> Json:
+def _side(catalog: Catalog, side: CaseSide) -> Json:
     return {
         "source": side.source,
         "claim": side.claim and side.claim.id,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from researchwiki.graph.claims.claim_files import Decisions
+from researchwiki.graph.claims.claim_files import ClaimDecisions
 from researchwiki.graph.concepts.meanings import Scope
 from researchwiki.settings.schema import ClaimSettings
 from researchwiki.store.catalog import Catalog
@@ -38,7 +38,7 @@ class View:
     layout: Layout
     scope: Scope
     settings: ClaimSettings
-    decisions: Decisions
+    decisions: ClaimDecisions
 
     def sees(self, source_id: str) -> bool:
         return bool(self.catalog.value(f"SELECT 1 FROM sources WHERE id = ? AND {visible(self.scope)}", source_id))

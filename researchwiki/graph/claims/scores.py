@@ -28,12 +28,12 @@ class ScoreStep(Value):
     amount: float
 
 
-class Score(Value):
+class ClaimScore(Value):
     value: int
     steps: tuple[ScoreStep, ...] = ()
 
     @classmethod
-    def of(cls, start: float, *steps: tuple[str, Literal["times", "plus", "at most"], float]) -> "Score":
+    def of(cls, start: float, *steps: tuple[str, Literal["times", "plus", "at most"], float]) -> "ClaimScore":
         """Keeps only the steps that change something."""
         value, taken = start, []
         for reason, operation, amount in steps:
@@ -44,7 +44,7 @@ class Score(Value):
         return cls(value=round(1000 * min(max(value, 0), 1)), steps=tuple(taken))
 
 
-def evidence_quality(claim: Claim, source: Source, study: Study, weights: ScoreWeights) -> Score:
+def evidence_quality(claim: Claim, source: Source, study: Study, weights: ScoreWeights) -> ClaimScore:
     is_quoted = any(claim.text in " ".join(item.quote.split()) for item in claim.evidence)
     metadata = source.metadata
     is_published = (
@@ -55,7 +55,7 @@ def evidence_quality(claim: Claim, source: Source, study: Study, weights: ScoreW
     )
     place = _place(claim)
     missing = [name for name, given in (("authors", metadata.authors), ("date", metadata.published_date)) if not given]
-    return Score.of(
+    return ClaimScore.of(
         1,
         ("accepted by you", "times", weights.accepted if claim.accepted else 1),
         ("paraphrase", "times", 1 if is_quoted or claim.accepted else weights.paraphrase),
@@ -75,8 +75,10 @@ def evidence_quality(claim: Claim, source: Source, study: Study, weights: ScoreW
     )
 
 
-def support(quality: Score, weights: ScoreWeights, *, agreeing: int, conflict: bool, null_against: bool) -> Score:
-    return Score.of(
+def support(
+    quality: ClaimScore, weights: ScoreWeights, *, agreeing: int, conflict: bool, null_against: bool
+) -> ClaimScore:
+    return ClaimScore.of(
         quality.value / 1000,
         (count(agreeing, "agreeing source"), "plus", min(agreeing * weights.agreeing_source, weights.agreeing_most)),
         ("open conflict", "plus", -weights.open_conflict * conflict),
@@ -84,8 +86,8 @@ def support(quality: Score, weights: ScoreWeights, *, agreeing: int, conflict: b
     )
 
 
-def definiteness(claim: Claim, weights: ScoreWeights) -> Score:
-    return Score.of(
+def definiteness(claim: Claim, weights: ScoreWeights) -> ClaimScore:
+    return ClaimScore.of(
         1,
         *((f"“{qualifier}”", "plus", -weights.qualifier) for qualifier in claim.qualifiers),
         ("null result", "at most", weights.null_result_cap if claim.null_result else 1),

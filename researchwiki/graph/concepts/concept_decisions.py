@@ -32,11 +32,11 @@ class Decision(Value):
         return f"rename {first} to {self.to}" if self.action == "rename" else f"ban {first}"
 
 
-class Decisions(Value):
+class ConceptDecisions(Value):
     made: tuple[Decision, ...] = ()  # oldest first
 
     @classmethod
-    def load(cls, layout: Layout) -> "Decisions":
+    def load(cls, layout: Layout) -> "ConceptDecisions":
         path = layout.records / "concepts.json"
         return read_value(path, cls) if path.exists() else cls()
 

@@ -15,7 +15,7 @@ _MENTIONS = (
 )
 
 
-class ListedConcept(NamedTuple):
+class ConceptRow(NamedTuple):
     id: str
     name: str
     kind: str
@@ -34,16 +34,16 @@ class Introduction(NamedTuple):
     defines: bool
 
 
-def all_concepts(catalog: Catalog) -> list[ListedConcept]:
-    return [ListedConcept(*row) for row in catalog.rows(f"{_CONCEPTS} ORDER BY id")]
+def all_concepts(catalog: Catalog) -> list[ConceptRow]:
+    return [ConceptRow(*row) for row in catalog.rows(f"{_CONCEPTS} ORDER BY id")]
 
 
 def concept_count(catalog: Catalog) -> int:
     return int(catalog.value("SELECT count(*) FROM concepts WHERE scope = 'all'"))
 
 
-def concept_by_id(catalog: Catalog, concept: str) -> ListedConcept:
-    return ListedConcept(*catalog.rows(f"{_CONCEPTS} AND id = ?", concept)[0])
+def concept_by_id(catalog: Catalog, concept: str) -> ConceptRow:
+    return ConceptRow(*catalog.rows(f"{_CONCEPTS} AND id = ?", concept)[0])
 
 
 def aliases_of(catalog: Catalog, concept: str) -> list[str]:
@@ -66,19 +66,19 @@ def concepts_named_by(catalog: Catalog, source_id: str) -> dict[str, list[str]]:
     return found
 
 
-def largest_concepts(catalog: Catalog, limit: int, *, more_papers_than: int = 0) -> list[ListedConcept]:
+def largest_concepts(catalog: Catalog, limit: int, *, more_papers_than: int = 0) -> list[ConceptRow]:
     return _largest(catalog, "papers > ?", more_papers_than, limit)
 
 
-def largest_themes(catalog: Catalog, limit: int, *, most_papers: int) -> list[ListedConcept]:
+def largest_themes(catalog: Catalog, limit: int, *, most_papers: int) -> list[ConceptRow]:
     return _largest(catalog, f"kind NOT IN {ENTITY_KINDS} AND papers <= ?", most_papers, limit)
 
 
-def largest_entities(catalog: Catalog, limit: int) -> list[ListedConcept]:
+def largest_entities(catalog: Catalog, limit: int) -> list[ConceptRow]:
     return _largest(catalog, f"kind IN {ENTITY_KINDS}", limit)
 
 
-def largest_new_since(catalog: Catalog, day: str, limit: int) -> list[ListedConcept]:
+def largest_new_since(catalog: Catalog, day: str, limit: int) -> list[ConceptRow]:
     return _largest(catalog, "since >= ?", day, limit)
 
 
@@ -131,10 +131,10 @@ def introduction_of(catalog: Catalog, concept: str) -> Introduction:
     return Introduction(source, _saying(catalog, "introduction", source, head), bool(defined))
 
 
-def _largest(catalog: Catalog, condition: str, *values: object) -> list[ListedConcept]:
+def _largest(catalog: Catalog, condition: str, *values: object) -> list[ConceptRow]:
     """The last value is the limit."""
     rows = catalog.rows(f"{_CONCEPTS} AND {condition} ORDER BY papers DESC, name, id LIMIT ?", *values)
-    return [ListedConcept(*row) for row in rows]
+    return [ConceptRow(*row) for row in rows]
 
 
 def _saying(catalog: Catalog, column: str, source_id: str, head: str) -> Saying:

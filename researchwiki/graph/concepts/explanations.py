@@ -20,7 +20,7 @@ class Citation(Value):
     evidence: Evidence
 
 
-class Sentence(Value):
+class CitedSentence(Value):
     text: str
     citations: tuple[Citation, ...]
     reasons: tuple[str, ...] = ()  # why it was held back
@@ -31,8 +31,8 @@ class Explanation(Value):
     model: str
     prompt_sha256: str | None
     rests_on: dict[str, str]  # each cited source, and the `edition` of its record
-    sentences: tuple[Sentence, ...]
-    held_back: tuple[Sentence, ...] = ()
+    sentences: tuple[CitedSentence, ...]
+    held_back: tuple[CitedSentence, ...] = ()
 
 
 def edition(record: Record | None) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from researchwiki.graph.concepts.concept_decisions import Decisions
+from researchwiki.graph.concepts.concept_decisions import ConceptDecisions
 from researchwiki.graph.concepts.concept_names import as_title, is_abbreviation, mean_the_same, name_key
 
 _DOMINANCE = 3  # how many times as often as all others together a meaning must be given, to own its abbreviation
@@ -43,7 +43,7 @@ class _Partition:
         self._groups |= dict.fromkeys(joined, joined)
 
 
-def group_names(usages: list[NameUsage], decisions: Decisions) -> list[Group]:
+def group_names(usages: list[NameUsage], decisions: ConceptDecisions) -> list[Group]:
     """The concepts among names that are connected by aliases. Banned and ambiguous names are in none."""
     partition, ambiguous = _join(usages, decisions)
     banned = {key for ban in decisions.of("ban") for key in ban.keys}
@@ -57,7 +57,7 @@ def group_names(usages: list[NameUsage], decisions: Decisions) -> list[Group]:
     ]
 
 
-def _join(usages: list[NameUsage], decisions: Decisions) -> tuple[_Partition, set[str]]:
+def _join(usages: list[NameUsage], decisions: ConceptDecisions) -> tuple[_Partition, set[str]]:
     split_off = _split_off(decisions)
     uses: Counter[str] = Counter()
     spelling: dict[str, str] = {}
@@ -94,11 +94,11 @@ def _join(usages: list[NameUsage], decisions: Decisions) -> tuple[_Partition, se
     return partition, ambiguous
 
 
-def _split_off(decisions: Decisions) -> set[str]:
+def _split_off(decisions: ConceptDecisions) -> set[str]:
     return {name_key(split.to) for split in decisions.of("split") if not split.sources}
 
 
-def _describe(keys: frozenset[str], usages: list[NameUsage], decisions: Decisions) -> Group:
+def _describe(keys: frozenset[str], usages: list[NameUsage], decisions: ConceptDecisions) -> Group:
     heads: Counter[str] = Counter()
     kinds: Counter[str] = Counter()
     explained = {usage.head for usage in usages if usage.key != usage.head}

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
 from typing import Literal
 
-from researchwiki.graph.concepts.concept_decisions import Decisions
+from researchwiki.graph.concepts.concept_decisions import ConceptDecisions
 from researchwiki.graph.concepts.grouping import Group, NameUsage, group_names
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import EXPORTED_CONCEPTS, About
@@ -27,7 +27,7 @@ def page_id(key: str) -> str:
 @dataclass(frozen=True)
 class ConceptLinker:
     catalog: Catalog
-    decisions: Decisions
+    decisions: ConceptDecisions
     scope: Scope
     has_page: Callable[[str], bool]
 

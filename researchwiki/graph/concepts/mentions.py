@@ -4,7 +4,7 @@ import json
 
 from researchwiki.domain.base import Value
 from researchwiki.domain.record import Evidence, Record, Term
-from researchwiki.graph.concepts.concept_decisions import Decisions
+from researchwiki.graph.concepts.concept_decisions import ConceptDecisions
 from researchwiki.graph.concepts.concept_names import is_general, mention_pattern, name_key, spelled_out
 from researchwiki.store.catalog import Catalog
 from researchwiki.text.plain import shortened
@@ -36,7 +36,7 @@ def keys_of(catalog: Catalog, source_id: str) -> list[str]:
     return catalog.column("SELECT key FROM spellings WHERE source = ?", source_id)
 
 
-def note_mentions(catalog: Catalog, source_id: str, record: Record | None, decisions: Decisions) -> None:
+def note_mentions(catalog: Catalog, source_id: str, record: Record | None, decisions: ConceptDecisions) -> None:
     """Replaces the source's rows in `mentions` and `spellings`."""
     catalog.execute("DELETE FROM mentions WHERE source = ?", source_id)
     catalog.execute("DELETE FROM spellings WHERE source = ?", source_id)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from researchwiki.graph.conflicts.detection import UNPUBLISHED, UNSETTLED, Conflict
+from researchwiki.graph.conflicts.detection import UNPUBLISHED, UNSETTLED, ConflictCase
 from researchwiki.store.catalog import Catalog
 
 _CONFLICTS = "FROM conflicts WHERE scope = 'all'"
@@ -22,18 +22,18 @@ def count_by_status(catalog: Catalog) -> dict[str, int]:
     return dict(catalog.rows(f"SELECT status, count(*) {_CONFLICTS} GROUP BY status"))
 
 
-def newest_conflicts(catalog: Catalog, statuses: Sequence[str], limit: int) -> list[Conflict]:
+def newest_conflicts(catalog: Catalog, statuses: Sequence[str], limit: int) -> list[ConflictCase]:
     marks = ", ".join("?" * len(statuses))
     sql = f"SELECT body {_CONFLICTS} AND status IN ({marks}) ORDER BY since DESC, title, id LIMIT ?"
-    return [Conflict.model_validate_json(body) for body in catalog.column(sql, *statuses, limit)]
+    return [ConflictCase.model_validate_json(body) for body in catalog.column(sql, *statuses, limit)]
 
 
-def unsettled_on_dataset(catalog: Catalog, dataset_key: str) -> list[Conflict]:
+def unsettled_on_dataset(catalog: Catalog, dataset_key: str) -> list[ConflictCase]:
     bodies = catalog.column(f"SELECT body {_CONFLICTS} AND first = ? AND status IN {UNSETTLED}", dataset_key)
-    return [Conflict.model_validate_json(body) for body in bodies]
+    return [ConflictCase.model_validate_json(body) for body in bodies]
 
 
-def newest_unsettled_about(catalog: Catalog, keys: Sequence[str], limit: int) -> list[Conflict]:
+def newest_unsettled_about(catalog: Catalog, keys: Sequence[str], limit: int) -> list[ConflictCase]:
     """Over the numbers of a method or a dataset, which is given by its names' keys."""
     sql = (
         f"SELECT since, id, body {_CONFLICTS} AND first = ?1 AND +status IN {UNSETTLED} UNION "
@@ -41,8 +41,8 @@ def newest_unsettled_about(catalog: Catalog, keys: Sequence[str], limit: int) ->
         "ORDER BY since DESC, id LIMIT ?2"
     )
     rows = sorted({row for key in keys for row in catalog.rows(sql, key, limit)}, reverse=True)
-    return [Conflict.model_validate_json(body) for _, _, body in rows[:limit]]
+    return [ConflictCase.model_validate_json(body) for _, _, body in rows[:limit]]
 
 
-def stored_conflict(catalog: Catalog, conflict_id: str) -> Conflict:
-    return Conflict.model_validate_json(catalog.value(f"SELECT body {_CONFLICTS} AND id = ?", conflict_id))
+def stored_conflict(catalog: Catalog, conflict_id: str) -> ConflictCase:
+    return ConflictCase.model_validate_json(catalog.value(f"SELECT body {_CONFLICTS} AND id = ?", conflict_id))

@@ -7,7 +7,7 @@ from typing import Literal
 from researchwiki.domain.base import Value
 from researchwiki.domain.record import Claim, Evidence
 from researchwiki.graph.claims.assertion import are_opposed
-from researchwiki.graph.claims.claim_files import CaseRuling, Tick, Verdict, verdict_file
+from researchwiki.graph.claims.claim_files import CaseRuling, JudgeVerdict, Tick, verdict_file
 from researchwiki.graph.claims.claim_rows import Noted
 from researchwiki.graph.claims.scope import DAY, View, standing
 from researchwiki.graph.results.result_rows import ResultRow
@@ -38,7 +38,7 @@ _RECIPE = re.compile(
 _MODEL = re.compile(r"[A-Za-z][\w-]*[- ]?\d|\d ?B\b")
 
 
-class Side(Value):
+class CaseSide(Value):
     source: str
     date: str
     claim: Claim | None = None  # the statement of the source's page that says it, if one does
@@ -55,12 +55,12 @@ class Side(Value):
         return self.claim.line if self.claim else ""
 
 
-class Conflict(Value):
+class ConflictCase(Value):
     id: str
     kind: Kind
     title: str
     status: Status
-    sides: tuple[Side, ...]  # oldest first
+    sides: tuple[CaseSide, ...]  # oldest first
     pairs: tuple[tuple[int, int], ...]  # the sides that disagree, the earlier one first
     judge: str = ""  # the model that found it real
     ruling: str = ""  # in the reader's words
@@ -81,7 +81,7 @@ def update_numeric(view: View, dataset: str, method: str) -> None:
     is_shared = len({source for source, _, _ in found}) > 1
     reports = [(day, source, ResultRow.model_validate_json(body)) for source, day, body in found if is_shared]
     reports.sort(key=lambda report: (report[2].metric_key, report[:2]))
-    sides: list[Side] = []
+    sides: list[CaseSide] = []
     pairs = []
     for _, of_metric in groupby(reports, key=lambda report: report[2].metric_key):
         papers = [
@@ -89,7 +89,9 @@ def update_numeric(view: View, dataset: str, method: str) -> None:
         ]
         for (first, ours), (second, theirs) in combinations(papers, 2):
             if rows := _differing(ours, theirs):
-                pair = [Side(source=s, date=day, row=row) for (day, s), row in zip((first, second), rows, strict=True)]
+                pair = [
+                    CaseSide(source=s, date=day, row=row) for (day, s), row in zip((first, second), rows, strict=True)
+                ]
                 if len({*sides, *pair}) <= _MOST_SIDES:
                     sides += [side for side in pair if side not in sides]
                     pairs.append(pair)
@@ -97,7 +99,7 @@ def update_numeric(view: View, dataset: str, method: str) -> None:
     if not sides or (row := sides[0].row) is None:
         _store(view, dataset, method, None)
         return
-    conflict = Conflict(
+    conflict = ConflictCase(
         id=_id(dataset, method),
         kind="numeric",
         title=f"{row.method} on {row.dataset}",
@@ -155,7 +157,7 @@ def _agree(first: ResultRow, second: ResultRow) -> bool:
     return gap <= max(first.step, second.step, _SMALLEST_GAP * larger, _SMALLEST_POINTS if larger > 10 else 0)
 
 
-def _stating(view: View, side: Side) -> Claim | None:
+def _stating(view: View, side: CaseSide) -> Claim | None:
     value = find_numbers(side.row.value)[0] if side.row else None
     for text, body in view.catalog.rows(
         "SELECT text, body FROM claims WHERE source = ? ORDER BY position", side.source
@@ -170,10 +172,10 @@ def _stating(view: View, side: Side) -> Claim | None:
     return None
 
 
-def _prose_conflict(view: View, first: str, second: str) -> Conflict | None:
+def _prose_conflict(view: View, first: str, second: str) -> ConflictCase | None:
     camps = [
         [
-            Side(source=source, date=day, claim=Noted.model_validate_json(body).claim)
+            CaseSide(source=source, date=day, claim=Noted.model_validate_json(body).claim)
             for source, day, body, _ in view.catalog.rows(
                 f"SELECT source, {DAY} AS day, body, min(position) FROM {standing('claims', view.scope)} "
                 "AND wording = ? GROUP BY source ORDER BY day, source LIMIT ?",
@@ -189,11 +191,11 @@ def _prose_conflict(view: View, first: str, second: str) -> Conflict | None:
     sides = sorted({side for pair in pairs for side in pair}, key=lambda side: (side.date, side.source, side.text))
     conflict_id = _id(first, second)
     path = verdict_file(view.layout, conflict_id)
-    verdict = read_value(path, Verdict) if path.exists() else None
+    verdict = read_value(path, JudgeVerdict) if path.exists() else None
     verdict = verdict if verdict and verdict.finding and all(map(view.sees, verdict.sources)) else None
     is_real = view.decisions.real.get(conflict_id, verdict and verdict.finding == "contradict")
     places = [(sides.index(a), sides.index(b)) for a, b in pairs]
-    return Conflict(
+    return ConflictCase(
         id=conflict_id,
         kind="prose",
         title=" ".join(sides[0].text.rstrip(".").split()[:9])[:80],
@@ -208,7 +210,7 @@ def _id(first: str, second: str) -> str:
     return f"conflict:{digest(first, second, length=10)}"
 
 
-def _ruled(view: View, conflict: Conflict) -> Conflict:
+def _ruled(view: View, conflict: ConflictCase) -> ConflictCase:
     ruling = view.decisions.rulings.get(conflict.id, CaseRuling())
     if conflict.status in UNPUBLISHED:
         return conflict
@@ -216,7 +218,7 @@ def _ruled(view: View, conflict: Conflict) -> Conflict:
     return conflict.replace(status=status, ruling=ruling.text if view.scope == "all" else "")
 
 
-def _store(view: View, first: str, second: str, conflict: Conflict | None) -> None:
+def _store(view: View, first: str, second: str, conflict: ConflictCase | None) -> None:
     catalog, scope, conflict_id = view.catalog, view.scope, _id(first, second)
     conflict = conflict and _ruled(view, conflict)
     body = conflict and conflict.model_dump_json(exclude_defaults=True)
@@ -225,7 +227,7 @@ def _store(view: View, first: str, second: str, conflict: Conflict | None) -> No
         return
     catalog.execute("DELETE FROM conflicts WHERE scope = ? AND id = ?", scope, conflict_id)
     for old, since in stored:
-        parties = Conflict.model_validate_json(old).sources
+        parties = ConflictCase.model_validate_json(old).sources
         leaving = ((scope, source_id, conflict_id) for source_id in parties)
         catalog.database.executemany("DELETE FROM parties WHERE scope = ? AND source = ? AND conflict = ?", leaving)
         _announce(view, (first, second), parties, since)

@@ -1,6 +1,6 @@
 """What differs in the set-ups of papers that disagree, as far as their records tell."""
 
-from researchwiki.graph.conflicts.detection import Conflict, Side
+from researchwiki.graph.conflicts.detection import CaseSide, ConflictCase
 from researchwiki.store.catalog import Catalog
 
 NOT_STATED = "not stated"
@@ -8,7 +8,7 @@ NOT_STATED = "not stated"
 _NAMED = 4
 
 
-def differences(catalog: Catalog, conflict: Conflict) -> dict[str, dict[str, str]]:
+def differences(catalog: Catalog, conflict: ConflictCase) -> dict[str, dict[str, str]]:
     """For each aspect in which they differ, what each source has."""
     setups = {side.source: _setup(catalog, side) for side in reversed(conflict.sides)}
     aspects = {
@@ -18,7 +18,7 @@ def differences(catalog: Catalog, conflict: Conflict) -> dict[str, dict[str, str
     return {aspect: values for aspect, values in aspects.items() if len(set(values.values())) > 1}
 
 
-def _setup(catalog: Catalog, side: Side) -> dict[str, str]:
+def _setup(catalog: Catalog, side: CaseSide) -> dict[str, str]:
     def named(kind: str) -> str:
         names = catalog.column(
             "SELECT text FROM mentions CROSS JOIN spellings USING (source, head) "

@@ -15,7 +15,7 @@ _SPELLINGS_READ = 20
 
 
 @dataclass
-class Entry:
+class TableEntry:
     source: str
     row: ResultRow
     repeated_by: list[str] = field(default_factory=list)  # papers that print the same number as a baseline
@@ -25,7 +25,7 @@ class Entry:
 class SettingTable:
     setting: str  # empty for the rows that share no stated setting with another paper
     ranked: bool
-    entries: list[Entry]
+    entries: list[TableEntry]
 
 
 def comparison_id(dataset_key: str, metric_key: str) -> str:
@@ -64,16 +64,16 @@ def tables(catalog: Catalog, scope: Scope, page: str) -> tuple[list[SettingTable
     days = {source: day for source, _, day in found}
     rows = [(source, ResultRow.model_validate_json(body)) for source, body, _ in found]
 
-    entries: dict[tuple[str, float], list[Entry]] = defaultdict(list)
+    entries: dict[tuple[str, float], list[TableEntry]] = defaultdict(list)
     for source, row in sorted(rows, key=lambda pair: (not pair[1].own, days[pair[0]], pair[0])):
         same = entries[row.method_key, row.amount]
         first = next((e for e in same if e.source != source and not e.row.conditions.clashes(row.conditions)), None)
         if first and not row.own:
             first.repeated_by += [] if source in first.repeated_by else [source]
         else:
-            same.append(Entry(source, row))
+            same.append(TableEntry(source, row))
 
-    by_setting: dict[Setting, list[Entry]] = defaultdict(list)
+    by_setting: dict[Setting, list[TableEntry]] = defaultdict(list)
     for entry in (entry for same in entries.values() for entry in same):
         by_setting[entry.row.conditions].append(entry)
     sign = 1 if rows and lower_is_better(rows[0][1].metric, (row for _, row in rows)) else -1

@@ -8,14 +8,14 @@ from researchwiki.store.catalog import Catalog
 _COMPARISONS = "SELECT id, dataset, metric, papers FROM comparisons WHERE scope = 'all'"
 
 
-class ListedComparison(NamedTuple):
+class ComparisonRow(NamedTuple):
     id: str
     dataset: str
     metric: str
     papers: int
 
 
-def all_comparisons(catalog: Catalog) -> list[ListedComparison]:
+def all_comparisons(catalog: Catalog) -> list[ComparisonRow]:
     return _comparisons(catalog, "ORDER BY id")
 
 
@@ -23,15 +23,15 @@ def comparison_count(catalog: Catalog) -> int:
     return int(catalog.value("SELECT count(*) FROM comparisons WHERE scope = 'all'"))
 
 
-def comparison_by_id(catalog: Catalog, page_id: str) -> ListedComparison:
+def comparison_by_id(catalog: Catalog, page_id: str) -> ComparisonRow:
     return _comparisons(catalog, "AND id = ?", page_id)[0]
 
 
-def largest_comparisons(catalog: Catalog, limit: int) -> list[ListedComparison]:
+def largest_comparisons(catalog: Catalog, limit: int) -> list[ComparisonRow]:
     return _comparisons(catalog, "ORDER BY papers DESC, id LIMIT ?", limit)
 
 
-def comparisons_of_dataset(catalog: Catalog, dataset_key: str) -> list[ListedComparison]:
+def comparisons_of_dataset(catalog: Catalog, dataset_key: str) -> list[ComparisonRow]:
     """The largest first."""
     bounds = (f"comparison:{dataset_key}-", f"comparison:{dataset_key}.")
     return _comparisons(catalog, "AND id > ? AND id < ? ORDER BY papers DESC, id", *bounds)
@@ -47,5 +47,5 @@ def has_own_result(catalog: Catalog, source_id: str) -> bool:
     return bool(catalog.value("SELECT 1 FROM results WHERE source = ? AND own LIMIT 1", source_id))
 
 
-def _comparisons(catalog: Catalog, clauses: str, *values: object) -> list[ListedComparison]:
-    return [ListedComparison(*row) for row in catalog.rows(f"{_COMPARISONS} {clauses}", *values)]
+def _comparisons(catalog: Catalog, clauses: str, *values: object) -> list[ComparisonRow]:
+    return [ComparisonRow(*row) for row in catalog.rows(f"{_COMPARISONS} {clauses}", *values)]
