@@ -15,8 +15,9 @@ from researchwiki.export.entry import IndexEntry
 from researchwiki.export.people import split_name
 from researchwiki.hashing import digest
 from researchwiki.store.catalog import Catalog
-from researchwiki.store.entry_table import keyed_entries, sources_by_identifier
+from researchwiki.store.entry_table import keyed_entries
 from researchwiki.store.library import Library
+from researchwiki.store.source_table import sources_by_identifier
 from researchwiki.store.tombstones import Tombstones
 
 _PREFIX = "cite:"

@@ -1,4 +1,4 @@
-"""The questions about claims that wait for the reader or a judge. With `only`, those that concern one source."""
+"""The questions about claims that wait for the reader. With `only`, those that concern one source."""
 
 from researchwiki.graph.claims.claim_files import pair_key
 from researchwiki.graph.claims.claim_rows import Noted
@@ -8,15 +8,6 @@ from researchwiki.store.catalog import Catalog
 
 def has_assessments(catalog: Catalog) -> bool:
     return bool(catalog.value("SELECT 1 FROM assessments"))
-
-
-def proposed_conflict_ids(catalog: Catalog, only: str | None = None) -> list[str]:
-    """Newest first."""
-    return catalog.column(
-        "SELECT id FROM conflicts WHERE scope = 'all' AND status = 'proposed' AND (?1 IS NULL OR id IN "
-        "(SELECT conflict FROM parties WHERE scope = 'all' AND source = ?1)) ORDER BY since DESC, id",
-        only,
-    )
 
 
 def unmerged_likenesses(catalog: Catalog, only: str | None) -> dict[str, float]:

@@ -12,8 +12,7 @@ from researchwiki.errors import ConfigError, ModelError, ModelRefused, SourceUna
 from researchwiki.graph.claims.claim_files import JudgeVerdict, Neighbours, neighbours_file, verdict_file
 from researchwiki.graph.claims.claim_linker import ClaimLinker
 from researchwiki.graph.claims.proposals import ClaimPair, Measure, candidates, likenesses
-from researchwiki.graph.conflicts.conflict_queries import stored_conflict
-from researchwiki.graph.review_queries import proposed_conflict_ids
+from researchwiki.graph.conflicts.conflict_queries import proposed_conflict_ids, stored_conflict
 from researchwiki.llm.faults import Malformed, Waiting
 from researchwiki.reports import Progress
 from researchwiki.store.files import write_value

@@ -31,12 +31,6 @@ def keyed_entries(catalog: Catalog) -> list[KeyedEntry]:
     return [KeyedEntry(entry_id, str(key or ""), text) for entry_id, key, text in rows]
 
 
-def sources_by_identifier(catalog: Catalog, prefix: str) -> dict[str, str]:
-    """The source that each key with this prefix leads to, by the rest of the key."""
-    rows = catalog.rows("SELECT key, source FROM keys WHERE key GLOB ?", f"{prefix}*")
-    return {key.removeprefix(prefix): source_id for key, source_id in rows}
-
-
 def awaits_first_build(catalog: Catalog) -> bool:
     """A new cache has the sources at once, and their entries only after a build."""
     return not catalog.value("SELECT 1 FROM entries") and bool(catalog.value("SELECT 1 FROM sources"))

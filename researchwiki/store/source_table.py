@@ -116,3 +116,9 @@ def shared_identifiers(catalog: Catalog) -> dict[str, list[str]]:
         "WHERE key GLOB 'arxiv:*' OR key GLOB 'doi:*' OR key GLOB 'path:*' GROUP BY key HAVING count(*) > 1"
     )
     return {key: sources.split("\n") for key, sources in rows}
+
+
+def sources_by_identifier(catalog: Catalog, prefix: str) -> dict[str, str]:
+    """The source that each key with this prefix leads to, by the rest of the key."""
+    rows = catalog.rows("SELECT key, source FROM keys WHERE key GLOB ?", f"{prefix}*")
+    return {key.removeprefix(prefix): source_id for key, source_id in rows}

@@ -36,7 +36,7 @@ class PageWriter:
             text, next_base = _merge(base, theirs, rendered)
             if text == theirs:
                 self._bases.save(next_base)
-                self._remember(next_base, found)
+                note_written(self._catalog, rendered.id, found, len(next_base.offers))
                 return False
             self._bases.announce(next_base, before=theirs and _storable(theirs), after=_storable(text))
             written = encode(text, like=data)
@@ -44,7 +44,8 @@ class PageWriter:
                 self._bases.confirm(next_base)
                 # The marks on a page that was saved during the run have not been read yet.
                 found = stamp(file)
-                self._remember(next_base, found if text == rendered.text and file.read_bytes() == written else None)
+                is_as_rendered = text == rendered.text and file.read_bytes() == written
+                note_written(self._catalog, rendered.id, found if is_as_rendered else None, len(next_base.offers))
                 return True
             self._bases.withdraw()
         raise WorkspaceError(f"{file} keeps changing, so it was left as it is.", "Run `researchwiki build` later.")
@@ -60,9 +61,6 @@ class PageWriter:
         self._bases.delete(page_id)
         forget_page(self._catalog, page_id)
         return archived
-
-    def _remember(self, base: Base, file_stamp: str | None) -> None:
-        note_written(self._catalog, base.id, file_stamp, len(base.offers))
 
 
 def with_id(page_id: str, text: str) -> str:

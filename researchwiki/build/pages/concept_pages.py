@@ -10,8 +10,7 @@ from researchwiki.build.pages.result_pages import comparisons_on, counted_link
 from researchwiki.build.pages.site import Page, Site
 from researchwiki.graph.citations import citation_queries
 from researchwiki.graph.concepts import concept_queries
-from researchwiki.graph.concepts.concept_lookup import keys_meaning
-from researchwiki.graph.concepts.concept_queries import ENTITY_KINDS, DatedMention
+from researchwiki.graph.concepts.concept_queries import ENTITY_KINDS, DatedMention, keys_meaning
 from researchwiki.graph.concepts.explanations import file_stem, load_explanation
 from researchwiki.hashing import digest
 from researchwiki.render.canvas import Card, concept_map

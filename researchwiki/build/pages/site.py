@@ -8,7 +8,7 @@ from researchwiki.clock import Clock
 from researchwiki.domain.record import Evidence, Record
 from researchwiki.domain.source import Snapshot, Source
 from researchwiki.graph import gist_queries
-from researchwiki.graph.concepts.concept_lookup import concept_meant_by
+from researchwiki.graph.concepts.concept_queries import concept_meant_by
 from researchwiki.graph.concepts.mentions import Saying
 from researchwiki.render.citation import Citer, keeps_pdf, shown_snapshot
 from researchwiki.render.markdown import Markdown, escape, wikilink

@@ -13,7 +13,7 @@ from researchwiki.domain.identifiers import is_web_url, parse_arxiv_id, parse_do
 from researchwiki.domain.likeness import folded_title, identifiers_differ, surnames
 from researchwiki.domain.source import Metadata
 from researchwiki.export.citation_keys import sources_by_key
-from researchwiki.graph.concepts.concept_lookup import is_public_concept
+from researchwiki.graph.concepts.concept_queries import is_public_concept
 from researchwiki.graph.gist_queries import ids_by_snapshot
 from researchwiki.ingest.identity import identity_keys
 from researchwiki.store import source_table

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from researchwiki.domain.draft import Heading
 from researchwiki.domain.record import Evidence, Record
-from researchwiki.graph.concepts.concept_lookup import main_public_concepts
+from researchwiki.graph.concepts.concept_queries import main_public_concepts
 from researchwiki.graph.concepts.explanations import Citation
 from researchwiki.search.index_terms import name_key, terms_of
 from researchwiki.store.catalog import Catalog

@@ -9,7 +9,8 @@ from researchwiki.build.steps import compile_wiki
 from researchwiki.build.writing import writing
 from researchwiki.errors import InvalidRequest
 from researchwiki.graph.concepts.concept_decisions import ConceptDecisions, Decision
-from researchwiki.graph.concepts.concept_lookup import (
+from researchwiki.graph.concepts.concept_names import name_key
+from researchwiki.graph.concepts.concept_queries import (
     ConceptSummary,
     concept_meant_by,
     concept_pages,
@@ -19,7 +20,6 @@ from researchwiki.graph.concepts.concept_lookup import (
     names_by_concept,
     names_used_by,
 )
-from researchwiki.graph.concepts.concept_names import name_key
 from researchwiki.reports import Problem, no_progress
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import About

@@ -10,7 +10,7 @@ from researchwiki.commands.drafting import Drafter, fitting
 from researchwiki.domain.run import Run
 from researchwiki.errors import InvalidRequest
 from researchwiki.graph.citations.citation_queries import most_cited_ids
-from researchwiki.graph.concepts.concept_lookup import concept_quotes
+from researchwiki.graph.concepts.concept_queries import concept_quotes
 from researchwiki.graph.concepts.explanations import (
     SYNTHESIS,
     Citation,

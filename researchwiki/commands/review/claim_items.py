@@ -9,14 +9,13 @@ from researchwiki.graph.claims.assessment import assessment_of
 from researchwiki.graph.claims.claim_files import ClaimDecisions, claim_key, item_id, owns
 from researchwiki.graph.claims.claim_linker import ClaimLinker
 from researchwiki.graph.claims.claim_rows import noted_claim
-from researchwiki.graph.conflicts.conflict_queries import stored_conflict
+from researchwiki.graph.conflicts.conflict_queries import proposed_conflict_ids, stored_conflict
 from researchwiki.graph.gist_queries import evidence_json
 from researchwiki.graph.linker import note_gist
 from researchwiki.graph.review_queries import (
     claim_ids,
     first_to_say,
     has_assessments,
-    proposed_conflict_ids,
     unmerged_likenesses,
     weak_claim_counts,
 )

@@ -45,14 +45,12 @@ class ClaimLinker:
         """Changes no file."""
         self.note()
         self._notice_files()
-        self._derive("all", ClaimDecisions.load(self._library.layout))
+        self._derive("all")
 
     def propose_conflicts(self) -> None:
         """The part of `link` that a judge waits for."""
         self._notice_files()
-        view = View(
-            self._catalog, self._library.layout, "all", self._settings, ClaimDecisions.load(self._library.layout)
-        )
+        view = self._view("all")
         for wording in self._catalog.touched(About.WORDING):
             update_prose(view, wording)
 
@@ -74,11 +72,14 @@ class ClaimLinker:
         """Runs once the index is written, since a hand edit there can make a source private."""
         for source_id in self._catalog.touched(About.ENTRY):
             touch_around(self._catalog, source_id)
-        self._derive("public", ClaimDecisions.load(self._library.layout))
+        self._derive("public")
 
-    def _derive(self, scope: Scope, decisions: ClaimDecisions) -> None:
-        catalog = self._catalog
-        view = View(catalog, self._library.layout, scope, self._settings, decisions)
+    def _view(self, scope: Scope) -> View:
+        layout = self._library.layout
+        return View(self._catalog, layout, scope, self._settings, ClaimDecisions.load(layout))
+
+    def _derive(self, scope: Scope) -> None:
+        catalog, view = self._catalog, self._view(scope)
         for test in catalog.touched(About.TEST):
             update_comparison(view, *test.split("-"))
         for entrant in catalog.touched(About.ENTRANT):

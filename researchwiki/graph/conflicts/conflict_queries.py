@@ -1,4 +1,4 @@
-"""What pages ask about conflicts. The answers cover every source, private ones too."""
+"""Questions about conflicts. The answers cover every source, private ones too."""
 
 from collections.abc import Sequence
 
@@ -46,3 +46,12 @@ def newest_unsettled_about(catalog: Catalog, keys: Sequence[str], limit: int) ->
 
 def stored_conflict(catalog: Catalog, conflict_id: str) -> ConflictCase:
     return ConflictCase.model_validate_json(catalog.value(f"SELECT body {_CONFLICTS} AND id = ?", conflict_id))
+
+
+def proposed_conflict_ids(catalog: Catalog, only: str | None = None) -> list[str]:
+    """Newest first. With `only`, those that concern one source."""
+    return catalog.column(
+        "SELECT id FROM conflicts WHERE scope = 'all' AND status = 'proposed' AND (?1 IS NULL OR id IN "
+        "(SELECT conflict FROM parties WHERE scope = 'all' AND source = ?1)) ORDER BY since DESC, id",
+        only,
+    )

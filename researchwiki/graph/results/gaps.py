@@ -4,8 +4,8 @@ import json
 import math
 from dataclasses import dataclass
 
-from researchwiki.graph.concepts.concept_lookup import keys_meaning
 from researchwiki.graph.concepts.concept_names import mention_pattern
+from researchwiki.graph.concepts.concept_queries import keys_meaning
 from researchwiki.store.catalog import Catalog
 
 _STUDIED = 12  # methods, and datasets
