@@ -88,8 +88,10 @@ def build_vault(root, size):
             now = LAST_DAY - timedelta(days=max(0, (size - 1 - first) // A_DAY - 3))
             stores = replace(opened, clock=Clock(UTC, now))
             run = stores.runs.new_id(now)
-            audit = CallLog(stores.layout.audit, stores.clock, run)
-            scheduler = Scheduler(Registrar(stores, run), Author(stores, audit, "extractive", None), audit, no_progress)
+            call_log = CallLog(stores.layout.audit, stores.clock, run)
+            scheduler = Scheduler(
+                Registrar(stores, run), Author(stores, call_log, "extractive", None), call_log, no_progress
+            )
             scheduler.run(
                 [
                     Wanted(str(n), partial(arrival, n), pick=Pick(score=10 + n % 60, reasons=("a test",)), chosen=False)

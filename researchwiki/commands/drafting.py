@@ -19,7 +19,7 @@ from researchwiki.text.passages import paper_of
 from researchwiki.text.titles import short_title
 from researchwiki.verify.assertions import Quote, Surroundings
 from researchwiki.verify.critic import Critic
-from researchwiki.verify.loose_sentences import Case, Outcome, by_both
+from researchwiki.verify.loose_sentences import LooseSentence, Outcome, by_both
 from researchwiki.verify.name_check import Wording
 from researchwiki.verify.rules.vocabulary import Vocabulary
 from researchwiki.verify.verifier import Verifier
@@ -62,7 +62,7 @@ class Drafter:
             drafted[sentence.text] = sentence.replace(**changes)
         return list(drafted.values())
 
-    def _outcomes(self, task: Task, cases: Sequence[Case]) -> list[Outcome]:
+    def _outcomes(self, task: Task, cases: Sequence[LooseSentence]) -> list[Outcome]:
         model = next((critic for critic in self._critics if critic.may_see(*task.shows)), None)
         prompts = load_prompts(self._stores.layout.root).check
         try:
@@ -73,7 +73,7 @@ class Drafter:
             self.notes.append(f"No critic could be asked, so word rules checked the sentences. {error.message}")
             return by_both(cases, None)
 
-    def _case(self, sentence: CitedSentence) -> Case:
+    def _case(self, sentence: CitedSentence) -> LooseSentence:
         sources = list(dict.fromkeys(cited.source for cited in sentence.citations))
         # "We" in a quote may become the work's name only when there is no doubt whose quote it is.
         own_name = short_title(self._titles[sources[0]]) if len(sources) == 1 else None
@@ -81,7 +81,7 @@ class Drafter:
         for source_id in sources:
             names |= self._context(source_id)[0]
         rules = Verifier(Vocabulary(own_names=(own_name,) if own_name else ()))
-        return Case(sentence.text, tuple(map(self._quote, sentence.citations)), names, rules)
+        return LooseSentence(sentence.text, tuple(map(self._quote, sentence.citations)), names, rules)
 
     def _quote(self, cited: Citation) -> Quote:
         surroundings = self._context(cited.source)[1]

@@ -35,12 +35,12 @@ class Notice(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Standing:
+class WorkStanding:
     notices: tuple[Notice, ...]  # oldest first
     journal_doi: str | None
 
 
-def crossref_standings(dois: Sequence[str], tools: Tools) -> dict[str, Standing]:
+def crossref_standings(dois: Sequence[str], tools: Tools) -> dict[str, WorkStanding]:
     """By DOI, in one request. A work that Crossref does not know is left out."""
     wanted = [doi for doi in dois if "," not in doi]  # a comma would end the filter
     if not wanted:
@@ -58,7 +58,7 @@ def journal_version(preprint: Metadata, tools: Tools) -> Metadata | None:
     return next((work for work in found if work.doi and work.publication and is_same_work(preprint, work)), None)
 
 
-def _standing(work: dict[str, Any]) -> Standing:
+def _standing(work: dict[str, Any]) -> WorkStanding:
     # The publisher and Retraction Watch may each report one event.
     notices = {
         (notice.kind, notice.doi): notice for entry in work.get("updated-by") or () if (notice := _notice(entry))
@@ -68,7 +68,7 @@ def _standing(work: dict[str, Any]) -> Standing:
         notices["retraction", None] = Notice("", "retraction", "Retracted, as its title at the publisher says.", None)
     related = (work.get("relation") or {}).get("is-preprint-of") or ()
     journals = (parse_doi(entry["id"]) for entry in related if entry.get("id-type") == "doi")
-    return Standing(tuple(sorted(notices.values(), key=lambda notice: notice.issued)), next(journals, None))
+    return WorkStanding(tuple(sorted(notices.values(), key=lambda notice: notice.issued)), next(journals, None))
 
 
 def _notice(entry: dict[str, Any]) -> Notice | None:

@@ -51,7 +51,7 @@ class Author:
     def __init__(
         self,
         stores: Stores,
-        audit: CallLog,
+        call_log: CallLog,
         asked: WriterName | None,
         max_cost: float | None,
         *,
@@ -69,16 +69,16 @@ class Author:
                 f"--batch needs the claude writer, and this run's is {self.name}.",
                 "Set ANTHROPIC_API_KEY and pass `--writer claude`, or leave out --batch.",
             )
-        self.batching = Batching(stores, audit)
-        self.models = Models(stores.layout, stores.settings, audit, asked, max_cost)
-        self.staff = WriterAndCritic(stores.layout.root, stores.settings, self.models, checks_anyway=checks_anyway)
-        self.has_model = bool(self.staff.writer or self.staff.critics)
+        self.batching = Batching(stores, call_log)
+        self.models = Models(stores.layout, stores.settings, call_log, asked, max_cost)
+        self.roles = WriterAndCritic(stores.layout.root, stores.settings, self.models, checks_anyway=checks_anyway)
+        self.has_model = bool(self.roles.writer or self.roles.critics)
 
     def authorship(self) -> Authorship:
-        return (self.staff.writer or ExtractiveWriter()).authorship()
+        return (self.roles.writer or ExtractiveWriter()).authorship()
 
     def estimate(self, paper: Paper | None) -> Estimate:
-        return self.staff.estimate(paper, by_batch=bool(self._batch))
+        return self.roles.estimate(paper, by_batch=bool(self._batch))
 
     @property
     def calls(self) -> int:
@@ -117,8 +117,8 @@ class Author:
             yield [(source, partial(self._from_batch, source, order, said)) for source, order, said in wanted if source]
 
     def send_batch(self) -> None:
-        if self.staff.writer:
-            self.batching.send(self.staff.writer.model.batch_price)
+        if self.roles.writer:
+            self.batching.send(self.roles.writer.model.batch_price)
 
     def store(self, source_id: str, authored: Authored) -> Source:
         library, now = self._stores.library, self._stores.clock.now()
@@ -132,8 +132,8 @@ class Author:
         library.save(source, _to_keep(held, authored))
         if not self._reparse:
             WaitingTasks(self._stores.layout.records).drop_for_page(source_id, but=[t.id for t in self.models.left])
-        if authored.request and self.staff.writer:
-            self.batching.add(*authored.request, self.staff.writer.model.batch_price)
+        if authored.request and self.roles.writer:
+            self.batching.add(*authored.request, self.roles.writer.model.batch_price)
         return source
 
     def _only_the_parse_changed(self, held: Record, paper: Paper) -> bool:
@@ -143,7 +143,7 @@ class Author:
         return not held.is_extractive and (self._reparse or is_new_parse)
 
     def _write(self, source: Source, paper: Paper) -> Authored:
-        writer = self.staff.writer
+        writer = self.roles.writer
         if writer is None:
             return Authored(self._extract(paper))
         if not writer.may_see(paper.id, private=paper.private):
@@ -185,7 +185,7 @@ class Author:
         return _completed(authored, paper, held)
 
     def _ordered_draft(self, order: Order, outcome: str | ModelError, paper: Paper) -> Draft:
-        writer = self.staff.writer
+        writer = self.roles.writer
         if isinstance(outcome, str):
             return read_ordered(outcome, order, paper)
         if isinstance(outcome, ModelRefused) and writer and writer.model.on_refusal:
@@ -197,7 +197,7 @@ class Author:
 
     def _checked(self, draft: Draft, paper: Paper) -> Authored:
         """A draft that no critic has read stays in the record, so that a later run need not have it written again."""
-        critic, now = self.staff.critic(paper), self._stores.clock.now()
+        critic, now = self.roles.critic(paper), self._stores.clock.now()
         try:
             record = publish(_with_code_url(draft, paper, is_read=critic is not None), paper, now, critic)
         except Waiting as waiting:

@@ -22,13 +22,13 @@ MOST_REQUESTS = 200  # about 25 MB, which bounds both the memory and the upload
 
 
 class Batching:
-    def __init__(self, stores: Stores, audit: CallLog) -> None:
+    def __init__(self, stores: Stores, call_log: CallLog) -> None:
         self.problems: list[Problem] = []
         self.notes: list[str] = []
         self.replies = 0
         self.cost_usd = 0.0
         self._stores = stores
-        self._audit = audit
+        self._call_log = call_log
         self._store = BatchStore(stores.layout.records)
         self._earlier = self._store.all()
         self._in_flight = {(order.source, order.text_sha256) for batch in self._earlier for order in batch.orders}
@@ -84,4 +84,4 @@ class Batching:
     def _batches(self) -> "Batches":
         from researchwiki.llm.batches import Batches
 
-        return Batches(self._stores.settings, self._store, ReplyStore(self._stores.layout.replies), self._audit)
+        return Batches(self._stores.settings, self._store, ReplyStore(self._stores.layout.replies), self._call_log)

@@ -40,9 +40,9 @@ def plan_ingest(
         picks.append(SourceSummary(source_id, stores.library.source(source_id).title, page=page, why=("unfinished",)))
 
     seconds, cost = max(downloads * tools.arxiv.delay if downloads else 0, len(picks) * _PARSE_SECONDS), 0.0
-    if picks and author.staff.writer:
+    if picks and author.roles.writer:
         typical = author.estimate(None)
-        rounds = math.ceil(len(picks) / author.staff.parallel_calls)
+        rounds = math.ceil(len(picks) / author.roles.parallel_calls)
         seconds, cost = max(seconds + typical.seconds, rounds * typical.seconds), len(picks) * typical.cost_usd
         if cost > author.models.caps.run_usd:
             report.notes.append(

@@ -19,14 +19,14 @@ _FETCHES_AHEAD = 5  # keeps arXiv and both parsers busy, and bounds the original
 
 
 class Scheduler:
-    def __init__(self, registrar: Registrar, author: Author, audit: CallLog, progress: Progress) -> None:
+    def __init__(self, registrar: Registrar, author: Author, call_log: CallLog, progress: Progress) -> None:
         self._registrar = registrar
         self._library = registrar.stores.library
         self._author = author
-        self._audit = audit
+        self._call_log = call_log
         self._progress = progress
         self._fetchers = ThreadPoolExecutor(_FETCHES_AHEAD)
-        self._writers = ThreadPoolExecutor(author.staff.parallel_calls)
+        self._writers = ThreadPoolExecutor(author.roles.parallel_calls)
         self._writing: dict[Future[Authored], Source] = {}
         self._started: set[tuple[str, str]] = set()
         self.added: dict[str, None] = {}
@@ -97,12 +97,12 @@ class Scheduler:
         except ResearchWikiError as error:
             self._fail(wanted.label, error)
             if isinstance(error, UnreadableFile):
-                self._audit.add(
+                self._call_log.add(
                     CallRow(step="parse", source=wanted.label.rpartition("/")[2], status="failed", error=error.message)
                 )
             return
         if arrival.text or arrival.problem:
-            self._audit.add(
+            self._call_log.add(
                 CallRow(
                     step="parse",
                     source=source.id,

@@ -1,1 +1,1 @@
-"""Calls to language models, for any purpose: providers, retries, spending caps, stored replies and audit rows."""
+"""Calls to language models, for any purpose: providers, retries, spending caps, stored replies and the call log."""

@@ -29,14 +29,14 @@ Outcome = str | ModelError  # a reply's text, or why there is none
 
 
 class Batches:
-    def __init__(self, settings: Settings, store: BatchStore, replies: ReplyStore, audit: CallLog) -> None:
+    def __init__(self, settings: Settings, store: BatchStore, replies: ReplyStore, call_log: CallLog) -> None:
         self.replies_collected = 0
         self.collected_usd = 0.0
         self._claude = Claude(settings)
         self._api = ClaudeBatches(self._claude)
         self._store = store
         self._replies = replies
-        self._audit = audit
+        self._call_log = call_log
 
     def send(self, requests: Sequence[tuple[Order, Json]], price: Price) -> Batch:
         require_online(self._claude)
@@ -49,7 +49,7 @@ class Batches:
             if fault.cause not in _MAY_HAVE_ARRIVED:
                 self._store.delete(batch)
             error = self._explain(fault, batch)
-            self._audit.add(CallRow(step="batch", status=fault.cause, error=error.message))
+            self._call_log.add(CallRow(step="batch", status=fault.cause, error=error.message))
             raise error from None
         batch = batch.replace(id=remote.id)
         self._store.save(batch)
@@ -68,7 +68,7 @@ class Batches:
             results = self._not_found(batch)
         if not results:
             return None if results is None else []
-        logged = self._audit.batch_requests(batch.name)
+        logged = self._call_log.batch_requests(batch.name)
         return [
             (order, self._settle(batch, custom_id, order, results[custom_id], is_logged=custom_id in logged))
             for custom_id, order in batch.by_custom_id().items()
@@ -130,7 +130,7 @@ class Batches:
                 result.status,
             )
         if not is_logged:
-            self._audit.add(row if isinstance(outcome, str) else row.replace(status=status, error=outcome.message))
+            self._call_log.add(row if isinstance(outcome, str) else row.replace(status=status, error=outcome.message))
             self.replies_collected += isinstance(result, Reply)
             self.collected_usd += row.cost_usd
         return outcome

@@ -55,7 +55,7 @@ class Gates:
 
     replies: ReplyStore
     budget: Budget
-    audit: CallLog
+    call_log: CallLog
     waiting: WaitingTasks
     asked: WriterName | None
     max_cost: float | None
@@ -243,7 +243,7 @@ class Model:
             prompt_sha256=task.prompt_sha256,
             latency_ms=round(1000 * (time.monotonic() - started)),
         )
-        self._gates.audit.add(row.replace(**outcome))
+        self._gates.call_log.add(row.replace(**outcome))
 
     def _worth_retrying(self, error: BaseException) -> bool:
         return isinstance(error, Fault) and error.cause in WORTH_RETRYING and not self._asks_too_long_a_pause(error)

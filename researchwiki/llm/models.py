@@ -24,7 +24,7 @@ class Models:
         self,
         layout: Layout,
         settings: Settings,
-        audit: CallLog,
+        call_log: CallLog,
         asked: WriterName | None = None,
         max_cost: float | None = None,
     ) -> None:
@@ -35,8 +35,8 @@ class Models:
         self._opened: dict[tuple[str, str], Model] = {}
         self._routes: dict[Route, Model] = {}  # two of them may lead to one model
         batches = BatchStore(layout.records)
-        budget = Budget(self.caps, lambda: audit.spent_this_month() + batches.reserved_usd())
-        self._gates = Gates(ReplyStore(layout.replies), budget, audit, WaitingTasks(layout.records), asked, max_cost)
+        budget = Budget(self.caps, lambda: call_log.spent_this_month() + batches.reserved_usd())
+        self._gates = Gates(ReplyStore(layout.replies), budget, call_log, WaitingTasks(layout.records), asked, max_cost)
 
     @property
     def calls(self) -> int:

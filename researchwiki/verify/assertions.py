@@ -35,13 +35,13 @@ class Opinion:
         return f"the critic: {self.reason or 'its quotes do not say this'}"
 
 
-class Reading(NamedTuple):
+class Opinions(NamedTuple):
     opinions: list[Opinion]  # one for each assertion
     by: str
 
 
 class Judge(Protocol):
-    def read(self, assertions: Sequence[Assertion]) -> Reading: ...
+    def read(self, assertions: Sequence[Assertion]) -> Opinions: ...
 
 
 class Surroundings:

@@ -14,7 +14,7 @@ from researchwiki.llm.prompts import CheckPrompts, fill
 from researchwiki.llm.schemas import TEXT, WHOLE_NUMBER, list_of, object_of, one_of
 from researchwiki.llm.showing import as_data
 from researchwiki.llm.task import Json, Task
-from researchwiki.verify.assertions import Assertion, Opinion, Reading
+from researchwiki.verify.assertions import Assertion, Opinion, Opinions
 from researchwiki.verify.dossier import show_assertions
 
 MOST_AT_ONCE = 40
@@ -44,12 +44,12 @@ class Critic:
     private: bool = False
     shows: tuple[str, ...] = ()
 
-    def read(self, assertions: Sequence[Assertion]) -> Reading:
+    def read(self, assertions: Sequence[Assertion]) -> Opinions:
         answers = each_answered(
             lambda part: self.model.answer(self._task(part), partial(_opinions, len(part))), self._parts(assertions)
         )
         by = dict.fromkeys(answer.by.settings.model for answer in answers) or (self.model.settings.model,)
-        return Reading([opinion for answer in answers for opinion in answer.content], ", ".join(by))
+        return Opinions([opinion for answer in answers for opinion in answer.content], ", ".join(by))
 
     def _parts(self, assertions: Sequence[Assertion]) -> Iterator[Sequence[Assertion]]:
         """All at once, unless that is more than the model can hold."""

@@ -36,7 +36,7 @@ _SURVEY = re.compile(r"\b(?:survey|(?:a|systematic|literature) review|overview|t
 _THEOREM = re.compile(r"(?:Theorem|Lemma|Proposition|Proof)\b")
 
 
-class Body:
+class FullText:
     def __init__(self, paper: Paper) -> None:
         self._paper = paper
         self._roles = block_roles(paper.document.blocks)

@@ -10,7 +10,7 @@ from researchwiki.verify.verifier import Verifier
 
 
 @dataclass(frozen=True)
-class Case:
+class LooseSentence:
     text: str
     quotes: tuple[Quote, ...]
     names: Wording  # of the papers that are quoted
@@ -31,11 +31,11 @@ class Outcome:
         return (*self.code, *(self.meaning or ()))
 
 
-def by_code(cases: Sequence[Case]) -> list[Outcome]:
+def by_code(cases: Sequence[LooseSentence]) -> list[Outcome]:
     return [Outcome(case.objections(case.text)) for case in cases]
 
 
-def by_both(cases: Sequence[Case], critic: Judge | None) -> list[Outcome]:
+def by_both(cases: Sequence[LooseSentence], critic: Judge | None) -> list[Outcome]:
     """With no critic, word rules stand in."""
     outcomes = by_code(cases)
     asked = [place for place, outcome in enumerate(outcomes) if not outcome.code]

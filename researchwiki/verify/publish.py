@@ -12,7 +12,7 @@ from researchwiki.verify.candidates import Candidate, Examiner
 from researchwiki.verify.codes_half import CERTAIN
 from researchwiki.verify.details import checked_qualifiers, checked_statistics, one_line
 from researchwiki.verify.flags import flagged
-from researchwiki.verify.full_text import Body
+from researchwiki.verify.full_text import FullText
 from researchwiki.verify.meaning import criticised, without_rivals
 from researchwiki.verify.rules.fallback import ruled, stand_in
 from researchwiki.verify.term_check import TermFinder
@@ -22,7 +22,7 @@ from researchwiki.version import __version__
 
 def publish(draft: Draft, paper: Paper, now: datetime, critic: Judge | None = None) -> Record:
     """With no critic, word rules judge the meaning, and it calls no model and reads no file."""
-    examiner, body, ids = Examiner(paper), Body(paper), _Ids()
+    examiner, body, ids = Examiner(paper), FullText(paper), _Ids()
     candidates = examiner.candidates(draft)
     candidates, critic_name = (
         criticised(candidates, critic, paper, examiner) if critic else (ruled(candidates, paper), None)

@@ -17,7 +17,7 @@ from researchwiki.domain.draft import (
 )
 from researchwiki.domain.record import Claim, Evidence, HeldBack, Question, Record, Result
 from researchwiki.text.words import words
-from researchwiki.verify.assertions import Assertion, Opinion, Reading
+from researchwiki.verify.assertions import Assertion, Opinion, Opinions
 from researchwiki.verify.publish import publish
 
 _ALIKE = 0.8
@@ -108,8 +108,8 @@ def reanchor(record: Record, paper: Paper, now: datetime) -> Record:
 class _AsBefore(NamedTuple):
     critic: str
 
-    def read(self, assertions: Sequence[Assertion]) -> Reading:
-        return Reading([Opinion(supported=True) for _ in assertions], self.critic)
+    def read(self, assertions: Sequence[Assertion]) -> Opinions:
+        return Opinions([Opinion(supported=True) for _ in assertions], self.critic)
 
 
 def _with_held_statements(record: Record, held_back: Sequence[HeldBack]) -> list[Claim]:

@@ -7,14 +7,14 @@ FindingKind = Literal["evidence", "number", "subject", "direction", "name", "neg
 
 
 @dataclass(frozen=True)
-class Finding:
+class RuleFinding:
     kind: FindingKind
     reason: str  # in plain words, for the reader who reviews it
 
 
 @dataclass(frozen=True)
 class Verdict:
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[RuleFinding, ...] = ()
     relevant: bool = True  # the evidence is about what the statement is about, whether or not it bears it out
 
     @property

@@ -18,7 +18,7 @@ from researchwiki.verify.rules.subjects import check_subjects
 from researchwiki.verify.rules.table_cells_rule import check_tables
 from researchwiki.verify.rules.vocabulary import Vocabulary
 from researchwiki.verify.rules.wording import check_names, check_words, is_relevant
-from researchwiki.verify.verdict import Finding, Verdict
+from researchwiki.verify.verdict import RuleFinding, Verdict
 
 VERIFIER = "rules/2"
 
@@ -55,7 +55,7 @@ class Verifier:
         if is_verbatim(text, evidence):
             return Verdict()
         if refusal := too_much_to_check(text, evidence):
-            return Verdict((Finding("evidence", refusal),), relevant=False)
+            return Verdict((RuleFinding("evidence", refusal),), relevant=False)
         case = Case.read(text, evidence, self._vocabulary)
         findings = dict.fromkeys(finding for rule in _RULES for finding in rule(case))
         return Verdict(tuple(findings), is_relevant(case))
@@ -74,7 +74,7 @@ class Verifier:
         if not verdict.passed:
             return verdict
         if len(result.baseline) > MAX_STATEMENT:
-            return Verdict((Finding("name", "the baseline's name is too long to check"),))
+            return Verdict((RuleFinding("name", "the baseline's name is too long to check"),))
         return Verdict(tuple(check_fields(result, evidence, self._vocabulary)))
 
 

@@ -38,8 +38,8 @@ def private(request, wiki):
 
 def test_no_caller_can_show_a_private_source_to_a_remote_model(private, claude):
     records = private.root / "records"
-    audit = CallLog(records / "audit.jsonl", Clock())
-    model = Models(Layout.of(private.root, "vault"), load_settings(private.root), audit).for_kind("write")
+    call_log = CallLog(records / "audit.jsonl", Clock())
+    model = Models(Layout.of(private.root, "vault"), load_settings(private.root), call_log).for_kind("write")
 
     for question in (replace(QUESTION, source="lantern"), replace(QUESTION, shows=("other", "lantern"))):
         for send in (model.ask, model.defer):

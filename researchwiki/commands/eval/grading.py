@@ -31,7 +31,7 @@ _FINDINGS = object_of(
 _MARK = object_of(number=WHOLE_NUMBER, on_page=YES_OR_NO, qualifier_kept=YES_OR_NO)
 
 
-class Finding(Value):
+class PaperFinding(Value):
     text: str
     qualifier: Text = ""
     key: bool = True
@@ -50,7 +50,7 @@ class Grade(Value):
 
 
 class _Findings(Value):
-    findings: list[Finding] = Field(min_length=1)
+    findings: list[PaperFinding] = Field(min_length=1)
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Grader:
     prompts: GradePrompts
     input_tokens: int
 
-    def findings(self, paper: Paper) -> list[Finding]:
+    def findings(self, paper: Paper) -> list[PaperFinding]:
         system, template = self.prompts.findings_system, self.prompts.findings
         most = (
             min(self.input_tokens, self.model.settings.input_tokens) if self.model.small_context else self.input_tokens
@@ -69,7 +69,7 @@ class Grader:
         task = Task("findings", "page:eval", system, prompt, _FINDINGS, sha256(system + template), shows=(paper.id,))
         return self.model.answer(task, _Findings.model_validate).content.findings[:_MOST_FINDINGS]
 
-    def grade(self, paper: Paper, claims: Sequence[Claim], findings: Sequence[Finding], reading: int) -> Grade:
+    def grade(self, paper: Paper, claims: Sequence[Claim], findings: Sequence[PaperFinding], reading: int) -> Grade:
         surroundings, count = Surroundings(paper), len(findings)
         page = [Assertion(claim.line, tuple(map(surroundings.quote, claim.evidence))) for claim in claims]
         listed = (

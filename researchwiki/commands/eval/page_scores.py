@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from researchwiki.commands.drafting import open_models
-from researchwiki.commands.eval.grading import Finding, Grade, Grader
+from researchwiki.commands.eval.grading import Grade, Grader, PaperFinding
 from researchwiki.commands.eval.source_text import read_paper
 from researchwiki.domain.record import Claim
 from researchwiki.errors import InvalidRequest, ModelError, PaperNotFound, WorkspaceError
@@ -56,7 +56,7 @@ class PagesReport:
 
 class _Reading(NamedTuple):
     claims: Sequence[Claim]
-    findings: Sequence[Finding]
+    findings: Sequence[PaperFinding]
     grade: Grade
 
 

@@ -19,7 +19,7 @@ from researchwiki.store.lookup import find_source
 from researchwiki.store.stores import Stores, reading
 from researchwiki.verify.assertions import Quote, Surroundings
 from researchwiki.verify.critic import Critic
-from researchwiki.verify.loose_sentences import Case, Outcome, by_both, by_code
+from researchwiki.verify.loose_sentences import LooseSentence, Outcome, by_both, by_code
 from researchwiki.verify.name_check import Wording
 from researchwiki.verify.verifier import Verifier
 
@@ -113,10 +113,10 @@ def _context(stores: Stores, source_id: str | None) -> _Context:
     return Wording.of(paper), Surroundings(paper), Verifier.for_paper(paper)
 
 
-def _case(line: Labelled, names: Wording, surroundings: Surroundings | None, rules: Verifier) -> Case:
+def _case(line: Labelled, names: Wording, surroundings: Surroundings | None, rules: Verifier) -> LooseSentence:
     evidence = [Evidence(block="", start=0, end=len(quote), quote=quote) for quote in line.quotes if quote]
     quotes = (surroundings.quote(item) if surroundings else Quote("", 0, item) for item in evidence)
-    return Case(line.text, tuple(quotes), names, rules)
+    return LooseSentence(line.text, tuple(quotes), names, rules)
 
 
 def _critic(root: Path, model: Model | None, source: str | None) -> Critic | None:
@@ -124,7 +124,9 @@ def _critic(root: Path, model: Model | None, source: str | None) -> Critic | Non
     return Critic(model, load_prompts(root).check, "page:eval", shows=shows) if model else None
 
 
-def _outcomes(cases: Sequence[Case], critic: Critic | None, report: Callable[[Problem], None]) -> list[Outcome]:
+def _outcomes(
+    cases: Sequence[LooseSentence], critic: Critic | None, report: Callable[[Problem], None]
+) -> list[Outcome]:
     """Word rules never stand in for a critic that is being scored."""
     try:
         return by_both(cases, critic)

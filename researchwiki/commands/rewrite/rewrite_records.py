@@ -66,7 +66,7 @@ def rewrite(
             batch=request.batch,
             checks_anyway=request.check,
         )
-        if request.check and not author.staff.critics:
+        if request.check and not author.roles.critics:
             raise InvalidRequest(
                 "--check needs a critic, and there is none.", "Set ANTHROPIC_API_KEY, or add --writer."
             )
@@ -98,7 +98,7 @@ def _prepare(
 
 
 def _plan(stores: Stores, author: Author, request: RewriteRequest, report: RewriteReport) -> None:
-    library, today, writer = stores.library, author.authorship(), author.staff.writer
+    library, today, writer = stores.library, author.authorship(), author.roles.writer
     named = dict.fromkeys(find_source(library, name) for name in request.sources)
     for source_id in named or library.ids():
         source, record = library.source(source_id), library.record(source_id)
@@ -119,7 +119,7 @@ def _plan(stores: Stores, author: Author, request: RewriteRequest, report: Rewri
         elif not library.has_document(source, source.current):
             report.problems.append(Problem(source_id, NO_FULL_TEXT.message, NO_FULL_TEXT.hint))
         else:
-            estimate = author.staff.estimate_check if reasons == [NO_CRITIC] else author.estimate
+            estimate = author.roles.estimate_check if reasons == [NO_CRITIC] else author.estimate
             cost = estimate(author.paper(source)).cost_usd if author.has_model else 0.0
             report.records.append(StaleRecord(source_id, source.title, reasons or [_ASKED], round(cost, 4)))
     report.estimated_cost_usd = round(sum(item.estimated_cost_usd for item in report.records), 4)
@@ -128,7 +128,7 @@ def _plan(stores: Stores, author: Author, request: RewriteRequest, report: Rewri
 def _reasons(
     source: Source, record: Record | None, author: Author, today: Authorship, request: RewriteRequest
 ) -> list[str]:
-    has_critic = author.staff.critic_of(source.id) is not None
+    has_critic = author.roles.critic_of(source.id) is not None
     if request.check:
         is_due = has_critic and record and awaits_critic(record) and not is_unwritten(source, record)
         return [NO_CRITIC] if is_due else []

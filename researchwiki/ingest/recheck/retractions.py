@@ -7,7 +7,7 @@ from researchwiki.clock import Clock
 from researchwiki.domain.source import Metadata, Source
 from researchwiki.domain.updates import Update
 from researchwiki.feed.feed_files import Turn, read_rechecks, write_rechecks
-from researchwiki.fetch.crossref_notices import DOIS_PER_REQUEST, Standing, crossref_standings, journal_version
+from researchwiki.fetch.crossref_notices import DOIS_PER_REQUEST, WorkStanding, crossref_standings, journal_version
 from researchwiki.fetch.tools import Tools
 from researchwiki.ingest.recheck.daily_share import next_stretch, todays_turn
 from researchwiki.ingest.source_history import with_journal
@@ -58,7 +58,7 @@ def _check(stores: Stores, tools: Tools, dois: Sequence[str]) -> Iterator[str]:
                     yield source_id
 
 
-def _with_standing(source: Source, standing: Standing, clock: Clock) -> Source:
+def _with_standing(source: Source, standing: WorkStanding, clock: Clock) -> Source:
     if standing.journal_doi and all(update.doi != standing.journal_doi for update in source.updates):
         source = with_journal(source, Metadata(doi=standing.journal_doi), clock)
     for notice in standing.notices:

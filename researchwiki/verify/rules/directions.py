@@ -10,7 +10,7 @@ from researchwiki.verify.rules.clauses import SENTENCE_ENDS, around, walk, word_
 from researchwiki.verify.rules.lexicon import COSTS, DIRECTIONS, MEASURING_AXES, RANKING_VERBS
 from researchwiki.verify.rules.measures import measures
 from researchwiki.verify.rules.word_tokens import Token, Tokens, unprefixed
-from researchwiki.verify.verdict import Finding
+from researchwiki.verify.verdict import RuleFinding
 
 _SELF = "<self>"
 _SIDE_ENDS = SENTENCE_ENDS | word_set(": but while whereas")
@@ -50,26 +50,28 @@ def _negates(prefixed: Token, plain: Token) -> bool:
     return len(plain.text) > 3 and plain.key in unprefixed(prefixed)
 
 
-def check_directions(case: Case) -> Iterator[Finding]:
+def check_directions(case: Case) -> Iterator[RuleFinding]:
     said, quoted = _comparisons(case.statement, case), _comparisons(case.prose, case)
     for mine in said:
         if reason := _problem(mine, said, quoted, case):
-            yield Finding("direction", reason)
+            yield RuleFinding("direction", reason)
     for mine in said:
         matching = [theirs for theirs in quoted if _is_related(mine, theirs) and theirs.sign == mine.sign]
         matching = [theirs for theirs in matching if theirs.ranks or theirs.token.key == mine.token.key] or matching
         if matching and all(_is_turned(mine, theirs, case) for theirs in matching):
-            yield Finding("subject", f'the two sides of "{mine.token.text}" are the other way round in the evidence')
+            yield RuleFinding(
+                "subject", f'the two sides of "{mine.token.text}" are the other way round in the evidence'
+            )
     yield from _check_pivots(case)
     yield from _check_prefixes(case)
 
 
-def _check_pivots(case: Case) -> Iterator[Finding]:
+def _check_pivots(case: Case) -> Iterator[RuleFinding]:
     """`B is distilled into A` for `A is distilled into B`, whatever the verb."""
     quoted = set(_pivots(case.prose))
     for left, pivot, right in set(_pivots(case.statement)) - quoted:
         if (right, pivot, left) in quoted:
-            yield Finding("subject", "two names have changed places")
+            yield RuleFinding("subject", "two names have changed places")
             return
 
 
@@ -185,7 +187,7 @@ def _is_turned(mine: _Comparison, theirs: _Comparison, case: Case) -> bool:
     return bool((moved_left and moved_right and (first_object or not stayed)) or (ranks and first_object))
 
 
-def _check_prefixes(case: Case) -> Iterator[Finding]:
+def _check_prefixes(case: Case) -> Iterator[RuleFinding]:
     """`stable` for `unstable`, and the reverse, with no negation to make up for it."""
     if any(
         token.kind == "cue" and token.cue and token.cue.kind == "negation" for token in (*case.statement, *case.prose)
@@ -196,4 +198,4 @@ def _check_prefixes(case: Case) -> Iterator[Finding]:
     for new in added:
         for old in dropped:
             if _negates(new, old) or _negates(old, new):
-                yield Finding("negation", f'it has "{new.text}" where the evidence has "{old.text}"')
+                yield RuleFinding("negation", f'it has "{new.text}" where the evidence has "{old.text}"')

@@ -14,7 +14,7 @@ from researchwiki.verify.rules.clauses import SENTENCE_ENDS, around, nearest, wo
 from researchwiki.verify.rules.directions import are_opposites
 from researchwiki.verify.rules.lexicon import DIRECTIONS, RANKING_VERBS, stems
 from researchwiki.verify.rules.word_tokens import Token, Tokens
-from researchwiki.verify.verdict import Finding, FindingKind
+from researchwiki.verify.verdict import FindingKind, RuleFinding
 
 _RAISING = stems("""
     induce stimulate encourage facilitate upregulate elevate augment amplify trigger drive expand potentiate
@@ -35,7 +35,7 @@ _DENIALS = word_set("little lack lacks lacked lacking absence absent")
 _CONTRASTS = SENTENCE_ENDS | word_set("but while whereas although though because yet")
 
 
-def doubts(case: Case, missing: list[Token]) -> Iterator[Finding]:
+def doubts(case: Case, missing: list[Token]) -> Iterator[RuleFinding]:
     """`missing` are the statement's words that the evidence lacks."""
     yield from _opposites(case)
     yield from _denials(case)
@@ -64,7 +64,7 @@ def _changed(new: Token, old: Token) -> str:
     return f'it has "{new.text}" where the evidence has "{old.text}"'
 
 
-def _opposites(case: Case) -> Iterator[Finding]:
+def _opposites(case: Case) -> Iterator[RuleFinding]:
     """`deactivates` for `activates`, and `dependent` for `independent`."""
     for place, new in _only_in(case.statement, set()):
         for there, old in _only_in(case.prose, case.statement_keys):
@@ -73,7 +73,7 @@ def _opposites(case: Case) -> Iterator[Finding]:
             is_opposite = is_prefixed or (new.key not in _SIGNS and are_opposites(new, old))
             is_alone = is_prefixed and new.key not in case.evidence_keys
             if is_opposite and (is_alone or _fit(case, place, there) > _own_fit(case, place)):
-                yield Finding("direction", _changed(new, old))
+                yield RuleFinding("direction", _changed(new, old))
 
 
 def _fit(case: Case, place: int, there: int) -> int:
@@ -85,7 +85,7 @@ def _own_fit(case: Case, place: int) -> int:
     return max((_fit(case, place, there) for there, token in enumerate(case.prose) if token.key == key), default=0)
 
 
-def _effects(case: Case) -> Iterator[Finding]:
+def _effects(case: Case) -> Iterator[RuleFinding]:
     """Each word of more or less that the statement brings in needs one of the same sign, and none of the other."""
     theirs = [(there, token) for there, token in _only_in(case.prose, case.statement_keys) if token.key in _SIGNS]
     for place, mine in _only_in(case.statement, case.evidence_keys):
@@ -99,7 +99,7 @@ def _effects(case: Case) -> Iterator[Finding]:
             yield _unmatched(mine, "evidence")
 
 
-def _objects(case: Case) -> Iterator[Finding]:
+def _objects(case: Case) -> Iterator[RuleFinding]:
     """`reduces resistance`, where the evidence reduces something else and raises that."""
     for place, mine in enumerate(case.statement):
         if mine.key not in _SIGNS or not (changed := nearest(case.statement, place, 1, 1, _CONTRASTS)):
@@ -110,17 +110,17 @@ def _objects(case: Case) -> Iterator[Finding]:
             if t.key in _SIGNS and nearest(case.prose, n, 1, 1, _CONTRASTS) == changed
         ]
         if theirs and all(_SIGNS[token.key] != _SIGNS[mine.key] for token in theirs):
-            yield Finding("direction", _changed(mine, theirs[0]))
+            yield RuleFinding("direction", _changed(mine, theirs[0]))
 
 
-def _both_ways(case: Case) -> Iterator[Finding]:
+def _both_ways(case: Case) -> Iterator[RuleFinding]:
     """A sentence with `higher` and `lower` holds the words of a comparison and of its opposite."""
     if not any(token.lower == "than" for token in case.statement):
         return
     for mine in (token for token in case.statement if token.key in case.evidence_keys):
         for theirs in (token for token in case.prose if token.key not in case.statement_keys):
             if are_opposites(mine, theirs):
-                yield Finding("evidence", f'the evidence has both "{mine.text}" and "{theirs.text}"')
+                yield RuleFinding("evidence", f'the evidence has both "{mine.text}" and "{theirs.text}"')
 
 
 def turns_against(case: Case) -> bool:
@@ -143,7 +143,7 @@ def _is_denial(token: Token) -> bool:
     return token.lower in _DENIALS or bool(token.cue and token.cue.kind == "negation" and not token.cue.weak)
 
 
-def _denials(case: Case) -> Iterator[Finding]:
+def _denials(case: Case) -> Iterator[RuleFinding]:
     """A negation beside the statement's words may be about them, though it governs other words."""
     if any(
         _is_denial(token) or (_is_negative(token) and token.key not in case.evidence_keys) for token in case.statement
@@ -154,10 +154,10 @@ def _denials(case: Case) -> Iterator[Finding]:
             continue
         after = nearest(case.prose, there, 1, 6, _CONTRASTS | {",", "and"})
         if case.statement_keys.intersection(after or nearest(case.prose, there, -1, 6, _CONTRASTS)):
-            yield Finding("evidence", f'the evidence has "{token.text}", which may bear on it')
+            yield RuleFinding("evidence", f'the evidence has "{token.text}", which may bear on it')
 
 
-def _predicates(case: Case, missing: list[Token]) -> Iterator[Finding]:
+def _predicates(case: Case, missing: list[Token]) -> Iterator[RuleFinding]:
     """The point of `the cells are scarce` or `it peaks in toddlers` is one word, however many others are found."""
     lacking = {token.key for token in missing}
     content = [place for place, token in enumerate(case.statement) if token.is_content]
@@ -173,5 +173,5 @@ def _is_negative(token: Token) -> bool:
     return bool(token.cue and token.cue.kind == "negation")
 
 
-def _unmatched(token: Token, kind: FindingKind) -> Finding:
-    return Finding(kind, f'nothing in the evidence stands for "{token.text}"')
+def _unmatched(token: Token, kind: FindingKind) -> RuleFinding:
+    return RuleFinding(kind, f'nothing in the evidence stands for "{token.text}"')

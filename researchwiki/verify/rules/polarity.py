@@ -10,7 +10,7 @@ from researchwiki.verify.rules.clauses import CLAUSE_ENDS, SENTENCE_ENDS, around
 from researchwiki.verify.rules.lexicon import REPORTING
 from researchwiki.verify.rules.table_cells_rule import value_cells
 from researchwiki.verify.rules.word_tokens import Tokens, keys, unprefixed
-from researchwiki.verify.verdict import Finding
+from researchwiki.verify.verdict import RuleFinding
 
 _ABOUT_A_NUMBER = ("approximation", "at most", "at least")
 _NEGATED_WORDS = 4
@@ -26,7 +26,7 @@ class _Scoped:
     subject: tuple[str, ...] = ()  # the key before it
 
 
-def check_polarity(case: Case) -> Iterator[Finding]:
+def check_polarity(case: Case) -> Iterator[RuleFinding]:
     said = _scoped_cues(case.statement, {token.key for token in case.prose})
     quoted = _scoped_cues(case.prose, case.statement_keys)
     # A table's cue can bear one of the statement out, but need not be repeated.
@@ -44,7 +44,7 @@ def check_polarity(case: Case) -> Iterator[Finding]:
         yield from _check_ablations(case)
 
 
-def _check_ablations(case: Case) -> Iterator[Finding]:
+def _check_ablations(case: Case) -> Iterator[RuleFinding]:
     """A value from the row `w/o planner` is not one for the planner."""
     numbers = [token.number for token in case.statement if token.number]
     given = [cell for cell in value_cells(case.rows) if any(map(cell.holds, numbers))]
@@ -57,8 +57,8 @@ def _check_ablations(case: Case) -> Iterator[Finding]:
                     yield _finding(item.cue, "drops")
 
 
-def _finding(cue: Cue, verb: str) -> Finding:
-    return Finding("negation" if cue.kind == "negation" else "hedge", f'it {verb} "{cue.text}"')
+def _finding(cue: Cue, verb: str) -> RuleFinding:
+    return RuleFinding("negation" if cue.kind == "negation" else "hedge", f'it {verb} "{cue.text}"')
 
 
 def _scoped_cues(tokens: Tokens, other_keys: set[str]) -> list[_Scoped]:

@@ -10,19 +10,19 @@ from researchwiki.verify.rules.clauses import word_at
 from researchwiki.verify.rules.lexicon import DIRECTIONS, MEASURING, stems
 from researchwiki.verify.rules.measures import family, measures
 from researchwiki.verify.rules.word_tokens import Token, Tokens
-from researchwiki.verify.verdict import Finding
+from researchwiki.verify.verdict import RuleFinding
 
 _COMPARATIVES = ("faster", "slower", "cheaper", "larger", "smaller", "longer", "shorter")
 _RATIOS = stems("speed speedup ratio factor relative")
 _DIFFERENCE_WORDS = stems("by gap difference margin lead delta Δ")
 
 
-def check_quantities(case: Case) -> Iterator[Finding]:
+def check_quantities(case: Case) -> Iterator[RuleFinding]:
     numbers = {place: token.number for place, token in enumerate(case.statement) if token.number}
     quoted = {place: number for place, number in numbers.items() if _is_quoted(number, case)}
     for place, number in numbers.items():
         if place not in quoted and not _is_derived(place, number, quoted, case):
-            yield Finding("number", f"{number.text} is not in the evidence")
+            yield RuleFinding("number", f"{number.text} is not in the evidence")
     printed = [token.number for token in (*case.prose, *case.tabular) if token.number]
     for name in dict.fromkeys(map(family, quoted.values())):
         for first, second in pairwise(measures(case.statement, name)):
@@ -30,7 +30,7 @@ def check_quantities(case: Case) -> Iterator[Finding]:
                 second.is_baseline or name not in ("count", "size")
             )
             if is_twice and sum(map(first.number.agrees_with, printed)) == 1:
-                yield Finding("number", f"it gives {first.number.text} twice, and the evidence gives it once")
+                yield RuleFinding("number", f"it gives {first.number.text} twice, and the evidence gives it once")
 
 
 def supports(said: Number, tokens: Tokens, place: int) -> bool:

@@ -10,7 +10,7 @@ from researchwiki.verify.rules.case import Case
 from researchwiki.verify.rules.directions import are_opposites
 from researchwiki.verify.rules.measures import family
 from researchwiki.verify.rules.word_tokens import FULL_STOP, Token, Tokens
-from researchwiki.verify.verdict import Finding, FindingKind
+from researchwiki.verify.verdict import FindingKind, RuleFinding
 
 _SAME_PLACE = 4  # tokens that must agree around a place, both sides together
 _REACH = 12
@@ -19,18 +19,18 @@ _BE = frozenset(("is", "are", "was", "were", "been"))
 _IN_IDIOMS = ("not", "no", "likely")  # no cues in `not only` or `more likely`, until they come or go
 
 
-def check_slots(case: Case) -> Iterator[Finding]:
+def check_slots(case: Case) -> Iterator[RuleFinding]:
     said, quoted = _Line(case.statement), _Line(case.prose)
     replaced = list(_replacements(said, quoted))
     changes = {(new.key, old.key) for new, old, _ in replaced}
     for new, old, fit in replaced:
         is_swap = (old.key, new.key) in changes  # two places agree, so each needs less
         if (is_swap or fit >= _SAME_PLACE) and (kind := _kind_of_change(new, old, case, is_swap=is_swap)):
-            yield Finding(kind, f'it has "{new.text}" where the evidence has "{old.text}"')
+            yield RuleFinding(kind, f'it has "{new.text}" where the evidence has "{old.text}"')
     for token in _insertions(said, quoted):
-        yield Finding(_cue_kind(token), f'it adds "{token.text}"')
+        yield RuleFinding(_cue_kind(token), f'it adds "{token.text}"')
     for token in _insertions(quoted, said):
-        yield Finding(_cue_kind(token), f'it drops "{token.text}"')
+        yield RuleFinding(_cue_kind(token), f'it drops "{token.text}"')
 
 
 class _Line:

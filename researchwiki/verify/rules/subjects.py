@@ -8,14 +8,14 @@ from researchwiki.verify.rules.lexicon import MEASURING, REPORTING, stems
 from researchwiki.verify.rules.measures import Measure, family, measures
 from researchwiki.verify.rules.quantities import supports
 from researchwiki.verify.rules.word_tokens import Token, Tokens, keys
-from researchwiki.verify.verdict import Finding
+from researchwiki.verify.verdict import RuleFinding
 
 _SELF = "<self>"
 _MOST = 0.6
 _SPREADS = stems("margin deviation uncertainty interval error")
 
 
-def check_subjects(case: Case) -> Iterator[Finding]:
+def check_subjects(case: Case) -> Iterator[RuleFinding]:
     if not case.prose:
         return
     in_tables = {token.key for token in case.tabular if token.number}
@@ -31,9 +31,9 @@ def check_subjects(case: Case) -> Iterator[Finding]:
                 if supports(said.number, case.prose, source.place)
             ]
             if problems and all(problems):
-                yield Finding("subject", problems[0])
+                yield RuleFinding("subject", problems[0])
             elif not problems and _is_margin(said, case):
-                yield Finding("subject", f"{said.number.text} is a margin of error in the evidence")
+                yield RuleFinding("subject", f"{said.number.text} is a margin of error in the evidence")
 
 
 def _is_margin(said: Measure, case: Case) -> bool:

@@ -10,7 +10,7 @@ from researchwiki.verify.rules.lexicon import MEASURING, REPORTING
 from researchwiki.verify.rules.measures import Measure, family, measures
 from researchwiki.verify.rules.quantities import supports
 from researchwiki.verify.rules.word_tokens import Token, Tokens, content_keys, keys
-from researchwiki.verify.verdict import Finding
+from researchwiki.verify.verdict import RuleFinding
 
 _METRIC_ACRONYM = 3  # a header as short as `EM` or `Acc` may be put in other words
 
@@ -51,14 +51,14 @@ def _is_value(cell: Tokens) -> bool:
     return family(number) != "count" or not any(token.kind == "word" for token in cell[place + 1 : place + 2])
 
 
-def check_tables(case: Case) -> Iterator[Finding]:
+def check_tables(case: Case) -> Iterator[RuleFinding]:
     cells = value_cells(case.rows)
     labels = {token.key for row in case.rows for part in row.header for token in part if token.number}
     labels |= {token.key for cell in cells for token in cell.row_label if token.number}
     families = dict.fromkeys(family(token.number) for token in case.statement if token.number)
     given = [cell for cell in cells if any(token.number and cell.holds(token.number) for token in case.statement)]
     if given and (column := _idle_column(cells, given, case)):
-        yield Finding("subject", f'it names the column "{column.text}" and gives no value from it')
+        yield RuleFinding("subject", f'it names the column "{column.text}" and gives no value from it')
     for name in families if cells else ():
         for said in measures(case.statement, name):
             in_prose = any(supports(said.number, case.prose, place) for place in range(len(case.prose)))
@@ -70,7 +70,7 @@ def check_tables(case: Case) -> Iterator[Finding]:
                 if cell.holds(said.number)
             ]
             if problems and all(problems):
-                yield Finding("subject", problems[0])
+                yield RuleFinding("subject", problems[0])
 
 
 def _idle_column(cells: list[Cell], given: list[Cell], case: Case) -> Token | None:

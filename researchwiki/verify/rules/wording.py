@@ -9,13 +9,13 @@ from researchwiki.verify.rules.case import Case
 from researchwiki.verify.rules.clauses import SENTENCE_ENDS, nearest, word_at
 from researchwiki.verify.rules.lexicon import DIRECTIONS, MEASURING_AXES, REPORTING, SYNONYMS
 from researchwiki.verify.rules.word_tokens import FULL_STOP, Token, name_key
-from researchwiki.verify.verdict import Finding
+from researchwiki.verify.verdict import RuleFinding
 
 _YEAR = re.compile(r"(?:19|20)\d\d[a-z]?")
 _SHARED_START = 6  # letters by which `summary` and `summarization` count as one word
 
 
-def check_names(case: Case) -> Iterator[Finding]:
+def check_names(case: Case) -> Iterator[RuleFinding]:
     abbreviations = set(map(name_key, case.vocabulary.abbreviations))
     printed = {token.key for token in (*case.prose, *case.tabular)}
     for place, token in enumerate(case.statement):
@@ -23,13 +23,13 @@ def check_names(case: Case) -> Iterator[Finding]:
             continue
         is_near = _is_implied(token, case) or token.key in case.own_keys
         if not is_near and token.key not in abbreviations:
-            yield Finding("name", f'"{token.text}" is not in the evidence')
+            yield RuleFinding("name", f'"{token.text}" is not in the evidence')
         elif displaced := _displaced(place, case) if is_near else _left_out(case):
-            yield Finding("name", f'it has "{token.text}" where the evidence has "{displaced.text}"')
+            yield RuleFinding("name", f'it has "{token.text}" where the evidence has "{displaced.text}"')
     yield from _check_repeats(case)
 
 
-def _check_repeats(case: Case) -> Iterator[Finding]:
+def _check_repeats(case: Case) -> Iterator[RuleFinding]:
     """A name that stands more often than in the evidence, while another is missing, has taken that one's place."""
     is_self_left_out = any(map(case.is_self, case.prose)) and not any(map(case.is_self, case.statement))
     if not (_left_out(case) or is_self_left_out):
@@ -47,7 +47,9 @@ def _check_repeats(case: Case) -> Iterator[Finding]:
                 continue
             said[token.key] += 1
             if said[token.key] == max(1, allowed[token.key]) + 1:
-                yield Finding("name", f'it has "{token.text}" more often than the evidence, in place of another name')
+                yield RuleFinding(
+                    "name", f'it has "{token.text}" more often than the evidence, in place of another name'
+                )
 
 
 def _is_implied(name: Token, case: Case) -> bool:
@@ -111,12 +113,12 @@ def word_shares(case: Case) -> tuple[list[Token], list[Token]]:
     return found, missing
 
 
-def check_words(case: Case) -> Iterator[Finding]:
+def check_words(case: Case) -> Iterator[RuleFinding]:
     found, missing = word_shares(case)
     if len(found) <= len(missing):
         lacking = ", ".join(token.text for token in missing[:8])
         reason = f"most of its words are not in the evidence: {lacking}" if missing else "it says nothing to check"
-        yield Finding("words", reason)
+        yield RuleFinding("words", reason)
 
 
 def is_relevant(case: Case) -> bool:

@@ -17,7 +17,7 @@ from researchwiki.verify.rules.vocabulary import Vocabulary
 from researchwiki.verify.rules.wording import word_shares
 from researchwiki.verify.support.nearest_passages import states_an_aim
 from researchwiki.verify.support.rounding import unrounded
-from researchwiki.verify.verdict import Finding
+from researchwiki.verify.verdict import RuleFinding
 from researchwiki.verify.verifier import Verifier
 
 Standing = Literal["VALID", "ADJUST", "INVALID", "UNVERIFIABLE"]
@@ -41,7 +41,7 @@ _GLUE = stems("""
 @dataclass(frozen=True)
 class Reading:
     evidence: tuple[Evidence, ...]
-    findings: tuple[Finding, ...]
+    findings: tuple[RuleFinding, ...]
     found: int  # the statement's words that the evidence has
     missing: int = 0
     standing: Standing = "VALID"
@@ -81,9 +81,9 @@ def read(statement: str, evidence: tuple[Evidence, ...], vocabulary: Vocabulary)
     share = len(found) / max(1, len(found) + len(missing))
     findings += doubts(case, missing)
     if any(states_an_aim(item.quote) for item in evidence) and not states_an_aim(statement):
-        findings.append(Finding("evidence", "the passage raises the question, and does not answer it"))
+        findings.append(RuleFinding("evidence", "the passage raises the question, and does not answer it"))
     if not is_measured(case) and 1 - share > _MOST_MISSING + 0.001 and not findings:
-        findings.append(Finding("words", f"the evidence lacks {', '.join(token.text for token in missing[:8])}"))
+        findings.append(RuleFinding("words", f"the evidence lacks {', '.join(token.text for token in missing[:8])}"))
     is_close = len(found) >= _FEWEST_WORDS and share >= (_CLOSE_IF_MEASURED if is_measured(case) else _CLOSE)
     # An opposite is itself a missing word, which must not make a short statement seem far from its passage.
     is_close = is_close or (len(found) >= _FEWEST_WORDS and len(missing) == 1)
@@ -99,7 +99,7 @@ def _without_own_abbreviations(statement: str, quoted: str) -> str:
     return statement
 
 
-def _fault(findings: list[Finding], case: Case) -> Standing:
+def _fault(findings: list[RuleFinding], case: Case) -> Standing:
     """What a difference from a passage on the very same point amounts to."""
     kinds = {finding.kind for finding in findings}
     replaced = list(check_slots(case))
@@ -118,7 +118,7 @@ def _fault(findings: list[Finding], case: Case) -> Standing:
     return "UNVERIFIABLE"
 
 
-def _is_about_names(finding: Finding) -> bool:
+def _is_about_names(finding: RuleFinding) -> bool:
     return finding.kind in ("name", "subject") and not find_numbers(finding.reason)
 
 

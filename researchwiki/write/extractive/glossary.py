@@ -22,7 +22,7 @@ _NOT_SPELLED_OUT = re.compile(r"\w+(?:ly|forms) |\b(?:can|is|are|we) |\d$| basel
 
 
 @dataclass(frozen=True)
-class _Candidate:
+class _PossibleTerm:
     name: str
     kind: TermKind
     sentences: list[Sentence]
@@ -54,7 +54,7 @@ class Glossary:
         """Every name and alias of these kinds, however minor."""
         return [name for entry in self._ranked if entry.kind in kinds for name in (entry.name, *entry.aliases)]
 
-    def _importance(self, candidate: _Candidate) -> float:
+    def _importance(self, candidate: _PossibleTerm) -> float:
         uses = sum(0.3 if sentence.role == "related_work" else 1 for sentence in candidate.sentences)
         return (
             candidate.weight
@@ -67,7 +67,7 @@ class Glossary:
     def _in_title(self, key: str) -> bool:
         return f" {key} " in self._title
 
-    def _abbreviations(self) -> Iterator[_Candidate]:
+    def _abbreviations(self) -> Iterator[_PossibleTerm]:
         for short, (long, sentence) in _first_definitions(self._body).items():
             uses = [self._mentions.get(key_of(name), Mentions()) for name in (short, long)]
             sentences = list(dict.fromkeys([sentence, *uses[0].sentences, *uses[1].sentences]))
@@ -76,7 +76,7 @@ class Glossary:
                 # A dataset or a model goes by its short name, and an idea by its long one.
                 by_short = len(short) > 3 and (kind in ("dataset", "model") or (kind == "method" and len(long) > 40))
                 name, alias = (short, long) if by_short else (long, short)
-                yield _Candidate(name, kind, sentences, weight=2, aliases=(alias,))
+                yield _PossibleTerm(name, kind, sentences, weight=2, aliases=(alias,))
 
     def _kind_of_abbreviation(self, short: str, long: str, uses: list[Mentions]) -> TermKind:
         if term_words.METRIC.fullmatch(long):
@@ -87,31 +87,31 @@ class Glossary:
         is_idea = key_of(long).split()[-1] in term_words.TECHNICAL_HEADS and len(short) <= 3
         return "concept" if long[1:].islower() or is_idea else kind or "concept"
 
-    def _names(self) -> Iterator[_Candidate]:
+    def _names(self) -> Iterator[_PossibleTerm]:
         for key, uses in self._mentions.items():
             name = uses.spelling
             if key in self._own:
-                yield _Candidate(self._own[key], kind_of(name, uses) or _own_kind(uses), uses.sentences, weight=1.5)
+                yield _PossibleTerm(self._own[key], kind_of(name, uses) or _own_kind(uses), uses.sentences, weight=1.5)
             elif term_words.METRIC.fullmatch(name) and name not in ("f1", "em", "FiD"):
-                yield _Candidate(name, "metric", uses.sentences, weight=0.5)
+                yield _PossibleTerm(name, "metric", uses.sentences, weight=0.5)
             elif name in term_words.LABS:
-                yield _Candidate(name, "lab", uses.sentences, weight=-1)
+                yield _PossibleTerm(name, "lab", uses.sentences, weight=-1)
             elif name[0].isascii() and not name.islower() and is_name(key, uses):
                 yield from self._proper_name(re.sub(r"(?<=[A-Z])s$", "", name), uses)
 
-    def _proper_name(self, name: str, uses: Mentions) -> Iterator[_Candidate]:
+    def _proper_name(self, name: str, uses: Mentions) -> Iterator[_PossibleTerm]:
         if kind := kind_of(name, uses):
-            yield _Candidate(name, kind, uses.sentences, weight=1.5)
+            yield _PossibleTerm(name, kind, uses.sentences, weight=1.5)
         elif is_coined(name) and uses.count > 2:
             if is_cited(uses):
-                yield _Candidate(name, "concept" if name.isupper() else "method", uses.sentences, weight=0.5)
+                yield _PossibleTerm(name, "concept" if name.isupper() else "method", uses.sentences, weight=0.5)
             elif any(sentence.role == "abstract" for sentence in uses.sentences):
-                yield _Candidate(name, "concept", uses.sentences, weight=0)
+                yield _PossibleTerm(name, "concept", uses.sentences, weight=0)
 
-    def _phrases(self) -> Iterator[_Candidate]:
+    def _phrases(self) -> Iterator[_PossibleTerm]:
         for key, uses in self._mentions.items():
             if name := key_phrase(uses, in_title=self._in_title(key)):
-                yield _Candidate(name, "concept", uses.sentences, weight=0 if " " in name else -1)
+                yield _PossibleTerm(name, "concept", uses.sentences, weight=0 if " " in name else -1)
 
 
 def _first_definitions(prose: list[Sentence]) -> dict[str, tuple[str, Sentence]]:
@@ -128,7 +128,7 @@ def _own_kind(uses: Mentions) -> TermKind:
     return "dataset" if _PRESENTED_AS_DATASET.search(uses.sentences[0].lowered) else "method"
 
 
-def _distinct(candidates: list[_Candidate]) -> Iterator[_Candidate]:
+def _distinct(candidates: list[_PossibleTerm]) -> Iterator[_PossibleTerm]:
     claimed: set[str] = set()
     for candidate in candidates:
         keys = {key.replace(" ", "") for key in candidate.keys}
@@ -137,7 +137,7 @@ def _distinct(candidates: list[_Candidate]) -> Iterator[_Candidate]:
             yield candidate
 
 
-def _term(candidate: _Candidate) -> DraftTerm:
+def _term(candidate: _PossibleTerm) -> DraftTerm:
     sentence, defined = best_sentence((candidate.name, *candidate.aliases), candidate.sentences)
     return DraftTerm(
         name=candidate.name, kind=candidate.kind, aliases=candidate.aliases, defined=defined, cites=(sentence.number,)
