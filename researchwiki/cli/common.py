@@ -7,7 +7,8 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -129,3 +130,11 @@ def progress_display() -> Iterator[Progress]:
         yield lambda step, done, total: bar.update(
             task, description=one_line(step), completed=done, total=total or None
         )
+
+
+@contextmanager
+def progress_when_needed() -> Iterator[Progress]:
+    """Starts at the first step. The bar takes longer to load than most queries, and would be drawn over a question."""
+    with ExitStack() as stack:
+        display = cache(lambda: stack.enter_context(progress_display()))
+        yield lambda step, finished, total: display()(step, finished, total)

@@ -29,8 +29,8 @@ _TOKENS_AROUND_A_QUOTE = 25  # its number, and its share of titles
 _MOST_TOKENS = 4_000
 
 
-def open_models(stores: Stores, asked: WriterName | None, max_cost: float | None, run: str | None = None) -> Models:
-    return Models(stores.layout, stores.settings, CallLog(stores.layout.audit, stores.clock, run), asked, max_cost)
+def open_models(stores: Stores, asked: WriterName | None, max_cost: float | None) -> Models:
+    return Models(stores.layout, stores.settings, CallLog(stores.layout.audit, stores.clock), asked, max_cost)
 
 
 class Drafter:

@@ -1,7 +1,6 @@
 """Everything that is asked of arXiv: listings, searches, metadata and PDFs, all through one paced session."""
 
 import math
-import os
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
@@ -18,13 +17,12 @@ from researchwiki.feed.atom import AtomPage, QueryRejected, fetch_page
 from researchwiki.feed.daily_listing import DailyListing, read_listing
 from researchwiki.feed.paper_fields import id_of, is_newest_first, submitted
 from researchwiki.hashing import digest
+from researchwiki.net.services import ARXIV
 from researchwiki.net.session import TRY_LATER, BadReply, GuardedSession
 from researchwiki.settings.schema import Settings
 from researchwiki.store.layout import cache_home
 
-ARXIV_URL = "https://export.arxiv.org"
 LISTING_URL = "https://rss.arxiv.org"
-ARXIV_DELAY = 3.0
 PAGE_SIZE = 1000
 IDS_PER_REQUEST = 200  # keeps the URL under 3 kB
 RESULT_CAP = 10_000  # the server pages no further into one query
@@ -32,8 +30,8 @@ RESULT_CAP = 10_000  # the server pages no further into one query
 
 class ArxivClient:
     def __init__(self, settings: Settings) -> None:
-        mirror = _mirror_url()
-        self._url = mirror or ARXIV_URL
+        mirror = ARXIV.own_url and ARXIV.own_url.removesuffix("/api/query")
+        self._url = mirror or ARXIV.public_url
         self.delay = _delay(self._url)
         self._listing_url = mirror or LISTING_URL
         pace_file = cache_home() / "pace" / digest(self._url)
@@ -149,24 +147,8 @@ def _match(ids: list[ArxivId], papers: list[Metadata]) -> dict[ArxivId, Metadata
     return found
 
 
-def _mirror_url() -> str | None:
-    url = os.environ.get("RESEARCHWIKI_ARXIV_URL", "").strip().rstrip("/").removesuffix("/api/query")
-    if not url:
-        return None
-    try:
-        parts = urlsplit(url)
-        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        valid = False
-    if not valid:
-        raise ConfigError(
-            f"RESEARCHWIKI_ARXIV_URL is {url!r}, which is not a web address.", "Write it like http://localhost:8000."
-        )
-    return url
-
-
 def _delay(url: str) -> float:
-    setting = os.environ.get("RESEARCHWIKI_ARXIV_DELAY", "").strip() or str(ARXIV_DELAY)
+    setting = ARXIV.setting("DELAY") or str(ARXIV.delay)
     try:
         delay = float(setting)
     except ValueError:
@@ -174,4 +156,4 @@ def _delay(url: str) -> float:
     if not 0 <= delay < math.inf:
         raise ConfigError(f"RESEARCHWIKI_ARXIV_DELAY is {setting!r}.", "Give it in seconds, like 0.5.")
     is_arxiv = f".{urlsplit(url).hostname}".rstrip(".").endswith(".arxiv.org")
-    return max(delay, ARXIV_DELAY) if is_arxiv else delay
+    return max(delay, ARXIV.delay) if is_arxiv else delay

@@ -3,7 +3,9 @@
 from functools import cache
 from pkgutil import resolve_name
 
+from researchwiki.fetch.arrival import Text
 from researchwiki.fetch.source_kind import SourceKind
+from researchwiki.fetch.tools import Tools
 
 # The first to claim a thing gets it. They are named, not imported, since some kinds use the others.
 _KINDS = (
@@ -28,3 +30,9 @@ def source_kinds() -> tuple[SourceKind, ...]:
 
 def kind_of_suffix(suffix: str) -> SourceKind | None:
     return next((kind for kind in source_kinds() if suffix.lower() in kind.suffixes), None)
+
+
+def parse_original(data: bytes, suffix: str, tools: Tools) -> Text:
+    """`suffix` is a Snapshot's `original_suffix`. Raises UnreadableFile."""
+    readers = (kind for kind in source_kinds() if suffix and suffix in (*kind.suffixes, kind.stand_in_suffix))
+    return next(readers, SourceKind()).parse(data, suffix, tools)

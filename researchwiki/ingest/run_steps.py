@@ -26,21 +26,11 @@ def running(
     run: Run, registrar: Registrar, author: Author, call_log: CallLog, report: IngestReport, progress: Progress
 ) -> Iterator[Scheduler]:
     """Gives the block a scheduler, and fills in the report after it. An error leaves the run for the next to finish."""
-    begin_run(registrar.stores, run)
+    stores = registrar.stores
+    begin_run(stores, run)
     scheduler = Scheduler(registrar, author, call_log, progress)
     yield scheduler
-    _finish_run(registrar.stores, scheduler, author, call_log, run, report, progress)
 
-
-def _finish_run(
-    stores: Stores,
-    scheduler: Scheduler,
-    author: Author,
-    call_log: CallLog,
-    run: Run,
-    report: IngestReport,
-    progress: Progress,
-) -> None:
     report.problems += scheduler.problems
     report.notes += compare_claims(stores, author.models, progress)
     report.tasks = author.models.left

@@ -5,8 +5,7 @@ from typing import Any
 import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, warn, warn_notes
-from researchwiki.cli.filter_options import filter_options, lexical_option
-from researchwiki.cli.options import max_cost_option, writer_option
+from researchwiki.cli.options import filter_options, lexical_option, max_cost_option, writer_option
 from researchwiki.commands.compose.compose_report import ComposeReport
 from researchwiki.text.plain import count
 

@@ -1,18 +1,13 @@
 """`demo`."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from researchwiki.cli.commands.ingest import show_ingest
 from researchwiki.cli.common import finish, json_option, progress_display, say
 from researchwiki.cli.options import folder_argument
-
-if TYPE_CHECKING:
-    from researchwiki.reports import IngestReport
+from researchwiki.reports import IngestReport
 
 
 @click.command()

@@ -1,9 +1,6 @@
 """`doctor`."""
 
-from __future__ import annotations
-
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 import click
 
@@ -16,10 +13,8 @@ from researchwiki.cli.common import (
     say,
     without_backticks,
 )
+from researchwiki.reports import DoctorReport
 from researchwiki.text.plain import count
-
-if TYPE_CHECKING:
-    from researchwiki.reports import DoctorReport
 
 _LISTED = 10
 

@@ -1,18 +1,14 @@
 """`ingest`."""
 
-from __future__ import annotations
-
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
 from researchwiki.cli.options import DATE, batch_option, max_cost_option, writer_option
+from researchwiki.reports import IngestReport, Plan, SourceSummary
 from researchwiki.text.plain import count
-
-if TYPE_CHECKING:
-    from researchwiki.reports import IngestReport, Plan, SourceSummary
 
 _LISTED = 30
 

@@ -1,19 +1,14 @@
 """`init`."""
 
-from __future__ import annotations
-
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from researchwiki.cli.common import advise, finish, json_option, say
 from researchwiki.cli.options import folder_argument
-
-if TYPE_CHECKING:
-    from researchwiki.reports import StatusReport
+from researchwiki.reports import StatusReport
 
 
 @click.command()

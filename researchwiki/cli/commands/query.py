@@ -1,25 +1,17 @@
 """`query`."""
 
-from __future__ import annotations
-
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 import click
 
-from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, warn_notes
-from researchwiki.cli.filter_options import filter_options, lexical_option
-from researchwiki.cli.options import max_cost_option, writer_option
+from researchwiki.cli.common import finish, json_option, open_workspace, progress_when_needed, say, warn_notes
+from researchwiki.cli.options import filter_options, lexical_option, max_cost_option, writer_option
+from researchwiki.reports import FoundPassage
 from researchwiki.search.query_result import FLAGGED, Depth, QueryResult, SearchResult
 from researchwiki.text.plain import count
-
-if TYPE_CHECKING:
-    from researchwiki.reports import FoundPassage, Progress
 
 _PASSAGE_LENGTH = 320
 _SHOWN_IN_FULL = 3  # the results after these show only their best passage
@@ -66,19 +58,11 @@ def query(words: tuple[str, ...], **options: Any) -> None:
     researchwiki query --author Yao --unread
     """
     workspace = open_workspace()
-    with _progress_when_needed() as progress:
+    with progress_when_needed() as progress:
         found = workspace.query(" ".join(words), progress=progress, **options)
     if not click.get_current_context().meta.get("json"):
         warn_notes(found.notes)
     finish(found, _show)
-
-
-@contextmanager
-def _progress_when_needed() -> Iterator[Progress]:
-    """Loading the progress bar takes longer than most queries."""
-    with ExitStack() as stack:
-        display = cache(lambda: stack.enter_context(progress_display()))
-        yield lambda step, finished, total: display()(step, finished, total)
 
 
 def _show(found: QueryResult) -> None:

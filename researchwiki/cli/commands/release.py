@@ -1,16 +1,10 @@
 """`release`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
+from researchwiki.reports import ReleaseReport
 from researchwiki.text.plain import count
-
-if TYPE_CHECKING:
-    from researchwiki.reports import ReleaseReport
 
 
 @click.command()

@@ -1,16 +1,10 @@
 """`remove`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
+from researchwiki.reports import RemoveReport
 from researchwiki.text.plain import count
-
-if TYPE_CHECKING:
-    from researchwiki.reports import RemoveReport
 
 _LISTED = 50
 

@@ -1,15 +1,9 @@
 """`review`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import click
 
 from researchwiki.cli.common import advise, finish, json_option, open_workspace, say
-
-if TYPE_CHECKING:
-    from researchwiki.reports import ReviewReport
+from researchwiki.reports import ReviewReport
 
 _ids = click.argument("ids", metavar="ID...", nargs=-1, required=True)
 

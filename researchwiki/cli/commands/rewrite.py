@@ -1,20 +1,14 @@
 """`rewrite`."""
 
-from __future__ import annotations
-
 import sys
-from contextlib import ExitStack
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems, warn
+from researchwiki.cli.common import finish, json_option, open_workspace, progress_when_needed, say, show_problems, warn
 from researchwiki.cli.options import batch_option, max_cost_option, writer_option
+from researchwiki.reports import RewriteReport
 from researchwiki.text.plain import count
-
-if TYPE_CHECKING:
-    from researchwiki.reports import RewriteReport
 
 _LISTED = 50
 
@@ -41,10 +35,8 @@ def rewrite(ids: tuple[str, ...], yes: bool, **options: Any) -> None:
         return click.confirm("Go ahead?", err=True)
 
     workspace = open_workspace()
-    with ExitStack() as stack:
-        # The bar starts with the first step, so that it is not drawn over the question.
-        display = cache(lambda: stack.enter_context(progress_display()))
-        report = workspace.rewrite(ids, confirm=confirm, progress=lambda *step: display()(*step), **options)
+    with progress_when_needed() as progress:
+        report = workspace.rewrite(ids, confirm=confirm, progress=progress, **options)
     finish(report, _show_rewrite)
 
 

@@ -1,16 +1,10 @@
 """`status`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import click
 
 from researchwiki.cli.common import advise, finish, json_option, open_workspace, say, show_problems
+from researchwiki.reports import StatusReport
 from researchwiki.text.plain import count
-
-if TYPE_CHECKING:
-    from researchwiki.reports import StatusReport
 
 
 @click.command()

@@ -12,6 +12,7 @@ from markdown_it.token import Token
 
 from researchwiki.commands.audit.citing_text import MARK, CitingText, DraftCitation, blanked, without_marks
 from researchwiki.parse.properties import split_properties
+from researchwiki.text.front_matter import FRONT_MATTER
 
 _KEY = r"@(?:\{([^{}\s]{1,200})\}|(\w(?:[:.#$%&+?<>~/-]?\w){0,200}))"
 _SYNTAX = re.compile(
@@ -21,7 +22,6 @@ _SYNTAX = re.compile(
     rf"|(?<![\w/])(?P<bare>{_KEY})(?: \[[^\[\]@]{{1,30}}\](?!\())?"
     r"|\[!\w+\][+-]?|^\[.\] "
 )
-_FRONT_MATTER = re.compile(r"\A---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _COMMENT = re.compile(r"(?<!\\)%%.*?(?:%%|\Z)", re.DOTALL)
 _FOOTNOTE = re.compile(r"^\[\^([^\[\]\s]{1,50})\]:(.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
 _CROSS_REFERENCE = re.compile(r"(?:fig|tbl|eq|sec|lst)[:-]", re.IGNORECASE)  # pandoc-crossref's and Quarto's
@@ -32,7 +32,7 @@ _BLOCK_ID = re.compile(r" \^[\w-]+$")
 def read_markdown(text: str) -> CitingText:
     text = without_marks(text)
     draft = CitingText(bibliographies=list(split_properties(text)[0].get("bibliography", ())))
-    text = _COMMENT.sub(blanked, _FRONT_MATTER.sub(blanked, text))
+    text = _COMMENT.sub(blanked, FRONT_MATTER.sub(blanked, text) if text.startswith("---") else text)
     reader = _MarkdownReader(draft, dict(_FOOTNOTE.findall(text)))
     row: list[str] | None = None
     for token in _parser().parse(_FOOTNOTE.sub(blanked, text), reader.references):

@@ -3,6 +3,8 @@
 import tempfile
 from pathlib import Path
 
+from researchwiki.commands.demo.sample_papers import sample_pdfs
+from researchwiki.commands.ingest import IngestRequest, ingest
 from researchwiki.commands.init import create_workspace
 from researchwiki.errors import WorkspaceError
 from researchwiki.reports import IngestReport, Progress
@@ -12,9 +14,6 @@ from researchwiki.store.stores import reading
 
 
 def create_demo(root: Path, progress: Progress) -> IngestReport:
-    from researchwiki.commands.demo.sample_papers import sample_pdfs
-    from researchwiki.commands.ingest import IngestRequest, ingest
-
     if is_workspace(root):
         with reading(root) as stores:
             if not all(stores.library.source(source_id).invented for source_id in stores.library.ids()):

@@ -13,7 +13,7 @@ from researchwiki.domain.record import Record
 from researchwiki.domain.source import Retry, Source
 from researchwiki.errors import InvalidRequest, WorkspaceError
 from researchwiki.fetch.arrival import Arrival, Wanted
-from researchwiki.fetch.originals import parse_original
+from researchwiki.fetch.registry import parse_original
 from researchwiki.fetch.tools import Tools
 from researchwiki.ingest.author import NO_FULL_TEXT, Author
 from researchwiki.ingest.register import Registrar

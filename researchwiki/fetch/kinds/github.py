@@ -8,9 +8,10 @@ from urllib.parse import quote
 
 from researchwiki.domain.identifiers import url_key
 from researchwiki.domain.source import Metadata
-from researchwiki.errors import PaperNotFound, SourceUnavailable, UnreadableFile
+from researchwiki.errors import PaperNotFound, UnreadableFile
 from researchwiki.fetch.arrival import Arrival
-from researchwiki.fetch.originals import parse_original
+from researchwiki.fetch.catalogues import understood
+from researchwiki.fetch.registry import parse_original
 from researchwiki.fetch.source_kind import SourceKind
 from researchwiki.fetch.tools import Tools
 from researchwiki.net.services import GITHUB
@@ -34,29 +35,23 @@ class Repositories(SourceKind):
         return match[1] if match else None
 
     def fetch_address(self, name: str, tools: Tools) -> Arrival:
-        return _fetch_repository(name, tools)
-
-
-def _fetch_repository(name: str, tools: Tools) -> Arrival:
-    try:
-        about = tools.web.ask(GITHUB, f"/repos/{name}")
-        parts = _texts(name, about.get("default_branch") or "HEAD", tools)
-        address = f"https://github.com/{about.get('full_name') or name}"
-        metadata = Metadata(
-            title=about.get("full_name") or name,
-            authors=(name.partition("/")[0],),
-            abstract=about.get("description") or "",
-            published_date=(about.get("created_at") or "")[:10] or None,
-            publication="GitHub",
-            source_url=address,
-            tags=tuple(about.get("topics") or ()),
-        )
-    except (AttributeError, LookupError, TypeError, ValueError) as error:
-        raise SourceUnavailable("GitHub sent a reply of an unknown form.", "Try again later.") from error
-    if not parts:
-        raise UnreadableFile("The repository has no README and no docs.", "Write a note about it, and add that.")
-    text = parse_original("\n\n".join(parts).encode(), ".md", tools)
-    return Arrival("github", address, metadata, text, (url_key(address.lower()),))
+        with understood(GITHUB):
+            about = tools.web.ask(GITHUB, f"/repos/{name}")
+            parts = _texts(name, about.get("default_branch") or "HEAD", tools)
+            address = f"https://github.com/{about.get('full_name') or name}"
+            metadata = Metadata(
+                title=about.get("full_name") or name,
+                authors=(name.partition("/")[0],),
+                abstract=about.get("description") or "",
+                published_date=(about.get("created_at") or "")[:10] or None,
+                publication="GitHub",
+                source_url=address,
+                tags=tuple(about.get("topics") or ()),
+            )
+        if not parts:
+            raise UnreadableFile("The repository has no README and no docs.", "Write a note about it, and add that.")
+        text = parse_original("\n\n".join(parts).encode(), ".md", tools)
+        return Arrival("github", address, metadata, text, (url_key(address.lower()),))
 
 
 def _texts(name: str, branch: str, tools: Tools) -> list[str]:

@@ -13,10 +13,12 @@ from researchwiki.domain.source import Highlight, Metadata
 from researchwiki.errors import PaperNotFound, UnreadableFile
 from researchwiki.fetch.arrival import Arrival, Wanted, failing
 from researchwiki.fetch.local import read_file
-from researchwiki.fetch.originals import parse_original
+from researchwiki.fetch.registry import parse_original
 from researchwiki.fetch.source_kind import SourceKind
 from researchwiki.fetch.tools import Tools
 from researchwiki.hashing import digest
+from researchwiki.parse.fields import published_date
+from researchwiki.parse.properties import texts
 from researchwiki.store.layout import is_workspace
 from researchwiki.text.front_matter import read_as_text
 from researchwiki.text.plain import one_line, without_controls
@@ -86,8 +88,6 @@ def _fetch(folder: Path, entry: dict[str, Any], pages: tuple[tuple[str, str], ..
 
 
 def _listed(entry: dict[str, Any]) -> Arrival:
-    from researchwiki.parse.fields import published_date
-    from researchwiki.parse.properties import texts
 
     place = _text(entry, "original_path") or _text(entry, "uri_full") or _text(entry, "title")
     url = next(filter(is_web_url, (_text(entry, "source_url"), place)), None)

@@ -16,10 +16,10 @@ from researchwiki.fetch.kinds.html_files import HtmlFiles
 from researchwiki.fetch.kinds.note_files import NoteFiles
 from researchwiki.fetch.kinds.pdf_files import pdf_arrival
 from researchwiki.fetch.local import TextFiles
-from researchwiki.fetch.originals import parse_original
-from researchwiki.fetch.registry import kind_of_suffix, source_kinds
+from researchwiki.fetch.registry import kind_of_suffix, parse_original, source_kinds
 from researchwiki.fetch.source_kind import SourceKind
 from researchwiki.fetch.tools import Tools
+from researchwiki.fetch.works import fetch_work
 from researchwiki.text.plain import one_line
 
 _BARE_ADDRESS = re.compile(r"www\.[\w.-]+(?:/\S*)?|(?:[\w-]+\.)+(?:com|org|net|edu|gov|io|ai|dev)/\S*", re.IGNORECASE)
@@ -79,7 +79,6 @@ def _download(url: str, tools: Tools, *, typed: bool) -> Arrival:
 
 
 def _paper_behind(data: bytes, url: str, tools: Tools, *, typed: bool) -> Arrival | None:
-    from researchwiki.fetch.works import fetch_work
     from researchwiki.parse.web_page import paper_behind
 
     work, link = paper_behind(data)

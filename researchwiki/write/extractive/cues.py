@@ -1,19 +1,11 @@
-"""Weighted phrases: the form in which the rules for terms state what they look for."""
+"""Patterns for phrases in lower-case text, and for names."""
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 
-class Cues:
-    """Patterns for lower-case text, each with a weight. A pattern matches from the start of a word."""
-
-    def __init__(self, *weighted: tuple[float, str]) -> None:
-        self._weighted = [(weight, phrase(pattern)) for weight, pattern in weighted]
-
-    def score(self, lowered: str) -> float:
-        return sum(weight for weight, pattern in self._weighted if pattern.search(lowered))
-
-
+@cache
 def phrase(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z])(?:{pattern})")
 

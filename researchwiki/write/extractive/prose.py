@@ -10,7 +10,7 @@ from researchwiki.write.extractive.cues import any_name, phrase
 _UNREAD: tuple[Role, ...] = ("references", "boilerplate", "appendix")
 _OPENING_SENTENCES = 12
 _LONGEST_ABSTRACT = 30
-LONGEST_SENTENCE = 1000  # characters; more is a list or damage, and slow to match
+_LONGEST_SENTENCE = 1000  # characters; more is a list or damage, and slow to match
 _OWN_VOICE = phrase(r"(we|our|ours)\b|(this|the present) (paper|work|study|article|survey|thesis)|the proposed")
 
 
@@ -31,7 +31,7 @@ def read_prose(paper: Paper, own_names: tuple[str, ...]) -> list[Sentence]:
     """The sentences of the paragraphs, without the references, the appendix and the small print."""
     roles = block_roles(paper.document.blocks)
     prose = [p for p in paper.passages if p.block.kind == "paragraph" and roles[p.block.id] not in _UNREAD]
-    prose = [passage for passage in prose if passage.end - passage.start <= LONGEST_SENTENCE]
+    prose = [passage for passage in prose if passage.end - passage.start <= _LONGEST_SENTENCE]
     named = any_name(own_names)
 
     return [

@@ -3,10 +3,10 @@
 import re
 
 from researchwiki.text.words import CJK
-from researchwiki.write.extractive.cues import Cues, phrase
+from researchwiki.write.extractive.cues import phrase
 
 _CJK = re.compile(f"[{CJK}]")
-CITATION = re.compile(r"\[\d[\d,;–\- ]*\]|\bet al\b|[A-Z][a-z]+,? \(?(?:19|20)\d\d[a-z]?[);,\]]")
+_CITATION = re.compile(r"\[\d[\d,;–\- ]*\]|\bet al\b|[A-Z][a-z]+,? \(?(?:19|20)\d\d[a-z]?[);,\]]")
 
 _BULLETS = "•◦▪∙"
 _MIN_WORDS, _MAX_WORDS = 7, 70
@@ -50,7 +50,7 @@ _DEMONSTRATIVE = re.compile(
     r"(?P<noun>(?: [\w-]+){0,2})"
 )
 _STEM = 5  # letters
-_AWKWARD = Cues(
+_AWKWARD = (
     (
         2.0,
         r"^(thus|therefore|hence|instead|consequently|as a result|as such|in other words|similarly|likewise"
@@ -82,12 +82,8 @@ def is_whole(text: str) -> bool:
         and body.count("[") == body.count("]")
         and _count_symbols(body) <= _MAX_SYMBOLS
         and not _DAMAGE.search(body)
-        and not is_boilerplate(body)
+        and not _BOILERPLATE.search(body.lower())
     )
-
-
-def is_boilerplate(text: str) -> bool:
-    return bool(_BOILERPLATE.search(text.lower()))
 
 
 def leans(text: str) -> bool:
@@ -96,7 +92,7 @@ def leans(text: str) -> bool:
     return bool(_LEANING_START.match(lowered) or _SIGNPOST.search(lowered))
 
 
-def points_back(text: str) -> bool:
+def _points_back(text: str) -> bool:
     """Whether the sentence speaks of "this space" or "these baselines", and has not said which."""
     lowered = text.lower()
     for match in _DEMONSTRATIVE.finditer(lowered):
@@ -108,10 +104,11 @@ def points_back(text: str) -> bool:
 
 def awkwardness(text: str) -> float:
     """A penalty for what makes a whole sentence harder to read alone: connectives, pointers, citations, length."""
+    lowered = _LIST_MARK.sub("", text).lower()
     return (
-        _AWKWARD.score(_LIST_MARK.sub("", text).lower())
-        + 2.5 * points_back(text)
-        + 0.4 * min(len(CITATION.findall(text)), 4)
+        sum(weight for weight, pattern in _AWKWARD if phrase(pattern).search(lowered))
+        + 2.5 * _points_back(text)
+        + 0.4 * min(len(_CITATION.findall(text)), 4)
         + 0.7 * min(_count_symbols(text), 5)
         + 0.06 * max(0, len(text.split()) - 40)
         + (2 if _RUNS_ON.search(text) else 0)
