@@ -29,7 +29,7 @@ def test_the_daily_run_compiles_the_papers_that_score(wiki, arxiv, claude):
     assert not list(wiki.vault.rglob("*.pdf"))
     assert "2 added from 3 announced" in (wiki.vault / "wiki/daily/Papers 2026-06-09.md").read_text()
     assert broken_links(wiki.vault) == []
-    assert sorted(row["step"] for row in wiki.audit) == ["parse", "parse", "rank", "write", "write"]
+    assert sorted(row["step"] for row in wiki.audit) == ["check", "check", "parse", "parse", "rank", "write", "write"]
     assert not any(KEY.encode() in content for content in wiki.files().values())
 
 
