@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, get_args
 
 from researchwiki.hashing import digest
 from researchwiki.search.index_terms import terms_of
+from researchwiki.store.cache_owner import claim_cache
 from researchwiki.store.database import Cache
 from researchwiki.store.layout import workspace_cache
 
@@ -58,6 +59,7 @@ def cache_file(root: Path) -> Path:
 
 class SearchCache(Cache):
     def __init__(self, root: Path) -> None:
+        claim_cache(root)
         super().__init__(cache_file(root), _SCHEMA, REVISION)
 
     def fact(self, name: str) -> str | None:
@@ -123,7 +125,7 @@ def _indexed(lines: Sequence[str]) -> str:
 
 
 def _pack(text: str) -> bytes:
-    return zlib.compress(text.encode(), 3)
+    return zlib.compress(text.encode(), 1)
 
 
 def _unpack(packed: bytes) -> str:

@@ -6,6 +6,7 @@ sees a fact change touches it. Outputs that read a touched fact are made again, 
 
 from collections.abc import Iterable
 
+from researchwiki.store.cache_owner import claim_cache
 from researchwiki.store.database import Cache
 from researchwiki.store.facts import About, Fact
 from researchwiki.store.layout import Layout
@@ -125,6 +126,7 @@ CREATE TABLE IF NOT EXISTS claim_edges (
 
 class Catalog(Cache):
     def __init__(self, layout: Layout, *, wait_seconds: float = 60) -> None:
+        claim_cache(layout.root)
         schema = _SCHEMA + _LINKS + _CLAIMS + PUBLIC_SOURCES_VIEW
         super().__init__(layout.cache / CATALOG_FILE, schema, REVISION, wait_seconds=wait_seconds)
 
