@@ -145,11 +145,16 @@ class Workspace:
 
         decide(self.root, _names(items), decision, text)
 
-    def doctor(self, *, fix: bool = False, fetch: bool = False, progress: Progress = no_progress) -> DoctorReport:
-        """Checks the workspace. `fix` makes the safe repairs, and `fetch` downloads full texts that are absent."""
+    def doctor(
+        self, *, fix: bool = False, fetch: bool = False, full: bool = False, progress: Progress = no_progress
+    ) -> DoctorReport:
+        """Checks the workspace. `fix` makes the safe repairs, and `fetch` downloads full texts that are absent.
+
+        What passed before and has not changed is taken as sound, unless the check is `full`.
+        """
         from researchwiki.commands.doctor.checkup import doctor
 
-        return doctor(self.root, fix=fix, fetch=fetch, progress=progress)
+        return doctor(self.root, fix=fix, fetch=fetch, full=full, progress=progress)
 
     def export(self) -> ExportReport:
         """Brings `export/` up to date, and with it the pages that it points at."""

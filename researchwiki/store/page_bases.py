@@ -14,6 +14,7 @@ from researchwiki.domain.edits import Offer, Overruled
 from researchwiki.hashing import digest
 from researchwiki.store.files import read_value, write_file, write_value
 from researchwiki.store.layout import Layout
+from researchwiki.store.stamps import stamps_under
 
 
 class Base(Value):
@@ -43,6 +44,11 @@ class Bases:
 
     def ids(self) -> list[str]:
         return [path.stem.replace("--", ":") for path in self._folder.glob("*/*.json")]
+
+    def stamps(self) -> dict[str, str]:
+        """By page id."""
+        found = stamps_under(self._folder, (".json",)).items()
+        return {path.rpartition("/")[2].removesuffix(".json").replace("--", ":"): stamp for path, stamp in found}
 
     def save(self, base: Base) -> None:
         write_value(self._file(base.id), base)

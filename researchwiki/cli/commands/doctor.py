@@ -22,12 +22,13 @@ _LISTED = 10
 @click.command()
 @click.option("--fix", is_flag=True, help="Make the repairs that lose nothing.")
 @click.option("--fetch", is_flag=True, help="Download full texts that are absent, as in a git clone.")
+@click.option("--full", is_flag=True, help="Also read the files that passed before and have not changed.")
 @json_option
-def doctor(fix: bool, fetch: bool) -> None:
+def doctor(fix: bool, fetch: bool, full: bool) -> None:
     """Check the workspace. Exits with 1 if an error remains."""
     workspace = open_workspace()
     with progress_display() as progress:
-        report = workspace.doctor(fix=fix, fetch=fetch, progress=progress)
+        report = workspace.doctor(fix=fix, fetch=fetch, full=full, progress=progress)
     finish(report, _show)
 
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from researchwiki.build.steps import compile_wiki
 from researchwiki.build.writing import writing
-from researchwiki.commands.doctor import output_checks, record_checks, text_checks
+from researchwiki.commands.doctor import link_checks, output_checks, record_checks, text_checks
 from researchwiki.commands.doctor.configuration_checks import configuration
 from researchwiki.commands.doctor.defect import FIX, Defect, readable_sources
+from researchwiki.commands.doctor.examination import Examination, SourceCheck, has_full_text
 from researchwiki.errors import WorkspaceError
 from researchwiki.fetch.resolve import want_again
 from researchwiki.fetch.tools import Tools
@@ -21,29 +22,30 @@ from researchwiki.store.facts import EVERYTHING
 from researchwiki.store.stores import Stores, locked, reading
 
 # Numbered from 2 in this order. Scripts may match on a number, so a new check goes last.
-_CHECKS: dict[str, Callable[[Stores], Iterator[Defect]]] = {
-    "readable records": record_checks.readable,
-    "ids": record_checks.ids,
-    "states": record_checks.states,
-    "duplicates": record_checks.duplicates,
-    "hashes": text_checks.hashes,
-    "missing files": text_checks.missing,
-    "orphan files": text_checks.orphans,
-    "index": output_checks.index,
-    "pages": output_checks.pages,
-    "links": output_checks.links,
-    "export": output_checks.export,
+# Each has a part for the whole workspace, a part for one source, or both. The second may read only that source's files.
+_CHECKS: dict[str, tuple[Callable[[Examination], Iterator[Defect]] | None, SourceCheck | None]] = {
+    "readable records": (record_checks.readable, None),
+    "ids": (None, record_checks.ids),
+    "states": (record_checks.removals, record_checks.states),
+    "duplicates": (record_checks.duplicates, None),
+    "hashes": (None, text_checks.hashes),
+    "missing files": (None, text_checks.missing),
+    "orphan files": (text_checks.orphans, None),
+    "index": (output_checks.index, None),
+    "pages": (output_checks.pages, None),
+    "links": (link_checks.links, None),
+    "export": (output_checks.export, None),
 }
 
 
-def doctor(root: Path, *, fix: bool, fetch: bool, progress: Progress) -> DoctorReport:
+def doctor(root: Path, *, fix: bool, fetch: bool, full: bool, progress: Progress) -> DoctorReport:
     mistakes = [_finding(1, "configuration", defect) for defect in configuration(root)]
     if any(finding.subject == "config/settings.yaml" for finding in mistakes):
         return DoctorReport(["configuration"], mistakes)  # without the settings, the vault's place is unknown
     checks = ["configuration", *_CHECKS]
     not_fetched = _fetch_absent_texts(root, progress) if fetch else []
     with locked(root) if fix else reading(root) as stores:
-        defects = _examine(stores, progress)
+        defects = _examine(stores, progress, full=full)
         for _, defect in defects if fix else ():
             if defect.repair:
                 defect.repair()
@@ -54,21 +56,24 @@ def doctor(root: Path, *, fix: bool, fetch: bool, progress: Progress) -> DoctorR
     with writing(root) as stores:
         stores.catalog.touch([EVERYTHING])
         compile_wiki(stores, progress)
-        remaining = [finding for finding, _ in _examine(stores, progress)]
+        remaining = [finding for finding, _ in _examine(stores, progress, full=full)]
     still_there = set(remaining)
     fixed = [finding for finding in findings if finding not in still_there]
     return DoctorReport(checks, [*mistakes, *not_fetched, *remaining], fixed)
 
 
-def _examine(stores: Stores, progress: Progress) -> list[tuple[Finding, Defect]]:
+def _examine(stores: Stores, progress: Progress, *, full: bool) -> list[tuple[Finding, Defect]]:
+    examination = Examination(stores, (of_source for _, of_source in _CHECKS.values() if of_source), full=full)
     found = []
-    for number, (name, check) in enumerate(_CHECKS.items(), 2):
+    for number, (name, (of_workspace, of_source)) in enumerate(_CHECKS.items(), 2):
         progress(f"Checking {name}", number - 1, len(_CHECKS) + 1)
         try:
-            defects = list(check(stores))
+            defects = list(of_workspace(examination)) if of_workspace else []
+            defects += examination.defects_of_sources(of_source) if of_source else []
         except WorkspaceError as error:
             defects = [Defect(name, f"The check could not finish: {error.message}", error.hint)]
         found += [(_finding(number, name, defect), defect) for defect in defects]
+    examination.save()
     return found
 
 
@@ -83,7 +88,7 @@ def _fetch_absent_texts(root: Path, progress: Progress) -> list[Finding]:
     with writing(root) as stores, closing(Tools(stores.settings, stores.clock)) as tools:
         run_id = stores.runs.new_id(stores.clock.now().astimezone(stores.clock.zone))
         call_log = CallLog(stores.layout.audit, stores.clock, run_id)
-        absent = [source for source, _ in readable_sources(stores) if not text_checks.has_full_text(stores, source)]
+        absent = [source for source in readable_sources(stores) if not has_full_text(stores.library, source)]
         scheduler = Scheduler(
             Registrar(stores, run_id), Author(stores, call_log, "extractive", None, reparse=True), call_log, progress
         )

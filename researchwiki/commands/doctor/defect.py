@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from researchwiki.domain.record import Record
 from researchwiki.domain.source import Source
 from researchwiki.store.stores import Stores
 
@@ -20,7 +19,7 @@ class Defect:
     repair: Callable[[], object] | None = None  # runs before the build that `--fix` ends with
 
 
-def readable_sources(stores: Stores) -> Iterator[tuple[Source, Record | None]]:
+def readable_sources(stores: Stores) -> Iterator[Source]:
     for source_id in stores.library.ids():
         if source_id not in stores.library.damaged:
-            yield stores.library.source(source_id), stores.library.record(source_id)
+            yield stores.library.source(source_id)

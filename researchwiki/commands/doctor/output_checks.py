@@ -1,35 +1,30 @@
 """Checks of the index, the pages and the export against the records."""
 
-import re
-from collections import defaultdict
+import json
 from collections.abc import Iterator
-from functools import lru_cache, partial
-from pathlib import Path
+from functools import partial
+from typing import Any
 
-from researchwiki.commands.doctor.defect import Defect, readable_sources
-from researchwiki.commands.doctor.text_checks import has_full_text
+from researchwiki.commands.doctor.defect import Defect
+from researchwiki.commands.doctor.examination import Examination
 from researchwiki.errors import WorkspaceError
+from researchwiki.store.entry_table import entries_json
+from researchwiki.store.facts import INDEX
 from researchwiki.store.files import move_file
 from researchwiki.store.index_reader import load_index
-from researchwiki.store.page_bases import Bases
 from researchwiki.store.privacy import saved_as_private
-from researchwiki.store.stamps import stamps_under
+from researchwiki.store.stamps import stamp, stamps_under
 from researchwiki.store.stores import Stores
-from researchwiki.text.notes import decode, page_id_of
-from researchwiki.vault.links import Link, link_name, links_in
-from researchwiki.vault.locations import vault_files
 from researchwiki.vault.saved_pages import is_saved_page
 
-_BLOCK_ID = re.compile(r"(?:^| )(\^[\w-]+)[ \t]*$", re.MULTILINE)
 
-
-def index(stores: Stores) -> Iterator[Defect]:
-    layout = stores.layout
+def index(examination: Examination) -> Iterator[Defect]:
+    stores, layout = examination.stores, examination.stores.layout
     if not layout.index.exists():
         yield Defect("index.yaml", "The index is missing.")
         return
     try:
-        loaded = load_index(layout.index)
+        loaded = (not examination.is_full and _as_written(stores)) or load_index(layout.index)
     except WorkspaceError as error:
         kept = layout.records / f"index-damaged-{stores.clock.now():%Y%m%d-%H%M%S}.yaml"
         message = f"{error.message} A fix moves it to records/{kept.name} and restores it."
@@ -38,12 +33,12 @@ def index(stores: Stores) -> Iterator[Defect]:
     entries = {entry["id"]: entry for entry in loaded["sources"]}
     if loaded.get("total_sources") != len(entries):
         yield Defect("index.yaml", f"`total_sources` is not {len(entries)}, the number of entries.")
-    for source, _ in readable_sources(stores):
+    for source in examination.sources:
         entry = entries.pop(source.id, None)
         if entry is None:
             yield Defect(source.id, "It has no entry in index.yaml.")
             continue
-        for key in ("uri_source_page", *(("uri_full",) if has_full_text(stores, source) else ())):
+        for key in ("uri_source_page", *(("uri_full",) if source.has_full_text else ())):
             if entry.get(key) and not (layout.vault / str(entry[key])).is_file():
                 remedy = "Run `researchwiki doctor --fix`. If you typed that path, correct it in index.yaml."
                 message = f"Its `{key}` names no file: {entry[key]}"
@@ -53,9 +48,16 @@ def index(stores: Stores) -> Iterator[Defect]:
         yield Defect(entry_id, "Its entry in index.yaml has no record.", severity="warning")
 
 
-def pages(stores: Stores) -> Iterator[Defect]:
-    written = set(Bases(stores.layout).ids())
-    found = _pages_on_disk(stores)
+def _as_written(stores: Stores) -> dict[str, Any] | None:
+    """The index, if it is as the last build left it. Parsing a large one takes seconds."""
+    if stamp(stores.layout.index) != stores.catalog.fingerprint(INDEX):
+        return None
+    entries = list(map(json.loads, entries_json(stores.catalog).values()))
+    return {"sources": entries, "total_sources": len(entries)}
+
+
+def pages(examination: Examination) -> Iterator[Defect]:
+    stores, written, found = examination.stores, examination.bases, examination.pages
     for source_id in stores.library.ids():
         if source_id not in written:
             yield Defect(
@@ -76,41 +78,8 @@ def pages(stores: Stores) -> Iterator[Defect]:
             yield Defect(paths[0], "It is the page of nothing in this workspace.", remedy, "warning")
 
 
-def links(stores: Stores) -> Iterator[Defect]:
-    layout, bases = stores.layout, Bases(stores.layout)
-    files = defaultdict(list)
-    for path in stamps_under(layout.obsidian_root, ("",), [layout.records]):
-        files[link_name(path)].append(layout.obsidian_root / path)
-    # Check 7 has reported these, and each would bring twenty broken links.
-    absent = tuple(
-        s.name for source, _ in readable_sources(stores) if not has_full_text(stores, source) for s in source.snapshots
-    )
-
-    @lru_cache(maxsize=512)
-    def block_ids(note: Path) -> frozenset[str]:
-        return frozenset(_BLOCK_ID.findall(decode(note.read_bytes())))
-
-    def resolves(link: Link) -> bool:
-        found = files.get(link.name, [])
-        if found and link.fragment.startswith("^"):
-            return any(link.fragment in block_ids(note) for note in found)
-        return bool(found) or not link.target or link.name.startswith(absent)
-
-    for page_id, (path, *_) in _pages_on_disk(stores).items():
-        broken = [
-            link for link in dict.fromkeys(links_in(decode((layout.vault / path).read_bytes()))) if not resolves(link)
-        ]
-        base = bases.get(page_id) if broken else None
-        ours = set(links_in(base.text)) if base else set()
-        for link in broken:
-            message = f"The link to {link.target}{'#' if link.fragment else ''}{link.fragment} leads nowhere."
-            if link in ours:
-                yield Defect(path, message)
-            else:
-                yield Defect(path, message, "You wrote this link: correct it, or make that note.", "warning")
-
-
-def export(stores: Stores) -> Iterator[Defect]:
+def export(examination: Examination) -> Iterator[Defect]:
+    stores = examination.stores
     present = stamps_under(stores.layout.export, (".json",))
     private = saved_as_private(stores.catalog, stores.index)
     wanted = [f"sources/{source_id}.json" for source_id in stores.library.ids() if source_id not in private]
@@ -120,11 +89,3 @@ def export(stores: Stores) -> Iterator[Defect]:
     for source_id in sorted(private):
         if f"sources/{source_id}.json" in present:
             yield Defect(source_id, "It is private, and is in the export.")
-
-
-def _pages_on_disk(stores: Stores) -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for path in sorted(vault_files(stores.layout)):
-        if path.endswith(".md") and (page_id := page_id_of(stores.layout.vault / path)):
-            found[page_id].append(path)
-    return found

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from researchwiki.commands.doctor.defect import Defect, readable_sources
+from researchwiki.commands.doctor.defect import Defect
+from researchwiki.commands.doctor.examination import Examination, has_full_text
 from researchwiki.domain.document import Document, text_hash
 from researchwiki.domain.record import Record
 from researchwiki.domain.source import Snapshot, Source
@@ -13,7 +14,7 @@ from researchwiki.errors import WorkspaceError
 from researchwiki.hashing import sha256
 from researchwiki.render.citation import shown_snapshot
 from researchwiki.render.snapshot import snapshot_text
-from researchwiki.store.layout import figure_uri, highlights_uri, pdf_uri, snapshot_uri
+from researchwiki.store.layout import figure_uri, snapshot_uri
 from researchwiki.store.stamps import stamps_under
 from researchwiki.store.stores import Stores
 from researchwiki.text.notes import decode
@@ -23,19 +24,18 @@ FETCH = "Run `researchwiki doctor --fetch`, or ingest the file again."
 _NOT_WORDING = re.compile(r"&lt;|&amp;|\\lt|[^\w&\\]+|[&\\_]")
 
 
-def hashes(stores: Stores) -> Iterator[Defect]:
-    for source, record in readable_sources(stores):
-        for snapshot in source.snapshots:
-            original = stores.layout.original_file(source, snapshot)
-            if original.exists() and sha256(original.read_bytes()) != snapshot.original_sha256:
-                yield Defect(_name(stores, original), "It is not the file that was ingested.", f"Delete it. {FETCH}")
-            try:
-                document = stores.library.document(source, snapshot)
-            except WorkspaceError as error:
-                yield Defect(source.id, error.message, error.hint)
-                continue
-            if document:
-                yield from _compare(stores, source, record, snapshot, document)
+def hashes(stores: Stores, source: Source, record: Record | None) -> Iterator[Defect]:
+    for snapshot in source.snapshots:
+        original = stores.layout.original_file(source, snapshot)
+        if original.exists() and sha256(original.read_bytes()) != snapshot.original_sha256:
+            yield Defect(_name(stores, original), "It is not the file that was ingested.", f"Delete it. {FETCH}")
+        try:
+            document = stores.library.document(source, snapshot)
+        except WorkspaceError as error:
+            yield Defect(source.id, error.message, error.hint)
+            continue
+        if document:
+            yield from _compare(stores, source, record, snapshot, document)
 
 
 def _compare(
@@ -73,38 +73,26 @@ def _shows(note: str, title: str, document: Document) -> bool:
     return position == len(wording)
 
 
-def missing(stores: Stores) -> Iterator[Defect]:
+def missing(stores: Stores, source: Source, record: Record | None) -> Iterator[Defect]:
     layout = stores.layout
-    for source, record in readable_sources(stores):
-        if not has_full_text(stores, source):
-            yield Defect(source.id, "Its full text is not on this computer.", FETCH, "warning")
-        shown = shown_snapshot(source, record)
-        for snapshot in source.snapshots:
-            uris = [snapshot_uri(source, snapshot)]
-            if snapshot == shown and snapshot.figure and layout.original_file(source, snapshot).exists():
-                uris.append(figure_uri(source, snapshot))
-            if stores.library.has_document(source, snapshot):
-                yield from (Defect(uri, "The file is missing.") for uri in uris if not (layout.vault / uri).exists())
+    if not has_full_text(stores.library, source):
+        yield Defect(source.id, "Its full text is not on this computer.", FETCH, "warning")
+    shown = shown_snapshot(source, record)
+    for snapshot in source.snapshots:
+        uris = [snapshot_uri(source, snapshot)]
+        if snapshot == shown and snapshot.figure and layout.original_file(source, snapshot).exists():
+            uris.append(figure_uri(source, snapshot))
+        if stores.library.has_document(source, snapshot):
+            yield from (Defect(uri, "The file is missing.") for uri in uris if not (layout.vault / uri).exists())
 
 
-def has_full_text(stores: Stores, source: Source) -> bool:
-    snapshot = source.current
-    return snapshot is None or (
-        stores.library.has_document(source, snapshot) and stores.layout.original_file(source, snapshot).exists()
-    )
-
-
-def orphans(stores: Stores) -> Iterator[Defect]:
-    layout = stores.layout
-    owned = set()
-    for source, _ in readable_sources(stores):
-        owned |= {layout.record_file(source.month, source.id), layout.vault / highlights_uri(source)}
-        for snapshot in source.snapshots:
-            owned |= {layout.original_file(source, snapshot), layout.document_file(source.month, snapshot.name)}
-            owned |= {layout.vault / uri(source, snapshot) for uri in (snapshot_uri, figure_uri, pdf_uri)}
+def orphans(examination: Examination) -> Iterator[Defect]:
+    stores, layout = examination.stores, examination.stores.layout
+    owned = {path for source in examination.sources for path in source.paths}
     folders = (layout.vault / "raw", *(layout.records / name for name in ("written", "originals", "documents")))
     for folder in () if stores.library.damaged else folders:
-        for path in sorted({folder / name for name in stamps_under(folder, ("",))} - owned):
+        present = (folder / name for name in stamps_under(folder, ("",)))
+        for path in sorted(path for path in present if str(path) not in owned):
             remedy = "Ingest the source again, or delete the file if you do not need it."
             yield Defect(_name(stores, path), "It belongs to no source.", remedy, "warning")
 
