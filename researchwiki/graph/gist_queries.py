@@ -18,7 +18,12 @@ class OpenQuestion(NamedTuple):
 
 def source_outline(catalog: Catalog, source_id: str) -> Source:
     """A source that has a record, with only its identity and the snapshot that its evidence points into."""
-    return Source.model_validate_json(catalog.value("SELECT outline FROM gists WHERE source = ?", source_id))
+    return _read_outline(catalog.value("SELECT outline FROM gists WHERE source = ?", source_id))
+
+
+@lru_cache(maxsize=1024)
+def _read_outline(outline: str) -> Source:
+    return Source.model_validate_json(outline)
 
 
 def tldr_opening(catalog: Catalog, source_id: str) -> Saying | None:
@@ -41,14 +46,9 @@ def question_count(catalog: Catalog) -> int:
 
 def evidence_json(catalog: Catalog, source_id: str, evidence: Sequence[Evidence]) -> list[dict[str, object]]:
     """Each with a link into the snapshot that it was copied from."""
-    note = _note(catalog.value("SELECT outline FROM gists WHERE source = ?", source_id))
+    source = source_outline(catalog, source_id)
+    note = snapshot_uri(source, source.current) if source.current else ""
     return [{"quote": item.quote, "page": item.page, "link": f"{note}#^{item.block}"} for item in evidence]
-
-
-@lru_cache(maxsize=256)
-def _note(outline: str) -> str:
-    source = Source.model_validate_json(outline)
-    return snapshot_uri(source, source.current) if source.current else ""
 
 
 def ids_by_snapshot(catalog: Catalog) -> dict[str, str]:

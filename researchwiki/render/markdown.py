@@ -3,6 +3,7 @@
 import json
 import re
 from datetime import date
+from functools import lru_cache
 from urllib.parse import quote, urlsplit
 
 from researchwiki.text.plain import one_line
@@ -21,6 +22,7 @@ _UNSAFE_IN_MATHS = re.compile(
 )
 _LIVE = re.compile(
     r"""
+    (?=[`*$\\_\[\](\#%=~^:]) (?:        # only for speed
       [`*$]
     | \\(?=[^\w\s]|_|$)                 # would escape what follows
     | (?<![^\W_])_ | _(?![^\W_])        # emphasis needs the edge of a word
@@ -31,9 +33,11 @@ _LIVE = re.compile(
     | \^(?=[\w-]+$)                     # a block id
     | (?<=:):                           # a Dataview field
     | (?<=\w)(?<!http)(?<!https):(?=//) # a link that opens an app
+    )
     """,
     re.VERBOSE,
 )
+_MAY_BE_LIVE = re.compile(r"[`*$\\_\[\]#%=~^&<]|:[:/]")  # most prose has none of these, and this is far quicker
 _ENTITY = re.compile(r"&(?=#?\w{1,32};)")
 _TAG = re.compile(r"<(?![\s\d=.])")
 _STARTS_BLOCK = re.compile(r"^(?=#|>|\||[-+](?:\s|$|-)|=$|\[(?:!|.\] |[^\]]*\]:))")
@@ -49,14 +53,21 @@ def inert(text: str) -> str:
 
 def escape(text: str) -> Markdown:
     text = inert(text)
+    escaped = _escape_around_maths(text) if _MAY_BE_LIVE.search(text) else text
+    if _STARTS_BLOCK.match(escaped):
+        return Markdown(f"\\{escaped}")
+    number = _NUMBERED.match(escaped)
+    return Markdown(f"{number[0]}\\{escaped[number.end() :]}" if number else escaped)
+
+
+def _escape_around_maths(text: str) -> str:
     parts, position = [], 0
     for match in _MATHS.finditer(text):
         if not _UNSAFE_IN_MATHS.search(match[1].replace(r"\%", "")):
             maths = match[0].replace("<", r"\lt ").replace(r"\lt $", r"\lt$")
             parts += [_escape_prose(text[position : match.start()]), maths]
             position = match.end()
-    escaped = "".join([*parts, _escape_prose(text[position:])])
-    return Markdown(_NUMBERED.sub(r"\1\\", _STARTS_BLOCK.sub(r"\\", escaped)))
+    return "".join([*parts, _escape_prose(text[position:])])
 
 
 def _escape_prose(text: str) -> str:
@@ -71,6 +82,7 @@ def cell(text: str) -> Markdown:
     return Markdown(re.sub(r"(?<!\\)\|", r"\\|", markup))
 
 
+@lru_cache(maxsize=4096)
 def wikilink(target: str, label: str | None = None) -> Markdown:
     # Nothing can be escaped inside a wikilink, so what would break out of one is left out.
     shown = " ".join(re.sub(r"[\[\]|\\`<>$]|%%|==|(?<!\w)#|(?<=:)//", " ", inert(label or "")).split())
@@ -79,6 +91,7 @@ def wikilink(target: str, label: str | None = None) -> Markdown:
     return Markdown(f"[[{target}|{shown}]]" if shown and shown != target else f"[[{target}]]")
 
 
+@lru_cache(maxsize=4096)
 def web_link(url: str | None, label: str) -> Markdown:
     """A link if the address is http or https, and otherwise the label alone."""
     try:

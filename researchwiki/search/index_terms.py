@@ -1,6 +1,8 @@
 """The terms that are indexed and searched for. A term holds no space and no quote, so it is never FTS5 syntax."""
 
 import re
+from functools import lru_cache
+from itertools import chain
 
 from researchwiki.text.words import CJK, LETTER, LETTER_OR_DIGIT, STOP_WORDS, fold, stem
 
@@ -20,8 +22,13 @@ def terms_of(text: str) -> list[str]:
 
     A run of CJK is its pairs and its last character.
     """
+    return list(chain.from_iterable(map(_terms_between_spaces, fold(text).split())))
+
+
+@lru_cache(maxsize=100_000)
+def _terms_between_spaces(chunk: str) -> tuple[str, ...]:
     terms = []
-    for run, decimal, signed, word, version, emoji in _TOKEN.findall(_THOUSANDS.sub("", fold(text))):
+    for run, decimal, signed, word, version, emoji in _TOKEN.findall(_THOUSANDS.sub("", chunk)):
         if run:
             terms += [run[n : n + 2] for n in range(len(run))]
         elif not word:
@@ -30,7 +37,7 @@ def terms_of(text: str) -> list[str]:
             terms += [f"{word}{version}".lower()[:_LONGEST], stem(word[:_LONGEST])]
         elif word.lower() not in STOP_WORDS:
             terms.append(stem(word[:_LONGEST]))
-    return terms
+    return tuple(terms)
 
 
 def is_cjk_character(term: str) -> bool:

@@ -110,6 +110,8 @@ def read_value(path: Path, kind: type[Stored]) -> Stored:
     from researchwiki.store.unknown_keys import remember_unknown_keys
 
     stored = path.read_bytes()
+    with suppress(ValueError):
+        return kind.model_validate_json(stored, extra="forbid")  # the usual case: no key is unknown
     try:
         value = kind.model_validate_json(stored)
     except ValueError as error:

@@ -79,7 +79,7 @@ class Layout:
     def export(self) -> Path:
         return self.root / "export"
 
-    @property
+    @cached_property
     def records(self) -> Path:
         return self.root / "records"
 
@@ -96,17 +96,17 @@ class Layout:
         return self.records / "replies"
 
     def source_file(self, month: str, source_id: str) -> Path:
-        return self.records / "sources" / month / f"{source_id}.json"
+        return self.records / f"sources/{month}/{source_id}.json"
 
     def record_file(self, month: str, source_id: str) -> Path:
-        return self.records / "written" / month / f"{source_id}.json"
+        return self.records / f"written/{month}/{source_id}.json"
 
     def original_file(self, source: Source, snapshot: Snapshot) -> Path:
         name = f"{source.id}-{snapshot.original_sha256[:12]}{snapshot.original_suffix}"
-        return self.records / "originals" / source.month / name
+        return self.records / f"originals/{source.month}/{name}"
 
     def document_file(self, month: str, snapshot_name: str) -> Path:
-        return self.records / "documents" / month / f"{snapshot_name}.json.gz"
+        return self.records / f"documents/{month}/{snapshot_name}.json.gz"
 
 
 def snapshot_uri(source: Source, snapshot: Snapshot) -> str:

@@ -22,7 +22,8 @@ class Library:
         self.catalog = catalog
         self.damaged: dict[str, WorkspaceError] = {}
         # One run reads a source for its entry, its page, its digest and its export.
-        self._read = lru_cache(maxsize=256)(self._read_files)
+        self._source = lru_cache(maxsize=256)(self._read_source)
+        self._record = lru_cache(maxsize=256)(self._read_record)
 
     def refresh(self) -> None:
         """Brings the catalogue up to the files, which git or a sync tool may have changed."""
@@ -53,15 +54,14 @@ class Library:
         return self.catalog.column("SELECT id FROM sources ORDER BY ingested, id")
 
     def source(self, source_id: str) -> Source:
-        return self._load(source_id)[0]
+        return self._source(*self._edition(source_id))
 
     def record(self, source_id: str) -> Record | None:
-        return self._load(source_id)[1]
+        return self._record(*self._edition(source_id))
 
     def record_on_disk(self, source: Source) -> Record | None:
         """Safe to call from any thread."""
-        path = self.layout.record_file(source.month, source.id)
-        return read_value(path, Record) if path.exists() else None
+        return self._read_record(source.month, source.id, "")
 
     def find(self, keys: Iterable[str]) -> str | None:
         """The source that the first known key leads to."""
@@ -106,20 +106,26 @@ class Library:
         self.catalog.touch(_doi_facts(keys))
         self.catalog.touch([About.SOURCE.of(source_id)])
 
-    def _load(self, source_id: str) -> tuple[Source, Record | None]:
+    def _edition(self, source_id: str) -> tuple[str, str, str]:
         month, files = self.catalog.rows("SELECT month, stamp FROM sources WHERE id = ?", source_id)[0]
-        return self._read(month, source_id, files)
+        return month, source_id, files
 
-    def _read_files(self, month: str, source_id: str, _stamps: str) -> tuple[Source, Record | None]:
+    def _read_record(self, month: str, source_id: str, _stamps: str) -> Record | None:
+        try:
+            return read_value(self.layout.record_file(month, source_id), Record)
+        except FileNotFoundError:
+            return None
+
+    def _read_source(self, month: str, source_id: str, _stamps: str) -> Source:
         path = self.layout.source_file(month, source_id)
         source = read_value(path, Source)
         if (source.id, source.month) != (source_id, month):
             raise WorkspaceError(f"{path} is a stray copy of {source.id}.", "Compare the two, then delete the copy.")
-        return source, self.record_on_disk(source)
+        return source
 
     def _catalogue(self, month: str, source_id: str) -> None:
         files = f"{stamp(self.layout.source_file(month, source_id))} {stamp(self.layout.record_file(month, source_id))}"
-        source, record = self._read(month, source_id, files)
+        source, record = self._source(month, source_id, files), self._record(month, source_id, files)
         self.forget(source_id)
         self.catalog.put(
             "sources",

@@ -17,8 +17,6 @@ JsonPath = tuple[str | int, ...]
 
 def remember_unknown_keys(value: BaseModel, stored: bytes) -> None:
     """`value` has just been read from `stored`."""
-    if value.model_dump_json(indent=1, exclude_unset=True).encode() == stored.rstrip():
-        return  # the usual case, and far quicker than the walk
     content = from_json(stored)
     for path, part in _parts(value):
         if unknown := _unknown_to(part, _at(content, path)):
@@ -47,7 +45,7 @@ def _parts(value: object, path: JsonPath = ()) -> Iterator[tuple[JsonPath, BaseM
         yield path, value
         children = list(value)
     elif isinstance(value, dict):
-        children = [(str(key), child) for key, child in value.items()]
+        children = [(str(key), child) for key, child in value.items() if not isinstance(child, str)]
     elif isinstance(value, tuple | list):
         children = list(enumerate(value))
     for step, child in children:

@@ -79,6 +79,10 @@ _CUE = re.compile(
     "|".join([rf"\b(?:{_IDIOMS})\b|{_CJK_IDIOMS}", *(rf"(\b(?:{words})\b|{signs})" for _, _, words, signs in _CUES)]),
     re.IGNORECASE,
 )
+_NEGATION = re.compile(
+    "|".join(rf"\b(?:{words})\b|{signs}" for kind, weak, words, signs in _CUES if kind == "negation" and not weak),
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -107,4 +111,6 @@ def hedges(text: str) -> list[str]:
 
 def negations(text: str) -> list[str]:
     """The negations of a text in lower case: `not`, `without`, `fails to`..."""
+    if not _NEGATION.search(fold(text)):  # far quicker than finding every cue
+        return []
     return [cue.text.lower() for cue in find_cues(text) if cue.kind == "negation" and not cue.weak]

@@ -40,6 +40,7 @@ _SYMBOL = r"[mμnk]?g|[mμ]l|[cmμnk]m|[μn]s|[kmg]?hz|[kmg]?wh?|[kmgt]?ev|db|°
 _END = rf"(?!{LETTER_OR_DIGIT})"
 _NUMBER = re.compile(
     rf"""
+    (?=[-+$€£.\d]|\b[{"".join(sorted({word[0] for word in (*_SPELLED, *_MULTIPLES)}))}])  # only for speed
     (?:
         (?P<sign>(?<![^\s(\[=:|,~<>/])[-+])?(?P<currency>[$€£])?
         (?<!{LETTER_OR_DIGIT})(?<!\d\.)
@@ -95,12 +96,9 @@ class Number:
 def find_numbers(text: str) -> list[Number]:
     """The numbers of `fold(text)` in order. The digits of a name such as `GPT-4` or `T5` are not numbers."""
     text = fold(text)
-    pointers = {position for match in _POINTER.finditer(text) for position in range(*match.span())}
-    return [
-        _number(match, pointer=match.start() in pointers)
-        for match in _NUMBER.finditer(text)
-        if not _is_part_of_name(match)
-    ]
+    found = [match for match in _NUMBER.finditer(text) if not _is_part_of_name(match)]
+    pointers = {place for match in _POINTER.finditer(text) for place in range(*match.span())} if found else set()
+    return [_number(match, pointer=match.start() in pointers) for match in found]
 
 
 def measured_numbers(text: str) -> list[Number]:

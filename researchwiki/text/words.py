@@ -30,6 +30,7 @@ LETTER = rf"[^\W\d_{CJK}]"
 LETTER_OR_DIGIT = rf"[^\W_{CJK}]"
 
 _WORD = re.compile(rf"(?P<cjk>[{CJK}]+)|{LETTER_OR_DIGIT}+")
+_ASCII_WORD = re.compile("[A-Za-z0-9]+")
 _POSSESSIVE = re.compile(r"(?<=\w)'s\b")
 _PLURAL_ACRONYM = re.compile(r"(?<=[A-Z])s$")
 _BRITISH = re.compile(r"(?<=\w{3})(?:[iy]s(?=(?:e[sdr]?|ers|ing|ations?)$)|our(?=(?:s|ed|al)?$))")
@@ -59,8 +60,13 @@ def stem(word: str) -> str:
 
 def words(text: str) -> list[str]:
     """The words of a text in order. Chinese, Japanese and Korean come as overlapping pairs of characters."""
+    text = fold(text)
+    if "'s" in text:
+        text = _POSSESSIVE.sub("", text)
+    if text.isascii():
+        return _ASCII_WORD.findall(text)
     found = []
-    for match in _WORD.finditer(_POSSESSIVE.sub("", fold(text))):
+    for match in _WORD.finditer(text):
         run = match[0]
         found += [run[n : n + 2] for n in range(max(1, len(run) - 1))] if match["cjk"] else [run]
     return found

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from researchwiki.build.pages.site import Site
 from researchwiki.graph.citations import citation_queries
-from researchwiki.graph.concepts.concept_names import mention_pattern
+from researchwiki.graph.concepts.concept_names import may_mention, mention_pattern
 from researchwiki.graph.concepts.concept_queries import concepts_named_by
 from researchwiki.render.markdown import Markdown, escape, wikilink
 from researchwiki.store.facts import About
@@ -31,21 +31,24 @@ class Connections:
         self._linked: set[str] = set()
 
     @cached_property
-    def _concepts(self) -> dict[str, re.Pattern[str]]:
-        """Each concept's link target, and what finds its names."""
+    def _concepts(self) -> dict[str, list[str]]:
+        """Each concept's link target, and the names that the source has for it."""
         concepts = concepts_of(self._site, self._source_id).items()
-        return {target: mention_pattern(names) for concept, names in concepts if (target := self._site.target(concept))}
+        return {target: names for concept, names in concepts if (target := self._site.target(concept))}
 
     def linked(self, text: str) -> Markdown:
         """A statement, escaped, with the first mention of each concept linked."""
         escaped = escape(text)
-        closed = [match.span() for match in _NO_PLACE_FOR_A_LINK.finditer(escaped)]
         # Of two names that start together, the longer wins.
         mentions = sorted(
             (match.start(), -match.end(), target)
-            for target, pattern in self._concepts.items()
-            for match in pattern.finditer(escaped)
+            for target, names in self._concepts.items()
+            if may_mention(escaped, names)
+            for match in mention_pattern(names).finditer(escaped)
         )
+        if all(target in self._linked for _, _, target in mentions):
+            return escaped
+        closed = [match.span() for match in _NO_PLACE_FOR_A_LINK.finditer(escaped)]
         parts, position, free_from = [], 0, 0
         for start, negative_end, target in mentions:
             end = -negative_end

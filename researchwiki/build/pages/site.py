@@ -51,6 +51,7 @@ class Site:
         self.is_manual = settings.claims.synthesis == "manual"  # the reader draws the conclusions
         self.facts: set[Fact] = set()
         self.links: dict[str, str] = {}
+        self._citers: dict[str, Citer] = {}
 
     def depends_on(self, *facts: Fact) -> None:
         self.facts.update(facts)
@@ -87,7 +88,7 @@ class Site:
 
     def target(self, page_id: str) -> str | None:
         """What a link to the page names, or None if there is no such page."""
-        target = self.ask(About.PAGE.of(page_id), link_target, page_id)
+        target = self.links.get(page_id) or self.ask(About.PAGE.of(page_id), link_target, page_id)
         if target is not None:
             self.links[page_id] = target
         return target
@@ -113,8 +114,10 @@ class Site:
         return self.link(concept, label) if concept else escape(label)
 
     def citer(self, source_id: str) -> Citer:
-        source = self.source(source_id)
-        return self._citer(source, shown_snapshot(source, self.record(source_id)))
+        if source_id not in self._citers:
+            source = self.source(source_id)
+            self._citers[source_id] = self._citer(source, shown_snapshot(source, self.record(source_id)))
+        return self._citers[source_id]
 
     def cited(self, source_id: str, text: str, evidence: tuple[Evidence, ...]) -> Markdown:
         """A statement with its evidence links."""

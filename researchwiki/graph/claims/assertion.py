@@ -25,6 +25,7 @@ _POINTS_BACK = re.compile(
 )
 _NAME = re.compile(r"(?<![\w.-])(?:[^\W\d_]\w*(?:[-.]\w+)*)")
 _KEPT = word_set("above after against before below over under than with")
+_DROPPED = STOP_WORDS - _KEPT
 _PADDING = frozenset(content_words("significantly substantially consistently considerably greatly clearly markedly"))
 _UP = frozenset(
     content_words("improve increase raise boost enhance help gain better higher outperform benefit faster more rise")
@@ -62,7 +63,7 @@ class ClaimAssertion:
     def negated(self) -> bool:
         return len(negations(self.text)) % 2 == 1 or is_null_result(self.text)
 
-    @property
+    @cached_property
     def wording(self) -> str:
         return digest(*self.terms, *sorted(self.numbers), str(self.negated), length=12)
 
@@ -146,7 +147,7 @@ def assertion(claim: str) -> ClaimAssertion | None:
     text = " ".join(_FRAME.sub("", _CITATION.sub("", fold(claim))).split())
     if FIRST_PERSON.search(text) or _POINTS_BACK.search(text):
         return None
-    kept = (word for word in words(text) if word.lower() not in STOP_WORDS - _KEPT)
+    kept = (word for word in words(text) if word.lower() not in _DROPPED)
     terms = tuple(term for word in kept if (term := stem(word)) not in _PADDING)
     if len(terms) < _FEWEST_WORDS:
         return None

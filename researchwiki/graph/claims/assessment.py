@@ -170,7 +170,7 @@ class _Assessor:
         is_low = standing.composite < 1000 * settings.review_below and not noted.informal
         is_weak = is_low or bool(standing.rests_on_retracted)
         is_decided = claim.accepted or claim_key(self._id, claim.id) in self._view.decisions.reviewed
-        return standing.replace(weak=valid and is_weak and not is_decided)
+        return standing.replace(weak=True) if valid and is_weak and not is_decided else standing
 
     def _is_valid(self, source_id: str) -> bool:
         return self._catalog.value("SELECT state FROM sources WHERE id = ?", source_id) not in INVALID
@@ -187,11 +187,11 @@ class _Assessor:
                 kind: EdgeType = "extends" if _EXTENDS.search(citing.text) else "depends_on"
                 yield ClaimEdge(type=kind, target=target, evidence=citing.evidence)
             nickname, colon, _ = title.partition(": ")
-            name = re.escape(nickname) if colon and len(nickname) > 2 else "(?!)"
             for claim in (noted.claim for noted in self._noted):
-                if re.search(rf"\b(?:extends?|builds? on) {name}\b", claim.text):
+                name = re.escape(nickname) if colon and len(nickname) > 2 and nickname in claim.text else None
+                if name and re.search(rf"\b(?:extends?|builds? on) {name}\b", claim.text):
                     yield _edge("extends", claim, target)
-                elif re.search(rf"(?<![\w-]){name}(?![\w-])", claim.text) or (
+                elif (name and re.search(rf"(?<![\w-]){name}(?![\w-])", claim.text)) or (
                     claim.repeats_cited_work and any(item.quote == citing.text for item in claim.evidence)
                 ):
                     yield _edge("depends_on", claim, target)

@@ -61,12 +61,27 @@ def mean_the_same(first: str, second: str) -> bool:
 
 def mention_pattern(names: Iterable[str]) -> re.Pattern[str]:
     """Finds these names as whole words, in the plural too. A name with capitals inside must keep its case."""
+    return _mention_pattern(frozenset(names))
+
+
+@lru_cache(maxsize=4096)
+def _mention_pattern(names: frozenset[str]) -> re.Pattern[str]:
     choices = []
-    for name in sorted(set(names), key=lambda name: (-len(name), name)):
+    for name in sorted(names, key=lambda name: (-len(name), name)):
         spelling = "[ -]?".join(map(re.escape, re.split("[ -]", name)))
         keeps_case = " " not in name and not name.islower()
         choices.append(spelling if keeps_case else f"(?i:{spelling})")
     return re.compile(rf"(?<![\w-])(?:{'|'.join(choices)})s?(?![\w+]|[-.]\w)")
+
+
+def may_mention(text: str, names: Iterable[str]) -> bool:
+    """False only where `mention_pattern` would find nothing. Compiling a pattern takes a hundred times as long."""
+    lowered = text.lower()
+    return any(
+        not (text.isascii() and name.isascii())
+        or all(part in lowered for part in name.lower().replace("-", " ").split())
+        for name in names
+    )
 
 
 def as_title(name: str) -> str:
