@@ -1,5 +1,6 @@
 """Parses `index.yaml`, which a person may have edited."""
 
+import codecs
 import re
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import yaml
 
 from researchwiki.errors import WorkspaceError
+from researchwiki.store.index_comments import Comment, find_comments
 from researchwiki.store.layout import refuse_newer_format
 
 Entry = dict[str, Any]
@@ -35,16 +37,28 @@ _Loader.add_constructor("tag:yaml.org,2002:float", _construct_float)
 
 
 def load_index(path: Path) -> dict[str, Any]:
+    return _parse(path, path.read_bytes())[0]
+
+
+def load_index_and_comments(path: Path) -> tuple[dict[str, Any], dict[str, list[Comment]]]:
     data = path.read_bytes()
+    index, root = _parse(path, data)
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return index, find_comments(data.decode("utf-16" if is_utf16 else "utf-8-sig"), root)
+
+
+def _parse(path: Path, data: bytes) -> tuple[dict[str, Any], yaml.Node]:
     if conflict := re.search(rb"^<{7}", data, re.MULTILINE):
         line = len(data[: conflict.end()].splitlines())
         raise WorkspaceError(f"{path} has git conflict marks, from line {line}.", _REMEDY)
     try:
-        index = yaml.load(data, _Loader)
+        loader = _Loader(data)
+        root = loader.get_single_node()
+        index = root and loader.construct_document(root)
     except yaml.YAMLError as error:
         cause = " ".join(str(error).replace('in "<byte string>",', "at").split())
         raise WorkspaceError(f"{path} is not valid YAML: {cause}", _REMEDY) from error
-    if not isinstance(index, dict) or not isinstance(index.get("sources") or [], list):
+    if root is None or not isinstance(index, dict) or not isinstance(index.get("sources") or [], list):
         raise WorkspaceError(f"{path} must hold keys, with a list under `sources`.", _REMEDY)
     refuse_newer_format(index.get("format_version"), path)
     index["sources"] = index.get("sources") or []
@@ -55,4 +69,4 @@ def load_index(path: Path) -> dict[str, Any]:
         if entry["id"] in seen:
             raise WorkspaceError(f"{path} lists the id {entry['id']} twice.", _REMEDY)
         seen.add(entry["id"])
-    return index
+    return index, root
