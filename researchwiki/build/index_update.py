@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from researchwiki.build.index_entries import index_entry
-from researchwiki.build.raw_files import complete_raw_files, sources_lacking_files
+from researchwiki.build.raw_files import complete_raw_files, keep_raw_out_of_git, sources_lacking_files
 from researchwiki.store.facts import EVERYTHING, About
 from researchwiki.store.index_reader import Entry
 from researchwiki.store.layout import FORMAT_VERSION
@@ -15,6 +15,7 @@ from researchwiki.store.stores import Stores
 def update_index(stores: Stores, page_paths: Mapping[str, str]) -> Entry:
     """Returns the index's header."""
     catalog, library = stores.catalog, stores.library
+    stores.index.save_hand_edits()  # those typed while this run was at work
     hand_added = stores.index.hand_added()
     touched = catalog.touched(About.SOURCE, About.ENTRY, About.PAGE, About.MARKS)
     ids = touched | sources_lacking_files(stores) | hand_added
@@ -29,6 +30,7 @@ def update_index(stores: Stores, page_paths: Mapping[str, str]) -> Entry:
         else:
             forget_raw_files(catalog, source_id)
             changed[source_id] = {"id": source_id} if source_id in hand_added else None
+    keep_raw_out_of_git(stores.layout)
     return stores.index.write(_header(stores, page_paths), changed)
 
 

@@ -2,16 +2,19 @@
 
 import os
 from collections import defaultdict
+from pathlib import Path
 
 from researchwiki.domain.source import Snapshot, Source
 from researchwiki.errors import UnreadableFile
 from researchwiki.render.citation import keeps_pdf, shown_snapshot
 from researchwiki.render.snapshot import highlights_text, snapshot_text
-from researchwiki.store.files import read_if_present, write_file
-from researchwiki.store.layout import figure_uri, highlights_uri, pdf_uri, snapshot_uri
+from researchwiki.store.files import read_if_present, swap_file, write_file
+from researchwiki.store.layout import Layout, figure_uri, highlights_uri, pdf_uri, snapshot_uri
 from researchwiki.store.page_table import page_marks
 from researchwiki.store.raw_file_table import note_raw_files, raw_file_sources
 from researchwiki.store.stores import Stores
+from researchwiki.text.front_matter import split_page
+from researchwiki.text.notes import decode, encode
 
 
 def sources_lacking_files(stores: Stores) -> set[str]:
@@ -44,10 +47,27 @@ def complete_raw_files(stores: Stores, source: Source) -> list[str]:
             write_file(layout.vault / uri, content, durable=False)
     present = [uri for uri in notes | assets if (layout.vault / uri).exists()]
     if source.highlights:
-        write_file(layout.vault / highlights_uri(source), highlights_text(source.title, source.highlights))
+        _add_highlights(layout.vault / highlights_uri(source), source)
         present.append(highlights_uri(source))
     note_raw_files(stores.catalog, source.id, present)
     return list(assets)
+
+
+def keep_raw_out_of_git(layout: Layout) -> None:
+    """The workspace's own .gitignore covers only the default vault."""
+    ignore = layout.vault / "raw" / ".gitignore"
+    if layout.vault != layout.root / "vault" and ignore.parent.is_dir() and not ignore.exists():
+        write_file(ignore, "# Full text. Empty this file to let git have it.\n*\n")
+
+
+def _add_highlights(file: Path, source: Source) -> None:
+    """The reader may have typed into the note, so it only ever grows."""
+    held = read_if_present(file)
+    if held is None:
+        write_file(file, highlights_text(source.title, source.highlights))
+    elif new := [highlight for highlight in source.highlights if f"^{highlight.id}".encode() not in held]:
+        _, added = split_page(highlights_text(source.title, new))
+        swap_file(file, encode(f"{decode(held).rstrip()}\n\n{added.lstrip()}", like=held), expected=held)
 
 
 def _note(stores: Stores, source: Source, snapshot: Snapshot) -> bytes | None:

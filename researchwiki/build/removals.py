@@ -1,8 +1,16 @@
 """Deletes the files of sources whose removal has begun. Running it again after a crash finishes the job."""
 
-from researchwiki.domain.source import Source
-from researchwiki.hashing import sha256
-from researchwiki.store.files import read_if_present
+import re
+from functools import cache
+
+import yaml
+
+from researchwiki.domain.document import Document
+from researchwiki.domain.source import Snapshot, Source
+from researchwiki.errors import WorkspaceError
+from researchwiki.hashing import digest, sha256
+from researchwiki.render.snapshot import snapshot_text
+from researchwiki.store.files import read_if_present, write_file
 from researchwiki.store.index_file import IndexYaml
 from researchwiki.store.layout import Layout, figure_uri, highlights_uri, pdf_uri, snapshot_uri
 from researchwiki.store.library import Library
@@ -11,10 +19,13 @@ from researchwiki.store.page_table import ids_of_other_files
 from researchwiki.store.tombstones import Tombstones
 from researchwiki.store.waiting import WaitingTasks
 from researchwiki.text.notes import ID_PROPERTY, decode, property_text
-from researchwiki.vault.archive import archive
+from researchwiki.vault.archive import ARCHIVE, archive
 from researchwiki.vault.links import link_name, links_in
 from researchwiki.vault.locations import vault_files
 from researchwiki.vault.page_writer import is_untouched
+
+# What a formatter changes, or another release's way of escaping.
+_FORMATTING = re.compile(r"&lt;|&amp;|\\lt|[\s\\*_<&'\"-]")
 
 
 def finish_removals(library: Library, index: IndexYaml) -> list[str]:
@@ -32,25 +43,59 @@ def finish_removals(library: Library, index: IndexYaml) -> list[str]:
         layout.source_file(source.month, source.id).unlink(missing_ok=True)
         library.damaged.pop(source.id, None)  # half of its files were gone
         library.forget(source.id)
-        index.drop_edits(source.id)
-        archived += _erase_texts(layout, source, linked)
+        archived += _drop_index_edits(layout, index, source)
+        archived += _erase_texts(library, source, linked)
         tombstones.finish(removal)
     return archived
 
 
-def _erase_texts(layout: Layout, source: Source, linked: set[str]) -> list[str]:
-    kept = [highlights_uri(source)]
+def readable_document(library: Library, source: Source, snapshot: Snapshot) -> Document | None:
+    """A damaged parse must not stand in the way of removing its source."""
+    try:
+        return library.document(source, snapshot)
+    except WorkspaceError:
+        return None
+
+
+def _drop_index_edits(layout: Layout, index: IndexYaml, source: Source) -> list[str]:
+    """What the reader typed into the source's entry is archived as a note."""
+    archived = []
+    if typed := {key: value for key, value in index.edits.get(source.id, {}).items() if key != "private"}:
+        text = yaml.safe_dump(typed, allow_unicode=True, sort_keys=False, width=1_000_000)
+        archived.append(f"{ARCHIVE}/{source.id}-index-{digest(text, length=6)}.md")
+        if not (note := layout.vault / archived[0]).exists():
+            write_file(note, f"Typed into the entry of {source.id} in index.yaml:\n\n```yaml\n{text}```\n")
+    index.drop_edits(source.id)
+    return archived
+
+
+def _erase_texts(library: Library, source: Source, linked: set[str]) -> list[str]:
+    layout, kept = library.layout, [highlights_uri(source)]
     for snapshot in source.snapshots:
-        layout.original_file(source, snapshot).unlink(missing_ok=True)
-        layout.document_file(source.month, snapshot.name).unlink(missing_ok=True)
-        pdf = read_if_present(layout.vault / pdf_uri(source, snapshot))
-        is_annotated = pdf is not None and sha256(pdf) != snapshot.original_sha256
+        marked = _marked_by_reader(library, source, snapshot)
         for uri in (snapshot_uri(source, snapshot), figure_uri(source, snapshot), pdf_uri(source, snapshot)):
-            if link_name(uri) in linked or (is_annotated and uri.endswith(".pdf")):
+            if link_name(uri) in linked or uri in marked:
                 kept.append(uri)
             else:
                 (layout.vault / uri).unlink(missing_ok=True)
+        layout.original_file(source, snapshot).unlink(missing_ok=True)
+        layout.document_file(source.month, snapshot.name).unlink(missing_ok=True)
     return [archive(layout.vault, layout.vault / uri) for uri in kept if (layout.vault / uri).exists()]
+
+
+def _marked_by_reader(library: Library, source: Source, snapshot: Snapshot) -> list[str]:
+    """A PDF that was annotated and a note that was typed into. With no parse to compare, the note may have been."""
+    marked = []
+    pdf = read_if_present(library.layout.vault / pdf_uri(source, snapshot))
+    if pdf is not None and sha256(pdf) != snapshot.original_sha256:
+        marked.append(pdf_uri(source, snapshot))
+    if (note := read_if_present(library.layout.vault / snapshot_uri(source, snapshot))) is not None:
+        document = readable_document(library, source, snapshot)
+        # The source may have got another title since the note was written.
+        ours = [snapshot_text(title, document) for title in (source.title, document.metadata.title)] if document else []
+        if _FORMATTING.sub("", decode(note)) not in (_FORMATTING.sub("", text) for text in ours):
+            marked.append(snapshot_uri(source, snapshot))
+    return marked
 
 
 def _linked_by_reader(library: Library, sources: list[Source]) -> set[str]:
@@ -58,6 +103,8 @@ def _linked_by_reader(library: Library, sources: list[Source]) -> set[str]:
     layout, leaving = library.layout, {source.id for source in sources}
     bases = Bases(layout)
     ids = ids_of_other_files(library.catalog)
+    # For a canvas that the cache does not know: it was deleted, or the canvas came from another computer.
+    ids_in_bases = cache(lambda: {base.path: base.id for base in map(bases.get, bases.ids()) if base})
     names = {snapshot.name for source in sources for snapshot in source.snapshots}
     names |= {f"{name}{ending}" for name in names for ending in (".pdf", "-figure.png")}
     linked = set()
@@ -65,7 +112,9 @@ def _linked_by_reader(library: Library, sources: list[Source]) -> set[str]:
         note = decode((layout.vault / path).read_bytes())
         if not any(link.name in names for link in links_in(note)):
             continue
-        page_id = ids.get(path) or property_text(note, ID_PROPERTY)
+        page_id = (
+            property_text(note, ID_PROPERTY) if path.endswith(".md") else ids.get(path) or ids_in_bases().get(path)
+        )
         base = bases.get(page_id) if page_id else None
         if base and is_untouched(note, base):
             continue

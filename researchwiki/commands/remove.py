@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from researchwiki.build.removals import finish_removals
+from researchwiki.build.removals import finish_removals, readable_document
 from researchwiki.build.steps import compile_wiki
 from researchwiki.build.writing import writing
 from researchwiki.errors import InvalidRequest, PaperNotFound
@@ -29,7 +29,9 @@ def remove(root: Path, names: Sequence[str], run: str | None, *, dry_run: bool, 
         begun, tombstones = next_run(stores, "remove"), Tombstones(stores.layout)
         begin_run(stores, begun)
         for source_id in ids:
-            tombstones.begin(library.source(source_id), stores.clock.now(), undone=bool(run))
+            source = library.source(source_id)
+            documents = (readable_document(library, source, snapshot) for snapshot in source.snapshots)
+            tombstones.begin(source, documents, stores.clock.now(), undone=bool(run))
         for entry_id in typed_in:
             stores.index.drop_edits(entry_id)
         archived = finish_removals(library, stores.index)

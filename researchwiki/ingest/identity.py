@@ -28,6 +28,12 @@ def find_source(library: Library, arrival: Arrival) -> Source | None:
     return None
 
 
+def arrival_keys(arrival: Arrival) -> tuple[str, ...]:
+    """All that the arrival could be known by."""
+    titled = (_title_key(arrival.metadata),) if arrival.metadata.authors else ()
+    return (*identity_keys(arrival.metadata), _path_key(arrival), *arrival.keys, *_text_keys(arrival), *titled)
+
+
 def joined_keys(source: Source, arrival: Arrival) -> tuple[str, ...]:
     """The source's keys, and those that now lead to it too."""
     held, new = list(source.keys), [*identity_keys(arrival.metadata), *arrival.keys, *_text_keys(arrival)]

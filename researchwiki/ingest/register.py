@@ -9,12 +9,13 @@ from researchwiki.domain.updates import says_withdrawn
 from researchwiki.export.citation_keys import KeyGiver
 from researchwiki.fetch.arrival import Arrival, Text, Wanted
 from researchwiki.hashing import digest
-from researchwiki.ingest.identity import find_source, joined_keys
+from researchwiki.ingest.identity import arrival_keys, find_source, joined_keys
 from researchwiki.ingest.source_history import with_journal, with_new_version, with_withdrawal
 from researchwiki.render.snapshot import snapshot_text
 from researchwiki.store.files import write_file
 from researchwiki.store.layout import figure_uri, snapshot_uri
 from researchwiki.store.stores import Stores
+from researchwiki.store.tombstones import Tombstones, passage_hashes
 from researchwiki.text.plain import one_line, shortened
 from researchwiki.text.titles import short_title
 from researchwiki.vault.file_names import slug
@@ -38,6 +39,8 @@ class Registrar:
         before = find_source(library, arrival)
         source = self.claim(before, wanted) if before else self._new(wanted, arrival)
         document = arrival.text and arrival.text.document
+        if not source.private and self._was_private(arrival, before):
+            source = source.replace(private=True)
         source = source.replace(
             metadata=_joined_metadata(source, arrival),
             imported_summary=arrival.imported_summary or source.imported_summary,
@@ -72,6 +75,21 @@ class Registrar:
         is_upkeep = not (wanted.chosen or wanted.pick)  # a retry or a new version, which --private does not mean
         private = source.private or (self.private and not is_upkeep)
         return source.replace(chosen=source.chosen or wanted.chosen, private=private)
+
+    def _was_private(self, arrival: Arrival, held: Source | None) -> bool:
+        """Removing a source does not release it. A source that we hold as public, though it fits, was released."""
+        if not self._tombstones.private:
+            return False
+        keys, passages = arrival_keys(arrival), passage_hashes(arrival.text.document if arrival.text else None)
+        stones = [stone for stone in self._tombstones.private if stone.fits(keys, passages)]
+        if held and stones:
+            passages = passage_hashes(self.stores.library.document(held, held.current) if held.current else None)
+            return not all(stone.fits(held.keys, passages) for stone in stones)
+        return bool(stones)
+
+    @cached_property
+    def _tombstones(self) -> Tombstones:
+        return Tombstones(self.stores.layout)
 
     def _is_free(self, key: str, source: Source) -> bool:
         """A preprint's journal version may be a source of its own, and then keeps its DOI."""
@@ -125,8 +143,8 @@ class Registrar:
         if not layout.original_file(source, snapshot).exists():
             write_file(layout.original_file(source, snapshot), text.original)
         self.stores.library.save_document(source, snapshot, document)
-        if text.figure:
-            write_file(layout.vault / figure_uri(source, snapshot), text.figure, durable=False)
+        if text.figure and not (figure := layout.vault / figure_uri(source, snapshot)).exists():
+            write_file(figure, text.figure, durable=False)
         if not (note := layout.vault / snapshot_uri(source, snapshot)).exists():
             write_file(note, snapshot_text(source.title, document))
         if source.current == snapshot:

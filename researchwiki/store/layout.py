@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1  # migrations.py says how to raise it
 MANIFEST = "records/workspace.json"
+HIGHLIGHTS_ENDING = "-highlights.md"
 
 
 def is_workspace(folder: Path) -> bool:
@@ -114,7 +115,7 @@ def snapshot_uri(source: Source, snapshot: Snapshot) -> str:
 
 
 def highlights_uri(source: Source) -> str:
-    return f"raw/{source.month}/{source.id}-highlights.md"
+    return f"raw/{source.month}/{source.id}{HIGHLIGHTS_ENDING}"
 
 
 def pdf_uri(source: Source, snapshot: Snapshot) -> str:

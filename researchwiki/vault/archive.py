@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from researchwiki.store.files import move_file
+from researchwiki.store.files import append_line, move_file
+from researchwiki.store.layout import HIGHLIGHTS_ENDING
 
 ARCHIVE = "archive"
 
@@ -13,5 +14,7 @@ def archive(vault: Path, file: Path, label: str = "") -> str:
     while destination.exists():
         number += 1
         destination = destination.with_stem(f"{file.stem}{label} ({number})")
+    if file.is_relative_to(vault / "raw") and not file.name.endswith(HIGHLIGHTS_ENDING):
+        append_line(vault / ARCHIVE / ".gitignore", f"/{destination.name}")  # full text stays out of git here too
     move_file(file, destination)
     return destination.relative_to(vault).as_posix()
