@@ -10,7 +10,7 @@ from researchwiki.errors import InvalidRequest, PaperNotFound
 from researchwiki.reports import Progress, RemoveReport
 from researchwiki.store.lookup import find_source
 from researchwiki.store.run_journal import begin_run, end_run, next_run
-from researchwiki.store.source_table import ids_added_by, last_run_that_added
+from researchwiki.store.source_table import ids_added_by, runs_that_added
 from researchwiki.store.stores import Stores, reading
 from researchwiki.store.tombstones import Tombstones
 
@@ -53,9 +53,18 @@ def _named(stores: Stores, names: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(ids))
 
 
+def _last_run_that_added(stores: Stores) -> str | None:
+    """A run that was cut short counts, and so does one whose own file has not been synced yet."""
+    orders = runs_that_added(stores.catalog)
+    orders |= {
+        run.id: run.order for run in (*stores.runs.in_order(), stores.runs.unfinished()) if run and run.id in orders
+    }
+    return max(orders, key=lambda run_id: (orders[run_id], run_id), default=None)
+
+
 def _added_by(stores: Stores, run: str) -> list[str]:
     if run == "last":
-        run = last_run_that_added(stores.catalog) or run
+        run = _last_run_that_added(stores) or run
     ids = ids_added_by(stores.catalog, run)
     if not ids and run not in stores.runs.stamps:
         raise PaperNotFound(f"No run called {run} added anything.", "Run ids are in log.md. `last` is the newest.")

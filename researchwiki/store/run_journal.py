@@ -14,7 +14,9 @@ def next_run(stores: Stores, command: str) -> Run:
         return run
     now = stores.clock.now()
     run_id = stores.runs.new_id(now.astimezone(stores.clock.zone), taken=run.id if run else None)
-    return Run(id=run_id, command=command, started=now)
+    earlier = (*stores.runs.in_order(), *([run] if run else []))
+    after = max((other.order for other in earlier if other.order >= now), default=None)
+    return Run(id=run_id, command=command, started=now, after=after)
 
 
 def begin_run(stores: Stores, run: Run) -> None:

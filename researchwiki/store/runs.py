@@ -18,7 +18,7 @@ class Runs:
 
     @cached_property
     def stamps(self) -> dict[str, str]:
-        """By run id, oldest first. An id starts with its day in the workspace's time zone."""
+        """By run id. An id starts with its day in the workspace's time zone."""
         found = stamps_under(self._folder, (".json",))
         return dict(sorted((Path(path).stem, stamp) for path, stamp in found.items()))
 
@@ -49,6 +49,10 @@ class Runs:
 
     def get(self, run_id: str) -> Run:
         return read_value(self._file(run_id), Run)
+
+    def in_order(self) -> list[Run]:
+        """Oldest first. Ids do not tell, since the time zone and the clock may move."""
+        return sorted(map(self.get, self.stamps), key=lambda run: run.order)
 
     def on(self, day: str) -> list[Run]:
         return [self.get(run_id) for run_id in self.stamps if run_id.startswith(day)]

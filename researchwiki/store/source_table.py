@@ -45,8 +45,10 @@ def ids_needing_attention(catalog: Catalog) -> list[str]:
     return catalog.column("SELECT id FROM sources WHERE state = 'needs_attention' ORDER BY added DESC, id")
 
 
-def last_run_that_added(catalog: Catalog) -> str | None:
-    return catalog.text("SELECT max(run) FROM sources")
+def runs_that_added(catalog: Catalog) -> dict[str, datetime]:
+    """By run id, when the first of its sources that are still here arrived."""
+    rows = catalog.rows("SELECT run, min(ingested) FROM sources GROUP BY run")
+    return {run_id: datetime.fromisoformat(ingested) for run_id, ingested in rows}
 
 
 def ids_added_by(catalog: Catalog, run_id: str) -> list[str]:

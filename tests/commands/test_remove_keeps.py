@@ -96,3 +96,14 @@ def test_a_note_that_came_back_can_be_released_for_good(wiki):
     assert wiki.workspace.release("plan").released == ["plan"]
     wiki.workspace.ingest(wiki.file("plan.md", SECRET + "\nOne more line.\n"))
     assert "private" not in wiki.entry("plan")
+
+
+def test_the_last_run_is_the_last_wherever_the_zone_and_the_clock_move(wiki, monkeypatch):
+    moves = {"heron": ("Asia/Tokyo", "09T12"), "stork": ("America/Lima", "09T13"), "ibis": ("UTC", "02T08")}
+    for name, (zone, time) in moves.items():
+        wiki.configure(time_zone=zone)
+        monkeypatch.setenv("RESEARCHWIKI_NOW", f"2026-06-{time}:00:00Z")
+        wiki.workspace.ingest(wiki.file(f"{name}.md", f"The {name} hunts in shallow water at dawn.\n"))
+    log = (wiki.vault / "log.md").read_text()
+    assert sorted(moves, key=log.index) == ["ibis", "stork", "heron"]
+    assert [wiki.workspace.remove(run="last").removed for _ in moves] == [["ibis"], ["stork"], ["heron"]]

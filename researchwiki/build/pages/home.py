@@ -82,8 +82,7 @@ def _log(site: Site) -> dict[str, object]:
         return {"total": len(ids), "links": links, "more": len(ids) - len(links)}
 
     site.depends_on(ALWAYS)
-    run_ids = list(site.runs.stamps)
-    runs = [site.runs.get(run_id) for run_id in reversed(run_ids[-_LOGGED_RUNS:])]
+    runs = site.runs.in_order()[::-1][:_LOGGED_RUNS]
     return {
         "entries": [
             {
@@ -94,7 +93,7 @@ def _log(site: Site) -> dict[str, object]:
             }
             for run in runs
         ],
-        "earlier": len(run_ids) - len(runs),
+        "earlier": len(site.runs.stamps) - len(runs),
     }
 
 
