@@ -74,8 +74,8 @@ class AgentTools:
     ) -> Json:
         """One source, by its id, arXiv id, DOI or title. Go deeper only if the layer above does not answer.
 
-        `summary` is two sentences, `wiki` its checked statements with their quotes, `highlights` what the reader
-        marked, and `full` the text. For one fact, `search` with `source` reads far less than `full`.
+        `summary` is two sentences, `wiki` its checked statements with their quotes, `highlights` the passages that the
+        reader marked, and `full` the text. For one fact, `search` with `source` reads far less than `full`.
         """
         file = self._file(source)
         about = _heading(file.model_dump())
@@ -87,9 +87,7 @@ class AgentTools:
             return reply(about, map(_statement, file.claims), offset)
         if depth == "full":
             return reply(about, (piece for block in self._blocks(file.id) for piece in _pieces(*block)), offset)
-        with reading(self._root) as stores:
-            marked = stores.library.source(file.id).highlights if file.id in stores.library else ()
-        return reply(about, (highlight.model_dump() for highlight in marked), offset)
+        return reply(about, self._marked(file.id), offset)
 
     def read_concept(self, name: str, offset: int = 0) -> Json:
         """A concept, method or dataset by its name or alias: the sources that use it, and what each says of it."""
@@ -143,6 +141,19 @@ class AgentTools:
         listed(public, source_id, "source")
         return read_item(self._wiki.path("sources", source_id), SourceFile)
 
+    def _marked(self, source_id: str) -> list[Json]:
+        """The source's words that the reader marked, without the notes on them."""
+        with reading(self._root) as stores:
+            library = stores.library
+            if source_id not in library:
+                return []
+            source = library.source(source_id)
+            documents = filter(None, (library.document(source, snapshot) for snapshot in source.snapshots))
+            said = _letters(" ".join(block.text for document in documents for block in document.blocks))
+        # A file of highlights from another tool mixes the two, and gives no pages.
+        quoted = (each for each in source.highlights if each.text and (each.page or _letters(each.text) in said))
+        return [{"text": each.text, "page": each.page} for each in quoted]
+
     def _blocks(self, source_id: str) -> Iterator[tuple[Block, str]]:
         """Each with its link."""
         with reading(self._root) as stores:
@@ -152,6 +163,10 @@ class AgentTools:
             if not (source and snapshot and (document := library.document(source, snapshot))):
                 raise PaperNotFound("Its full text is not on this computer.", "Read it at the depth `wiki`.")
         return ((block, f"{snapshot_uri(source, snapshot)}#^{block.id}") for block in document.blocks)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def _heading(entry: Json) -> Json:

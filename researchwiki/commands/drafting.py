@@ -1,6 +1,7 @@
 """Sentences that a model writes from the quotes of several sources, each checked against what it cites."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 
 from researchwiki.domain.draft import DraftStatement
@@ -34,12 +35,16 @@ def open_models(stores: Stores, asked: WriterName | None, max_cost: float | None
 
 
 class Drafter:
-    def __init__(self, stores: Stores, models: Models, model: Model, titles: Mapping[str, str]) -> None:
+    def __init__(
+        self, stores: Stores, models: Models, model: Model, titles: Mapping[str, str], *, private: bool = False
+    ) -> None:
+        """`private` is for material that holds the reader's own words."""
         self.notes: list[str] = []
         self._stores = stores
         self._model = model
         self._critics = models.critics(model)
         self._titles = titles
+        self._private = private
         self._context = cache(self._read_source)
 
     def draft(
@@ -51,7 +56,7 @@ class Drafter:
         sources = {cited.source for cited in shown}
         # No source's id holds a colon, so the stored replies have a folder to themselves.
         task = sentences_task(kind, f"page:{kind}", prompts.system, prompts.user, subject, quotes, sources)
-        return self.sentences(task, shown)
+        return self.sentences(replace(task, private=self._private), shown)
 
     def sentences(self, task: Task, shown: Sequence[Citation]) -> list[CitedSentence]:
         """One call to write and one to check. A sentence that failed has reasons."""
@@ -63,10 +68,10 @@ class Drafter:
         return list(drafted.values())
 
     def _outcomes(self, task: Task, cases: Sequence[LooseSentence]) -> list[Outcome]:
-        model = next((critic for critic in self._critics if critic.may_see(*task.shows)), None)
+        model = next((critic for critic in self._critics if critic.may_see(*task.shows, private=task.private)), None)
         prompts = load_prompts(self._stores.layout.root).check
         try:
-            return by_both(cases, Critic(model, prompts, task.source, shows=task.shows) if model else None)
+            return by_both(cases, Critic(model, prompts, task.source, task.private, task.shows) if model else None)
         except Waiting:
             raise
         except ModelError as error:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from researchwiki.parse.properties import split_properties
-from researchwiki.search.page_text import read_page
+from researchwiki.search.page_text import read_unknown_page
 from researchwiki.store.index_reader import Entry, load_index
 from researchwiki.store.layout import Layout
 from researchwiki.text.notes import decode
@@ -40,7 +40,7 @@ def _last_written(layout: Layout) -> Iterator[tuple[str, Entry]]:
 
 def _entry_on(vault: Path, page_id: str, path: str, snapshots: Mapping[str, str]) -> Entry:
     note = decode((vault / path).read_bytes()).encode(errors="replace").decode()
-    properties, page = split_properties(note)[0], read_page(note, None)
+    properties, page = split_properties(note)[0], read_unknown_page(note)
     statements = page.statements
     single = {"title": "title", "published_date": "published", "ingested": "added", "arxiv_id": "arxiv_id"}
     return {
@@ -50,4 +50,5 @@ def _entry_on(vault: Path, page_id: str, path: str, snapshots: Mapping[str, str]
         "summary": " ".join(page.tldr[:2] or [statement.text for statement in statements[:2]]),
         "uri_full": snapshots.get(statements[0].snapshot) if statements else None,
         "uri_source_page": path,
+        "private": True,  # nothing here tells the reader's words from ours
     }

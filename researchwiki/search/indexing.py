@@ -2,7 +2,9 @@
 
 import json
 import re
+import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -13,8 +15,8 @@ from researchwiki.reports import Progress
 from researchwiki.search.cache import CachedPassage, Field, SearchCache
 from researchwiki.search.filters import facet
 from researchwiki.search.index_terms import name_key, terms_of
-from researchwiki.search.page_text import PageText, read_page
-from researchwiki.search.raw_notes import highlight_passages, snapshot_passages
+from researchwiki.search.page_text import PageText, read_page, read_unknown_page
+from researchwiki.search.raw_notes import document_passages, highlight_passages, snapshot_passages
 from researchwiki.store.files import read_if_present
 from researchwiki.store.layout import Layout
 from researchwiki.store.page_bases import Bases
@@ -26,11 +28,9 @@ from researchwiki.text.plain import one_line
 
 _BATCH = 100  # changes are stored this often, so an interruption loses little
 _QUIET = 50  # this few take no time worth announcing
+_SNAPSHOT = re.compile(r"raw/(\d{4}-\d\d)/([^/\\]+)\.md")
 _INLINE_TAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]*)")
-_RAW: dict[Field, tuple[str, Callable[[str], list[CachedPassage]]]] = {
-    "text": ("uri_full", snapshot_passages),
-    "highlight": ("uri_highlights", highlight_passages),
-}
+_FULL_TEXT: tuple[Field, ...] = ("text", "raw_note")
 
 
 class Indexer:
@@ -110,15 +110,30 @@ class Indexer:
         cache.put_names("short", owner, [name_key(title.partition(":")[0])] if ":" in title else [])
 
         about = [title, title, *(text for key in ("authors", "tags", "arxiv_id") for text in _texts(entry.get(key)))]
-        before = cache.edition("summary", owner), cache.edition("text", owner)
+        before = [cache.edition(field, owner) for field in ("summary", *_FULL_TEXT)]
         cache.put_text("summary", owner, [CachedPassage(summary or title, " ".join(about))])
-        for field, (key, cut) in _RAW.items():
-            uri = _text(entry.get(key))
-            edition = f"{uri} {stamp(self._layout.vault / uri)}" if self._is_in_vault(uri) else ""
-            if edition != (cache.edition(field, owner) or ""):
-                cache.put_text(field, owner, cut(self._read(uri) or "") if edition else [], edition)
-        if before != (cache.edition("summary", owner), cache.edition("text", owner)):
+        uri = _text(entry.get("uri_full"))
+        self._put_note("raw_note", owner, "" if self._put_document(owner, uri) else uri, snapshot_passages)
+        self._put_note("highlight", owner, _text(entry.get("uri_highlights")), highlight_passages)
+        if before != [cache.edition(field, owner) for field in ("summary", *_FULL_TEXT)]:
             cache.execute("DELETE FROM vectors WHERE owner = ?", owner)
+
+    def _put_document(self, owner: int, uri: str) -> bool:
+        """Indexes the Document that the snapshot at `uri` shows, and says whether there is one."""
+        if snapshot := _SNAPSHOT.fullmatch(uri):
+            file = self._layout.document_file(*snapshot.groups())
+            edition = f"{uri} {stamp(file)}"
+            with suppress(OSError, EOFError, ValueError, LookupError, zlib.error):  # `doctor` reports a damaged one
+                if edition != self._cache.edition("text", owner):
+                    self._cache.put_text("text", owner, document_passages(file.read_bytes()), edition)
+                return True
+        self._cache.put_text("text", owner, [])
+        return False
+
+    def _put_note(self, field: Field, owner: int, uri: str, cut: Callable[[str], list[CachedPassage]]) -> None:
+        edition = f"{uri} {stamp(self._layout.vault / uri)}" if self._is_in_vault(uri) else ""
+        if edition != (self._cache.edition(field, owner) or ""):
+            self._cache.put_text(field, owner, cut(self._read(uri) or "") if edition else [], edition)
 
     def _is_in_vault(self, uri: str) -> bool:
         """A path that was typed into the index must not open a file elsewhere."""
@@ -134,7 +149,7 @@ class Indexer:
         owner = self._cache.value("SELECT owner FROM sources JOIN owners ON number = owner WHERE id = ?", source_id)
         if owner is None:
             return
-        for field in ("summary", *_RAW):
+        for field in ("summary", "highlight", *_FULL_TEXT):
             self._cache.put_text(field, owner, [])
         for table in ("sources", "names", "vectors"):
             self._cache.execute(f"DELETE FROM {table} WHERE owner = ?", owner)
@@ -148,8 +163,10 @@ class Indexer:
         paths = cache.column("SELECT path FROM files WHERE id = ?", page_id)
         path = min(paths, key=lambda at: (not base or at != base.path, is_conflict_copy(at), len(at)), default=None)
         note = (notes.get(path) or self._read(path) or "") if path else ""
-        page = read_page(note, base.text if base else None) if note else PageText()
+        page = read_page(note, base.text) if base and note else read_unknown_page(note)
         is_source, is_concept = ":" not in page_id, page_id.startswith("concept:")
+        if is_source and not base:
+            page = PageText(notes=[*page.statements, *page.notes])
         cache.put_text("note", owner, page.notes)
         if is_source or is_concept or page_id == "page:synthesis":
             cache.put_text("statement" if is_source else "concept", owner, page.statements)

@@ -20,9 +20,11 @@ LAYERS: dict[str, tuple[Field, ...]] = {
     "summary": ("summary", "concept"),
     "wiki": ("statement", "note"),
     "highlights": ("highlight",),
-    "full": ("text",),
+    "full": ("text", "raw_note"),
 }
 READERS_OWN: tuple[Field, ...] = ("note", "highlight")
+# Concept pages and the synthesis are made from all sources, the private ones too.
+_NOT_PUBLIC: tuple[Field, ...] = (*READERS_OWN, "raw_note", "concept")
 
 _BEST_FEW = 5
 _FEW_IN_SCOPE = 2  # with no more sources than this, the question is about them, and their passages are embedded
@@ -42,7 +44,7 @@ class LayersRead:
 
 def fields_for(request: Request) -> list[Field]:
     layers = LAYERS.values() if request.depth == "auto" else [LAYERS[request.depth]]
-    return [field for fields in layers for field in fields if not (request.public and field in READERS_OWN)]
+    return [field for fields in layers for field in fields if not (request.public and field in _NOT_PUBLIC)]
 
 
 class LayerReader:
@@ -118,7 +120,7 @@ class LayerReader:
             best[candidate.field] = max(best[candidate.field], candidate.coverage)
         if self._is_narrow and "text" in best and not self._question.is_topic:
             best["text"] = max(best["text"], *(best[field] for field in best if field not in READERS_OWN))
-        order = ("note", "highlight", "text", "summary", "statement", "concept")
+        order = ("note", "highlight", "text", "raw_note", "summary", "statement", "concept")
         kept: list[ScoredPassage] = []
         for candidate in sorted(candidates, key=lambda c: (-best[c.field], order.index(c.field), -c.score)):
             text = candidate.passage.text.partition(": ")[2] if candidate.field == "statement" else ""

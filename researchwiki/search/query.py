@@ -105,7 +105,9 @@ def _ranked(
         visible.update(
             cache.column("SELECT owner FROM texts JOIN owners ON number = owner WHERE field = 'note' AND id GLOB '*:*'")
         )
-    scope = set(passing(cache, request.filters, public=request.public)) if is_filtered(request.filters) else visible
+    scope = visible
+    if is_filtered(request.filters):
+        scope = visible & {*passing(cache, request.filters, public=request.public and not request.readers_filters)}
     if not scope:
         return QueryResult(request.text, notes=["No source passes these filters."])
     postings = Postings(cache, visible)
@@ -177,6 +179,7 @@ def _passage(cache: SearchCache, candidate: ScoredPassage, entry: dict[str, Any]
         # A summary is made of its page's statements, so it is linked to the evidence of the one that it opens with.
         stated = (s for s in cache.passages("statement", candidate.owner) if passage.text[:_OPENING] in s.text)
         passage = next(stated, passage)._replace(text=passage.text, section="")
+    field = "text" if field == "raw_note" else field
     note = {"text": entry.get("uri_full"), "highlight": entry.get("uri_highlights")}.get(field, page)
     if passage.snapshot:
         note = posixpath.join(posixpath.dirname(str(entry.get("uri_full"))), f"{passage.snapshot}.md")

@@ -1,12 +1,15 @@
-"""Cuts the notes under `raw/` into passages, and turns a line of Markdown back into what it says."""
+"""Cuts full texts and highlights into passages, and turns a line of Markdown back into what it says."""
 
+import gzip
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from researchwiki.search.cache import CachedPassage
 from researchwiki.text.front_matter import split_page
 from researchwiki.text.passages import sentence_ranges
-from researchwiki.text.plain import one_line
+from researchwiki.text.plain import clock_time, one_line
 
 LONGEST_PASSAGE = 2_500  # characters
 
@@ -19,6 +22,7 @@ _CAPTION = re.compile(r"Table [\dA-Z]", re.IGNORECASE)
 _BIBLIOGRAPHY = re.compile(r"[\d. ]*(?:references?|bibliography|works cited|literature cited)", re.IGNORECASE)
 _YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?\b")
 _LONGEST_REFERENCE = 1_000
+_LONGEST_HEADING = 200
 _MARKUP = re.compile(
     r"\\(?P<escaped>[!-/:-@\[-`{-~])"
     r"|!\[\[[^\[\]]*\]\]|\[\[[^\[\]]*\|(?:¶|p\d+)\]\]|\[p\d+\]\([^()\s]*\)"
@@ -69,28 +73,51 @@ def highlight_passages(note: str) -> list[CachedPassage]:
     return passages
 
 
+class _Block(NamedTuple):
+    id: str
+    lines: list[str]  # a table's header and rows, or else one
+    is_table: bool
+    headings: Sequence[str]
+    page: int | None
+
+
+def document_passages(stored: bytes) -> list[CachedPassage]:
+    """From a Document's file, into which nobody types. Its shape is not validated, which would take the longest."""
+    blocks = []
+    for block in json.loads(gzip.decompress(stored))["blocks"]:
+        if block["kind"] != "heading":
+            is_table, text = bool(block.get("table")), block["text"]
+            headings = [one_line(heading)[:_LONGEST_HEADING] for heading in block.get("section", ())]
+            headings += [] if block.get("seconds") is None else [clock_time(block["seconds"])]
+            lines = list(map(one_line, text.split("\n") if is_table else [text]))
+            blocks.append(_Block(block["id"], lines, is_table, headings, block.get("page")))
+    return _passages(blocks)
+
+
 def snapshot_passages(note: str) -> list[CachedPassage]:
+    return _passages(list(_blocks(split_page(note)[1])))
+
+
+def _passages(blocks: Sequence[_Block]) -> list[CachedPassage]:
     """Every block but the bibliography's entries, whose titles would match topics that the paper is not about."""
     passages: list[CachedPassage] = []
-    blocks = list(_blocks(split_page(note)[1]))
     # A heading over the whole text is its title, whose words would otherwise count for every passage.
-    is_titled = len({tuple(headings[:1]) for _, headings, _, _ in blocks}) == 1
-    for lines, headings, page, block in blocks:
+    is_titled = len({tuple(block.headings[:1]) for block in blocks}) == 1
+    for block_id, lines, is_table, headings, page in blocks:
         section = " > ".join(headings[is_titled:] or headings)
-        if lines[0].startswith("|"):
+        if is_table:
             caption = passages[-1].text[:300] if passages and _CAPTION.match(passages[-1].text) else ""
             texts, section = _table_pieces(lines), " > ".join(filter(None, [section, caption]))
         else:
-            text = " ".join(map(plain, lines))
             is_listed = headings and _BIBLIOGRAPHY.fullmatch(headings[-1])
-            if is_listed and len(text) < _LONGEST_REFERENCE and _YEAR.search(text):
+            if is_listed and len(lines[0]) < _LONGEST_REFERENCE and _YEAR.search(lines[0]):
                 continue
-            texts = pieces(text)
-        passages += [CachedPassage(text, section, page, block=block) for text in texts]
+            texts = pieces(lines[0])
+        passages += [CachedPassage(text, section, page, block=block_id) for text in texts]
     return passages
 
 
-def _blocks(body: str) -> Iterator[tuple[list[str], list[str], int | None, str]]:
+def _blocks(body: str) -> Iterator[_Block]:
     headings: dict[int, str] = {}
     page: int | None = None
     lines: list[str] = []
@@ -100,20 +127,24 @@ def _blocks(body: str) -> Iterator[tuple[list[str], list[str], int | None, str]]
         elif heading := _HEADING.fullmatch(line):
             level = len(heading[1])
             headings = {above: text for above, text in headings.items() if above < level}
-            headings[level] = plain(heading[2])[:200]
+            headings[level] = plain(heading[2])[:_LONGEST_HEADING]
         elif time := _TIME.fullmatch(line):
             headings[7] = time[1]
         else:
             text, block = split_block_id(line)
             lines += [text] if text else []
             if block and lines:
-                yield lines, list(headings.values()), page, block
+                if is_table := lines[0].startswith("|"):
+                    said = [plain(row.removeprefix("| ").removesuffix(" |")) for row in (lines[0], *lines[2:])]
+                else:
+                    said = [" ".join(map(plain, lines))]
+                yield _Block(block, said, is_table, list(headings.values()), page)
                 lines = []
 
 
 def _table_pieces(lines: list[str]) -> Iterator[str]:
     """Runs of rows, each under the header."""
-    header, *rows = (plain(line.removeprefix("| ").removesuffix(" |")) for line in (lines[0], *lines[2:]))
+    header, *rows = lines
     piece = header = header[:LONGEST_PASSAGE]
     for row in rows:
         if len(piece) + len(row) > LONGEST_PASSAGE and piece != header:

@@ -37,8 +37,9 @@ class Request:
     depth: Depth = "auto"
     lexical: bool = False
     filters: Filters = field(default_factory=Filters)
-    public: bool = False  # leave out private sources, and the reader's notes and highlights
+    public: bool = False  # leave out private sources, and all that the reader may have typed into the vault
     patient: bool = True  # may download the embedding model, and wait for many vectors
+    readers_filters: bool = False  # even in a public search, they may name a private source or the reader's own tag
 
     def __post_init__(self) -> None:
         if self.depth not in get_args(Depth):

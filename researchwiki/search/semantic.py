@@ -65,7 +65,7 @@ class Meaning:
 
 def _gist(cache: SearchCache, owner: int) -> str:
     entry = json.loads(cache.value("SELECT entry FROM sources WHERE owner = ?", owner) or "{}")
-    passages = cache.passages("text", owner)
+    passages = cache.passages("text", owner) or cache.passages("raw_note", owner)
     opening = [p for p in passages[:40] if p.section.lower().endswith("abstract")]
     opening = opening or [p for p in passages[:40] if len(p.text) >= _SHORTEST_PARAGRAPH] or passages[:40]
     text, summary = " ".join(p.text for p in opening)[:MAX_CHARACTERS], str(entry.get("summary") or "")

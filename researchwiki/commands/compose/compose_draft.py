@@ -85,7 +85,7 @@ def compose(root: Path, request: ComposeRequest, progress: Progress) -> ComposeR
         report = ComposeReport(title, "", [work.id for work in works], "extractive", notes=notes)
         models = open_models(stores, request.writer, request.max_cost)
         if model := models.for_kind("compose"):
-            sections = _worded(stores, models, model, title, works, sections, notes, progress)
+            sections = _worded(stores, models, model, topic, title, works, sections, notes, progress)
             writer = model.settings.model if any(section.prose for section in sections) else report.writer
             report = replace(report, writer=writer, cost_usd=models.spent_usd, tasks=models.left)
         if report.tasks:
@@ -104,7 +104,7 @@ def _named(root: Path, request: ComposeRequest, progress: Progress) -> list[Sear
 def _relevant(root: Path, request: ComposeRequest, notes: list[str], progress: Progress) -> list[SearchResult]:
     """A draft is for others to read, so a private source is in it only if the reader named it."""
     is_named = bool(request.search.filters.get("source"))
-    found = search(root, replace(request.search, public=not is_named), announcing(progress))
+    found = search(root, replace(request.search, public=not is_named, readers_filters=True), announcing(progress))
     notes += [note for note in found.notes if "has been" not in note]
     if found.answer is None:
         hint = (
@@ -133,6 +133,7 @@ def _worded(
     stores: Stores,
     models: Models,
     model: Model,
+    topic: str,
     title: str,
     works: Sequence[SurveyedWork],
     sections: Sequence[OutlineSection],
@@ -141,9 +142,14 @@ def _worded(
 ) -> list[OutlineSection]:
     titles = {work.id: work.title for work in works if model.may_see(work.id) and work.state not in FLAGGED}
     # The title of a comparison names every source.
-    subject = title if len(titles) == len(works) else "A comparison"
+    subject = title if len(titles) == len(works) else topic or "A comparison"
     prompts, worded, failed = load_prompts(stores.layout.root).compose, list(sections), 0
     drafter = Drafter(stores, models, model, titles)
+    notes += [
+        f"“{work.title}” is private, so it is quoted, and {model.settings.model} was not shown it."
+        for work in works
+        if not model.may_see(work.id)
+    ]
     for number, section in enumerate(sections):
         material = [cited for point in section.points if point.source in titles for cited in point.citations]
         if not material:

@@ -21,6 +21,7 @@ from researchwiki.graph.concepts.explanations import (
 )
 from researchwiki.graph.concepts.meanings import SHARED_BY, Scope
 from researchwiki.llm.faults import Waiting
+from researchwiki.llm.model import Model
 from researchwiki.llm.models import Models
 from researchwiki.llm.prompts import load_prompts
 from researchwiki.llm.tokens import estimate_tokens
@@ -83,12 +84,7 @@ def explain(root: Path, request: ExplainRequest, progress: Progress) -> ExplainR
         shown = fitting(material, room)
         sources = {cited.source: stores.library.source(cited.source).title for cited in shown}
         if len(sources) < SHARED_BY:
-            raise InvalidRequest(
-                "Fewer than two sources can be shown to the model.",
-                "Private sources go only to a model on this computer, such as --writer ollama."
-                if model.remote
-                else f"Add sources, or raise `{model.name}.input_tokens` in config/settings.yaml.",
-            )
+            raise InvalidRequest("Fewer than two sources can be shown to the model.", _remedy(stores, page, model))
         quotes = [(sources[cited.source], cited.evidence) for cited in shown]
         task = sentences_task("explain", file_stem(page), prompts.system, template, name, quotes, sources)
         estimate = model.estimate(task.tokens, _TYPICAL_REPLY_TOKENS).cost_usd
@@ -125,6 +121,18 @@ def explain(root: Path, request: ExplainRequest, progress: Progress) -> ExplainR
             )
         compile_wiki(stores, progress)
         return report
+
+
+def _remedy(stores: Stores, page: str, model: Model) -> str:
+    def sources(scope: Scope) -> int:
+        material = (
+            _synthesis_material(stores, scope) if page == SYNTHESIS else _concept_material(stores, page, scope)[1]
+        )
+        return len({cited.source for cited in material})
+
+    if model.remote and sources("public") < SHARED_BY <= sources("all"):
+        return "Private sources go only to a model on this computer, such as --writer ollama."
+    return f"Add sources, or raise `{model.name}.input_tokens` in config/settings.yaml."
 
 
 def _concept_material(stores: Stores, page: str, scope: Scope) -> tuple[str, list[Citation]]:

@@ -27,7 +27,7 @@ def query(
     if found.answer is not None and _may_have_a_model(writer or setting):
         from researchwiki.commands.query.model_answer import answer_with_model
 
-        found = answer_with_model(root, found, writer, max_cost, progress)
+        found = answer_with_model(root, request, found, writer, max_cost, progress)
     if save and not found.tasks:
         from researchwiki.commands.query.save_question import save_question
 

@@ -20,7 +20,7 @@ def take_annotations(source: pymupdf.Page) -> list[tuple[list[str], str]]:
         (annotation.xref, _marked_corners(annotation), annotation.info["content"])
         for annotation in source.annots(types=(*_MARKING, *_WRITING))
     ]
-    for xref, _, _ in found:
+    for xref in [annotation.xref for annotation in source.annots()]:  # a stamp or an arrow can bear text too
         source.delete_annot(source.load_annot(xref))
     words = source.get_text("words") if found else []
     marks = []
