@@ -1,8 +1,11 @@
 """The `researchwiki` command, and the one place where errors become words and exit codes."""
 
 import gc
+import io
 import json
+import os
 import pkgutil
+import sys
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -16,6 +19,10 @@ from researchwiki.version import __version__
 
 
 class _Commands(click.Group):
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        _speak_utf8()
+        return super().__call__(*arguments, **options)
+
     def list_commands(self, _context: click.Context) -> list[str]:
         return [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
@@ -35,11 +42,23 @@ class _Commands(click.Group):
             raise
         except OSError as error:
             message = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
-            _fail(context, message, "Check the free space and permissions, then run again. Finished work is kept.", 1)
+            hint = "Check the free space and permissions, and that no other program holds the file. Then run again."
+            _fail(context, message, f"{hint} Finished work is kept.", 1)
         except CacheUnusable as error:
             _fail(context, f"The cache cannot be used: {error}.", "Free some space, or set RESEARCHWIKI_CACHE.", 1)
         except KeyboardInterrupt:
             _fail(context, "Interrupted.", "Finished work is kept, and the next run does the rest.", 130)
+
+
+def _speak_utf8() -> None:
+    """Titles are printed and become file names, whatever the locale or Windows' code page can spell."""
+    if sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
+        # Python settles the encoding of file names as it starts.
+        os.environ["PYTHONUTF8"] = "1"
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
 
 
 def _quote_in_help(command: click.Command) -> None:

@@ -2,7 +2,8 @@
 
 import os
 import secrets
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -13,8 +14,11 @@ if TYPE_CHECKING:
     from pydantic import BaseModel
 
 Stored = TypeVar("Stored", bound="BaseModel")
+Outcome = TypeVar("Outcome")
 
 TEMPORARY_SUFFIX = ".rwtmp"
+
+_PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 2.0)  # seconds
 
 
 def write_file(path: Path, content: bytes | str, *, durable: bool = True) -> bool:
@@ -32,15 +36,32 @@ def write_file(path: Path, content: bytes | str, *, durable: bool = True) -> boo
 
 def swap_file(path: Path, data: bytes, *, expected: bytes | None) -> bool:
     """Replaces a file that a person may be saving too, but only if it still holds what we read."""
+
+    def swap() -> bool:
+        # Each attempt looks again, since whoever held the file may have been saving it.
+        if is_unchanged := read_if_present(path) == expected:
+            _move(temporary, path, durable=True)
+        return is_unchanged
+
     with _staged(path, data, durable=True) as temporary:
-        if read_if_present(path) != expected:
-            return False
-        move_file(temporary, path)
-    return True
+        return _patiently(swap)
 
 
 def move_file(path: Path, destination: Path, *, durable: bool = True) -> None:
     destination.parent.mkdir(parents=True, exist_ok=True)
+    _patiently(lambda: _move(path, destination, durable=durable))
+
+
+def _patiently(attempt: Callable[[], Outcome]) -> Outcome:
+    """Windows refuses to replace a file while an editor, a sync client or a virus scanner has it open."""
+    for seconds in _PAUSES:
+        with suppress(PermissionError):
+            return attempt()
+        time.sleep(seconds)
+    return attempt()
+
+
+def _move(path: Path, destination: Path, *, durable: bool) -> None:
     path.replace(destination)
     if durable and os.name == "posix":
         folder = os.open(destination.parent, os.O_RDONLY)

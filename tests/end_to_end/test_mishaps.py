@@ -54,15 +54,6 @@ def test_a_second_writer_is_turned_away_and_a_reader_is_not(demo):
     assert demo.run("build").exit_code == 0
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="file names are always UTF-8 elsewhere")
-def test_a_locale_that_cannot_spell_a_title_is_refused_before_any_write(demo):
-    command = [sys.executable, "-m", "researchwiki", "-w", demo.root, "ingest", demo.file("a.md", "# Señal\n\nRain.")]
-    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}
-    run = subprocess.run(command, env=ascii_only, capture_output=True, text=True, check=False)
-    assert (run.returncode, "Set PYTHONUTF8=1" in run.stderr) == (1, True)
-    assert demo.workspace.status().total_sources == 7
-
-
 def test_a_lock_file_left_by_a_dead_process_stops_nothing(demo):
     (demo.root / LOCK_FILE).write_text("4242\n")
     assert add_note(demo).exit_code == 0

@@ -12,7 +12,7 @@ from platformdirs import user_config_path
 from researchwiki.commands.schedule.failure_notice import remember_vault
 from researchwiki.commands.schedule.jobs import Job, JobState, Manager, ManagerRefused
 from researchwiki.commands.schedule.key_file import from_shell, read_variables, require_owner_only, write_variables
-from researchwiki.commands.schedule.launchd import Launchd
+from researchwiki.commands.schedule.launchd import Launchd, denied_folders
 from researchwiki.commands.schedule.systemd import Systemd
 from researchwiki.errors import ConfigError, InvalidRequest
 from researchwiki.hashing import digest
@@ -64,7 +64,7 @@ def install(
     jobs = _jobs(root, at, port, variables)
     files = {path: content for job in jobs for path, content in manager.files(job).items()}
     report = ScheduleReport(manager.name, environment_file=str(key_file), variables=sorted(variables))
-    report.notes = _warnings(settings, variables, key_file)
+    report.notes = _warnings(manager, root, settings, variables)
     if dry_run:
         report.planned = {str(path): content.decode() for path, content in files.items()}
         return report
@@ -100,7 +100,7 @@ def status(root: Path, manager_name: ManagerName | None) -> ScheduleReport:
     try:
         require_owner_only(key_file)
         variables = read_variables(key_file)
-        report.variables, report.notes = sorted(variables), _warnings(settings, variables, key_file)
+        report.variables, report.notes = sorted(variables), _warnings(manager, root, settings, variables)
     except ConfigError as error:
         report.problems.append(Problem("keys", error.message, error.hint))
     _add_last_run(report, Runs(Layout.of(root, settings.vault)), settings)
@@ -143,8 +143,14 @@ def _jobs(root: Path, at: time, port: int | None, variables: dict[str, str]) -> 
     return jobs
 
 
-def _warnings(settings: Settings, variables: dict[str, str], key_file: Path) -> list[str]:
-    notes = []
+def _warnings(manager: Manager, root: Path, settings: Settings, variables: dict[str, str]) -> list[str]:
+    needed = {
+        "workspace": root,
+        "vault": Layout.of(root, settings.vault).vault,
+        "Python environment": Path(sys.prefix),
+        "researchwiki package": Path(__file__),
+    }
+    notes, key_file = denied_folders(needed) if isinstance(manager, Launchd) else [], _key_file(root)
     if settings.writer in ("auto", "claude") and not variables.get("ANTHROPIC_API_KEY"):
         outcome = "use the extractive writer" if settings.writer == "auto" else "fail"
         notes.append(f"No ANTHROPIC_API_KEY is saved, so runs will {outcome}. Set it, and install again.")

@@ -53,7 +53,12 @@ class Manager(Protocol):
 def control(*command: str) -> None:
     try:
         done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=_PATIENCE_SECONDS
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=_PATIENCE_SECONDS,
         )
     except FileNotFoundError:
         raise ManagerRefused(f"This computer has no `{command[0]}`.") from None

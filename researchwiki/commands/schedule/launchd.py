@@ -2,6 +2,8 @@
 
 import os
 import plistlib
+import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 from xml.parsers.expat import ExpatError
@@ -9,6 +11,28 @@ from xml.parsers.expat import ExpatError
 import tenacity
 
 from researchwiki.commands.schedule.jobs import Job, JobState, ManagerRefused, control, succeeds
+
+# A job does not inherit Terminal's access to these, under the home folder.
+_GUARDED = {
+    "Documents": "Documents",
+    "Desktop": "Desktop",
+    "Downloads": "Downloads",
+    "Library/Mobile Documents": "iCloud Drive",
+}
+
+
+def denied_folders(needed: Mapping[str, Path]) -> list[str]:
+    """A warning for each guarded folder that holds any of these, which are given by what they are."""
+    warnings = []
+    for folder, name in _GUARDED.items():
+        guarded = f"{(Path.home() / folder).resolve()}/".casefold()  # as macOS compares names
+        if inside := [what for what, path in needed.items() if f"{path.resolve()}/".casefold().startswith(guarded)]:
+            warnings.append(
+                f"macOS denies {name} to launchd, so runs may fail with “Operation not permitted”. "
+                f"Move the {' and the '.join(inside)} out of it, or give {Path(sys.executable).resolve()} "
+                "Full Disk Access in System Settings, under Privacy & Security."
+            )
+    return warnings
 
 
 class Launchd:
