@@ -24,6 +24,10 @@ class WorkspaceError(ResearchWikiError):
     """The workspace is missing, busy, damaged or of a newer format."""
 
 
+class WorkspaceBusy(WorkspaceError):
+    """Another command holds the lock."""
+
+
 class PaperNotFound(ResearchWikiError):
     """The service answered, and does not have the work."""
 

@@ -180,6 +180,17 @@ class ExportReport:
 
 
 @dataclass(frozen=True)
+class FailedRun:
+    """A run that fell short, and whose work no later run has done."""
+
+    command: str
+    started: str
+    outcome: str  # `partial`, `failed`, `interrupted` or `killed`
+    summary: str
+    problems: list[Problem]
+
+
+@dataclass(frozen=True)
 class StatusReport:
     workspace: str
     vault: str
@@ -202,3 +213,5 @@ class StatusReport:
     spent_this_month_usd: float
     month_cap_usd: float
     waiting_tasks: int = 0
+    outcome: str = "done"  # or that of the newest of `failures`
+    failures: list[FailedRun] = field(default_factory=list)

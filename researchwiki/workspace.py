@@ -219,10 +219,11 @@ class Workspace:
 
         return audit(self.root, AuditRequest(_paths(drafts), _paths(bib), strict, writer, max_cost), progress)
 
-    def status(self) -> StatusReport:
+    def status(self, *, dismiss: bool = False) -> StatusReport:
+        """With `dismiss`, the failures that stand are cleared first."""
         from researchwiki.commands.status import status
 
-        return status(self.root)
+        return status(self.root, dismiss=dismiss)
 
 
 def _paths(paths: PathLike | Iterable[PathLike]) -> tuple[Path, ...]:

@@ -14,7 +14,7 @@ from researchwiki.reports import BuildReport, Progress
 from researchwiki.search.refresh import Compiled, with_cache
 from researchwiki.store.defaults import outdated_edits, read_templates
 from researchwiki.store.entry_table import entries_json, entry_json
-from researchwiki.store.facts import ALWAYS, EVERYTHING, INDEX, About
+from researchwiki.store.facts import ALWAYS, EVERYTHING, FAILURES, INDEX, About
 from researchwiki.store.index_reader import Entry
 from researchwiki.store.page_bases import Bases
 from researchwiki.store.stamps import stamps_under
@@ -81,6 +81,7 @@ def _observe_runs(stores: Stores) -> None:
         days[path.rpartition("/")[2][:10]].append(stamp)
     for day, stamps in days.items():
         stores.catalog.observe(About.RUNS.of(day), digest(*stamps))
+    stores.catalog.observe(FAILURES, digest(*(each.model_dump_json() for each in stores.runs.failures.standing())))
 
 
 def _link(stores: Stores, bases: Bases) -> tuple[Linker, ClaimLinker]:

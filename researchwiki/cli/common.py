@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import json
 import re
+import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -96,6 +97,16 @@ def show_problems(problems: Iterable[Problem], notes: Iterable[str] = ()) -> Non
             advise(f"  hint: {hint}")
     for note in notes:
         advise(f"note: {note}")
+
+
+@contextmanager
+def stoppable() -> Iterator[None]:
+    """SIGTERM, as at a shutdown, ends the block as Ctrl-C does, so that the run can say so."""
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 @contextmanager

@@ -1,17 +1,22 @@
 """`ingest`: decide what is wanted, bring it in, and compile."""
 
+import os
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import date
 from itertools import chain
 from pathlib import Path
 
+from researchwiki.build.failure_notice import remember_vault
 from researchwiki.build.writing import writing
+from researchwiki.domain.run import DAILY
 from researchwiki.errors import InvalidRequest, PaperNotFound, SourceUnavailable, UnreadableFile
 from researchwiki.fetch.arrival import Wanted
 from researchwiki.fetch.inbox import Inbox
 from researchwiki.fetch.resolve import resolve, want_again
 from researchwiki.fetch.tools import Tools, WorkspaceTools
+from researchwiki.hashing import digest
+from researchwiki.ingest.attempt import Attempt, attempting
 from researchwiki.ingest.author import Author
 from researchwiki.ingest.dry_run import plan_ingest
 from researchwiki.ingest.recheck.new_versions import VersionCheck
@@ -57,12 +62,26 @@ class IngestRequest:
     def is_daily(self) -> bool:
         return not self.sources and not self.is_search
 
+    @property
+    def job(self) -> str:
+        """The same for requests that ask for the same work, whoever writes it."""
+        if self.is_daily:
+            return f"private_{DAILY}" if self.private else DAILY
+        names = {os.path.abspath(name) if os.path.exists(name) else name for name in self.sources}  # noqa: PTH100, PTH110
+        return digest(ascii((sorted(names), self.query, self.start, self.end)))
 
-def ingest(root: Path, request: IngestRequest, progress: Progress) -> IngestReport:
+
+def ingest(root: Path, request: IngestRequest, progress: Progress, attempt: Attempt | None = None) -> IngestReport:
+    """A caller whose own first steps can fail has begun the `attempt` already."""
+    if not (attempt or request.dry_run):
+        with attempting(root, "ingest", request.job, private=request.private) as begun:
+            return ingest(root, request, progress, begun)
     with (
         (reading if request.dry_run else writing)(root) as stores,
         closing(WorkspaceTools(stores.settings, stores.clock, stores.library, private=request.private)) as tools,
     ):
+        if attempt:
+            remember_vault(stores.layout)
         run = next_run(stores, "ingest")
         call_log = CallLog(stores.layout.audit, stores.clock, run.id)
         author = Author(stores, call_log, request.writer, request.max_cost, batch=request.batch or None)
@@ -74,11 +93,11 @@ def ingest(root: Path, request: IngestRequest, progress: Progress) -> IngestRepo
         refetch, to_write = _unfinished(stores, tools, author, is_daily=request.is_daily)
         inbox = Inbox(tools) if request.is_daily else None
         wanted += (inbox.wanted() if inbox else []) + refetch
-        if request.dry_run:
+        if request.dry_run or not attempt:
             report.plan = plan_ingest(registrar, tools, author, wanted, to_write, report)
             return report
 
-        with running(run, registrar, author, call_log, report, progress) as scheduler:
+        with running(attempt, run, registrar, author, call_log, report, progress) as scheduler:
             scheduler.run(wanted, to_write)
             if inbox:
                 inbox.note_taken()

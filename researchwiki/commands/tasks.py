@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from researchwiki.build.writing import writing
 from researchwiki.errors import InvalidRequest, ModelError, PaperNotFound
+from researchwiki.hashing import digest
 from researchwiki.llm.mending import json_in
 from researchwiki.llm.reply_store import ReplyStore
 from researchwiki.llm.task import Json, Reply, Task
@@ -58,11 +60,11 @@ def show_task(root: Path, task_id: str) -> Json:
 
 
 def answer_task(root: Path, task_id: str, text: str, progress: Progress) -> AnswerReport:
-    with writing(root, wait_seconds=_LOCK_SECONDS) as stores:
+    with ExitStack() as after_lock, writing(root, wait_seconds=_LOCK_SECONDS) as stores:
         left = _find(stores, task_id)
         _store_reply(stores, left, json.dumps(_fitting(text, left), ensure_ascii=False, separators=(",", ":")))
         # The task goes last, so that after a crash it can be answered again.
-        done = _go_on(stores, left, progress) if left.is_for_a_page else IngestReport("", "")
+        done = _go_on(stores, left, after_lock, progress) if left.is_for_a_page else IngestReport("", "")
         WaitingTasks(stores.layout.records).drop(left)
         return AnswerReport(
             left.id, left.is_for_a_page, done.tasks, done.updated, done.problems, done.notes, done.cost_usd
@@ -140,8 +142,9 @@ def _store_reply(stores: Stores, left: LeftTask, text: str) -> None:
     CallLog(stores.layout.audit, stores.clock).add(row.replace(tokens_in=reply.tokens_in, tokens_out=reply.tokens_out))
 
 
-def _go_on(stores: Stores, left: LeftTask, progress: Progress) -> IngestReport:
+def _go_on(stores: Stores, left: LeftTask, after_lock: ExitStack, progress: Progress) -> IngestReport:
     """Does the source's work again, which now finds the reply."""
+    from researchwiki.ingest.attempt import attempting
     from researchwiki.ingest.author import Author
     from researchwiki.ingest.register import Registrar
     from researchwiki.ingest.run_steps import running
@@ -155,6 +158,7 @@ def _go_on(stores: Stores, left: LeftTask, progress: Progress) -> IngestReport:
             "The reply is stored, but the settings no longer name a model.", "Pass `--writer agent` to `rewrite`."
         )
     report = IngestReport(run=run.id, writer=author.name)
-    with running(run, Registrar(stores, run.id), author, call_log, report, progress) as scheduler:
+    attempt = after_lock.enter_context(attempting(stores.layout.root, "tasks", digest(f"tasks {left.source}")))
+    with running(attempt, run, Registrar(stores, run.id), author, call_log, report, progress) as scheduler:
         scheduler.run([], [left.source] if left.source in stores.library else [])
     return report

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from dataclasses import replace
 from urllib.parse import quote
 
 from researchwiki.build.pages.digests import digest_id
 from researchwiki.build.steps import compile_wiki
-from researchwiki.domain.run import Run, Trouble
+from researchwiki.domain.run import Run
+from researchwiki.ingest.attempt import Attempt, trouble_of
 from researchwiki.ingest.author import Author
 from researchwiki.ingest.claim_comparison import compare_claims
 from researchwiki.ingest.register import Registrar
 from researchwiki.ingest.scheduler import Scheduler
-from researchwiki.reports import IngestReport, Problem, Progress, SourceSummary
+from researchwiki.reports import IngestReport, Progress, SourceSummary
 from researchwiki.search.embedding.new_sources import embed_sources
 from researchwiki.store.call_log import CallLog
 from researchwiki.store.listings import digest_days
@@ -23,7 +24,13 @@ from researchwiki.store.stores import Stores
 
 @contextmanager
 def running(
-    run: Run, registrar: Registrar, author: Author, call_log: CallLog, report: IngestReport, progress: Progress
+    attempt: Attempt,
+    run: Run,
+    registrar: Registrar,
+    author: Author,
+    call_log: CallLog,
+    report: IngestReport,
+    progress: Progress,
 ) -> Iterator[Scheduler]:
     """Gives the block a scheduler, and fills in the report after it. An error leaves the run for the next to finish."""
     stores = registrar.stores
@@ -35,32 +42,40 @@ def running(
     report.notes += compare_claims(stores, author.models, progress)
     report.tasks = author.models.left
     report.model_calls, report.cost_usd = author.calls, round(author.spent_usd, 6)
-    end_run(
+    stored = end_run(
         stores,
         run,
         run.replace(
             added=tuple(scheduler.added),
             updated=tuple(scheduler.updated),
-            troubles=tuple(_trouble(problem) for problem in report.problems),
+            troubles=tuple(map(trouble_of, report.problems)),
             cost_usd=report.cost_usd,
             month_cost_usd=round(call_log.spent_this_month(), 6),
         ),
     )
-    built = compile_wiki(stores, progress)
-    report.problems += built.problems
-    report.notes += scheduler.notes + built.notes + embed_sources(stores.layout.root, progress)
+    report.unchanged = list(scheduler.unchanged)
     report.added = [_summary(stores, source_id) for source_id in scheduler.added]
     report.updated = [_summary(stores, source_id) for source_id in scheduler.updated]
-    report.unchanged = list(scheduler.unchanged)
+    done = _names_dealt_with(stores, scheduler)
+    attempt.settle(report, stores.library, stored, done)
+    built = compile_wiki(stores, progress)
+    if built.problems:
+        report.problems += built.problems
+        attempt.settle(report, stores.library, stored, done)
+        compile_wiki(stores, progress)  # so that the pages tell of these too
+    report.notes += scheduler.notes + built.notes + embed_sources(stores.layout.root, progress)
+    for summaries in (report.added, report.updated):
+        summaries[:] = [replace(summary, page=page_path(stores.catalog, summary.id)) for summary in summaries]
     newest_day = max(digest_days(stores.catalog), default="")
     if path := page_path(stores.catalog, digest_id(newest_day)):
         report.digest_link = f"obsidian://open?path={quote(str(stores.layout.vault / path), safe='')}"
 
 
-def _trouble(problem: Problem) -> Trouble:
-    """What is stored names a file without its folder, so that the workspace stays portable."""
-    subject = Path(problem.source).name if Path(problem.source).is_absolute() else problem.source
-    return Trouble(subject=subject.encode(errors="replace").decode(), message=problem.message, hint=problem.hint)
+def _names_dealt_with(stores: Stores, scheduler: Scheduler) -> set[str]:
+    """All that an earlier run may have called the sources that this one was asked for or worked on."""
+    ids = {*scheduler.added, *scheduler.updated, *scheduler.unchanged}
+    keys = (key for source_id in ids for key in stores.library.source(source_id).keys)
+    return {*ids, *scheduler.asked, *(key.partition(":")[2] for key in keys)}
 
 
 def _summary(stores: Stores, source_id: str) -> SourceSummary:
@@ -69,7 +84,6 @@ def _summary(stores: Stores, source_id: str) -> SourceSummary:
         id=source.id,
         title=source.title,
         arxiv_id=source.metadata.arxiv_id,
-        page=page_path(stores.catalog, source_id),
         writer=record.provenance.writer if record else None,
         score=source.pick.score if source.pick else None,
         why=source.pick.reasons if source.pick else (),

@@ -29,6 +29,7 @@ class Scheduler:
         self._writers = ThreadPoolExecutor(author.roles.parallel_calls)
         self._writing: dict[Future[Authored], Source] = {}
         self._started: set[tuple[str, str]] = set()
+        self.asked: list[str] = []
         self.added: dict[str, None] = {}
         self.updated: dict[str, None] = {}
         self.unchanged: dict[str, None] = {}
@@ -37,6 +38,7 @@ class Scheduler:
 
     def run(self, wanted: Sequence[Wanted], to_write: Iterable[str] = ()) -> None:
         """Sources are registered in the order given. Those `to_write` come last, so new papers get the budget first."""
+        self.asked += [item.label for item in wanted]
         waiting, later = deque(wanted), list(to_write)
         fetching: deque[tuple[Wanted, Future[Arrival]]] = deque()
         total = len(waiting) + len(later)

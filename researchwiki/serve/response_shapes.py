@@ -5,6 +5,7 @@ from typing import Generic, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
+from researchwiki.domain.run import Outcome
 from researchwiki.export import shapes
 
 Item = TypeVar("Item")
@@ -97,17 +98,20 @@ class Run(BaseModel):
     started: datetime
     added: list[str]
     updated: list[str]
-    problems: list[Problem] = Field(description="With arXiv or a public source. Only `researchwiki status` has all.")
+    outcome: Outcome
+    problems: list[Problem] = Field(description="Words that could name a private source are withheld.")
     cost_usd: float
 
 
 class Health(BaseModel):
-    status: Literal["ok", "problems"] = Field(description="Of the last run.")
+    status: Literal["ok", "problems"] = Field(description="`problems` while any run's failure stands.")
+    outcome: Outcome = Field(description="Of the newest run whose failure stands, or `done`.")
+    failed_run: datetime | None = Field(description="When that run began.")
     last_run: datetime | None
     total_papers: int = Field(description="Sources with an arXiv id.")
     total_sources: int
     last_run_added: int
-    last_run_problems: list[Problem]
+    last_run_problems: list[Problem] = Field(description="Of all the failures that stand.")
     unfinished_run: datetime | None = Field(description="When a run began that is under way, or was cut short.")
     needs_attention: int
     open_conflicts: int

@@ -11,7 +11,6 @@ from researchwiki.hashing import digest
 _MEMORY_KB = 64_000  # at most; with SQLite's 2 MB, a large wiki reads the same pages again and again
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
-CacheError = sqlite3.Error
 CacheUnusable = sqlite3.OperationalError  # as on a full or read-only disk
 
 

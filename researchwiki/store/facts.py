@@ -58,6 +58,7 @@ class About(StrEnum):
 
 EVERYTHING = Fact("everything")  # read by every output
 ALWAYS = Fact("always")  # touched by every build, and read by the pages that sum up the whole wiki
+FAILURES = Fact("failures")  # those that stand
 INDEX = Fact("index")
 INDEX_HEADER = Fact("index-header")
 INDEX_EDITS = Fact("index-edits")

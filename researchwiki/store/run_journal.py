@@ -25,18 +25,18 @@ def begin_run(stores: Stores, run: Run) -> None:
     stores.runs.begin(run)
 
 
-def end_run(stores: Stores, begun: Run, done: Run) -> None:
-    """Stores a run: `begun` as `next_run` gave it, with what this process has `done` added."""
+def end_run(stores: Stores, begun: Run, done: Run) -> Run | None:
+    """Stores a run: `begun` as `next_run` gave it, with what this process has `done` added. None if it is no change."""
     added = {*begun.added, *done.added}
-    stores.runs.save(
-        done.replace(
-            added=tuple(sorted(added)),
-            updated=tuple(sorted({*begun.updated, *done.updated} - added)),
-            removed=tuple(sorted({*begun.removed, *done.removed})),
-            cost_usd=round(begun.cost_usd + done.cost_usd, 6),
-        )
+    run = done.replace(
+        added=tuple(sorted(added)),
+        updated=tuple(sorted({*begun.updated, *done.updated} - added)),
+        removed=tuple(sorted({*begun.removed, *done.removed})),
+        cost_usd=round(begun.cost_usd + done.cost_usd, 6),
     )
+    stores.runs.save(run)
     stores.runs.end()
+    return run if run.added or run.updated or run.removed else None
 
 
 def _cut_short(stores: Stores) -> Run | None:

@@ -1,10 +1,11 @@
-"""`records/runs/`: one file for each run that changed something, and the last run of any outcome."""
+"""`records/runs/`: one file for each run that changed something, and the last ingest that did its work."""
 
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
-from researchwiki.domain.run import Run
+from researchwiki.domain.run import Failure, Run
+from researchwiki.store.failures import Failures
 from researchwiki.store.files import read_value, write_value
 from researchwiki.store.layout import Layout
 from researchwiki.store.stamps import stamps_under
@@ -15,6 +16,7 @@ class Runs:
         self._folder = layout.records / "runs"
         self._last = layout.records / "last-run.json"
         self._unfinished = layout.records / "unfinished-run.json"
+        self.failures = Failures(layout.records)
 
     @cached_property
     def stamps(self) -> dict[str, str]:
@@ -45,7 +47,7 @@ class Runs:
             write_value(self._file(run.id), run)
             self.__dict__.pop("stamps", None)
         if run.command == "ingest":
-            write_value(self._last, run, inherit=False)
+            write_value(self._last, run.replace(troubles=()), inherit=False)
 
     def get(self, run_id: str) -> Run:
         return read_value(self._file(run_id), Run)
@@ -59,6 +61,11 @@ class Runs:
 
     def last_ingest(self) -> Run | None:
         return read_value(self._last, Run) if self._last.exists() else None
+
+    def last_started(self, failures: list[Failure]) -> datetime | None:
+        """When the last ingest began, or a later run among these."""
+        last = self.last_ingest()
+        return max([failure.started for failure in failures] + ([last.started] if last else []), default=None)
 
     def _file(self, run_id: str) -> Path:
         return self._folder / run_id[:7] / f"{run_id}.json"

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from tzlocal import get_localzone
 
 from researchwiki.clock import Clock
-from researchwiki.errors import WorkspaceError
+from researchwiki.errors import WorkspaceBusy, WorkspaceError
 from researchwiki.settings.load import load_settings
 from researchwiki.settings.schema import Settings
 from researchwiki.store.catalog import CATALOG_FILE, Catalog
@@ -65,7 +65,7 @@ def locked(root: Path, *, wait_seconds: float = 0) -> Iterator[Stores]:
     try:
         lock = FileLock(root / LOCK_FILE).acquire(timeout=wait_seconds)
     except Timeout:
-        raise WorkspaceError(
+        raise WorkspaceBusy(
             "Another researchwiki command is writing to this workspace.", "Try again when it has finished."
         ) from None
     with lock:

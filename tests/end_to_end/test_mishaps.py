@@ -103,10 +103,10 @@ def test_a_record_that_arrives_before_its_source_does_not_cost_the_page(demo):
 )
 def test_an_index_that_cannot_be_read_is_explained_and_left_as_it_is(demo, slip, cause):
     edit(demo.root / "index.yaml", "sources:\n-", slip)
-    before = demo.files()
+    before = (demo.root / "index.yaml").read_bytes(), demo.files("records/sources"), demo.files("export")
     result = add_note(demo)
     assert (result.exit_code, cause in result.stderr, "line " in result.stderr) == (1, True, True)
-    assert demo.files() == before
+    assert ((demo.root / "index.yaml").read_bytes(), demo.files("records/sources"), demo.files("export")) == before
 
 
 def test_a_moved_workspace_builds_to_the_same_bytes_and_holds_no_path_of_its_own(demo, tmp_path):

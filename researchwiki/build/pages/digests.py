@@ -1,4 +1,7 @@
-"""The digest of each day on which something was added or had news. A run that finds nothing new leaves it as it is."""
+"""The digest of each day on which something was added or had news. A run that finds nothing new leaves it as it is.
+
+The newest one also shows the failures that stand, whatever their day.
+"""
 
 from collections.abc import Iterator
 from datetime import date
@@ -6,13 +9,14 @@ from functools import partial
 
 from researchwiki.build.pages.concept_pages import concept_link
 from researchwiki.build.pages.conflict_pages import new_conflicts
+from researchwiki.build.pages.failure_callouts import notice
 from researchwiki.build.pages.site import Page, Site
 from researchwiki.build.pages.version_notes import shown_updates
 from researchwiki.feed.announcements import day_range
 from researchwiki.feed.feed_files import read_day
 from researchwiki.graph.concepts import concept_queries
 from researchwiki.store.catalog import Catalog
-from researchwiki.store.facts import About
+from researchwiki.store.facts import FAILURES, About
 from researchwiki.store.listings import added_on, digest_days, with_news_on
 
 _SUMMARISED = 60  # past this many, as after an import, sources are only named
@@ -26,8 +30,10 @@ def digest_id(day: str) -> str:
 def pages(catalog: Catalog) -> Iterator[Page]:
     days = digest_days(catalog)
     for previous, day in zip([None, *days], days, strict=False):
-        catalog.observe(About.PREVIOUS_DAY.of(day), previous or "")
-        yield Page(digest_id(day), "wiki/daily", f"Papers {day}.md", "digest.md.j2", partial(_context, day, previous))
+        is_newest = day == days[-1]
+        catalog.observe(About.PREVIOUS_DAY.of(day), (previous or "") + (" newest" if is_newest else ""))
+        context = partial(_context, day, previous, is_newest)
+        yield Page(digest_id(day), "wiki/daily", f"Papers {day}.md", "digest.md.j2", context)
 
 
 def brief(site: Site, source_id: str) -> dict[str, object]:
@@ -41,8 +47,8 @@ def brief(site: Site, source_id: str) -> dict[str, object]:
     }
 
 
-def _context(day: str, previous: str | None, site: Site) -> dict[str, object]:
-    site.depends_on(About.PREVIOUS_DAY.of(day), About.RUNS.of(day))
+def _context(day: str, previous: str | None, is_newest: bool, site: Site) -> dict[str, object]:
+    site.depends_on(About.PREVIOUS_DAY.of(day), About.RUNS.of(day), *([FAILURES] if is_newest else []))
     ids = site.ask(About.DAY.of(day), added_on, day)
     runs = site.runs.on(day)
     ingests = [run for run in runs if run.command == "ingest"]
@@ -53,6 +59,7 @@ def _context(day: str, previous: str | None, site: Site) -> dict[str, object]:
     new_concepts = site.ask(About.NEW_CONCEPTS.of(day), concept_queries.concepts_new_on, day)
     return {
         "day": date.fromisoformat(day),
+        "failure": notice(site.runs.failures.standing() if is_newest else [], site.clock.zone),
         "total": len(ids),
         "invented": any(site.source(source_id).invented for source_id in ids[:_SUMMARISED]),
         "considered": feed.considered,

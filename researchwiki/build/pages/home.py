@@ -1,24 +1,19 @@
 """`index.md`, `log.md` and the listings behind them. The first two stay short at any size."""
 
-import re
 from collections.abc import Iterator, Mapping
-from datetime import tzinfo
 from functools import partial
 
 from researchwiki.build.pages.digests import brief, digest_id
+from researchwiki.build.pages.failure_callouts import notice
 from researchwiki.build.pages.overviews import themes
 from researchwiki.build.pages.site import Page, Site
-from researchwiki.domain.run import Run
-from researchwiki.render.markdown import Markdown, escape
 from researchwiki.store import listings
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import ALWAYS, About
 from researchwiki.store.source_table import ids_needing_attention
-from researchwiki.text.front_matter import join_page, split_page
 
 HOME = "page:index"
 
-_FAILED = "> [!failure] The scheduled run failed"
 _LATEST = 8
 _RECENT_DAYS = 7
 _LOGGED_RUNS = 60
@@ -34,20 +29,6 @@ def pages(catalog: Catalog, menu: Mapping[str, str]) -> Iterator[Page]:
         yield Page(f"listing:{month}-{part}", "wiki/listings", f"{name}.md", "listing.md.j2", context)
 
 
-def with_failure(page: str, run: Run, zone: tzinfo) -> str:
-    """A rendered home page with the notice of this failed run, where the template would put it."""
-    front, body = split_page(page)
-    body = re.sub(rf"^{re.escape(_FAILED)}.*\n(?:>.*\n)*\n?", "", body, flags=re.MULTILINE)
-    title = re.match(r"# .*\n\n", body)
-    at = title.end() if title else 0
-    return join_page(front, f"{body[:at]}{_failure(run, zone)}\n\n{body[at:]}")
-
-
-def _failure(run: Run, zone: tzinfo) -> Markdown:
-    causes = (f"> {escape(f'{trouble.message} {trouble.hint}')}" for trouble in run.troubles)
-    return Markdown("\n".join([f"{_FAILED} on {run.started.astimezone(zone):%Y-%m-%d at %H:%M %Z}", *causes]))
-
-
 def _listing_parts(months: dict[str, int]) -> Iterator[tuple[str, int, str]]:
     for month, total in months.items():
         for part in range(1, (total - 1) // _LISTING_LENGTH + 2):
@@ -59,15 +40,15 @@ def _home(menu: Mapping[str, str], site: Site) -> dict[str, object]:
     months = site.ask(ALWAYS, listings.count_by_month)
     waiting = site.ask(ALWAYS, ids_needing_attention)
     latest = site.ask(About.DAY.of(max(days)), listings.added_on, max(days)) if days else []
-    last = site.runs.last_ingest()
+    failures = site.runs.failures.standing()
     return {
         "topic": site.settings.topic,
         "total": sum(months.values()),
         "log": site.link("page:log", "Log"),
         "navigation": [site.link(page_id, label) for page_id, label in menu.items() if site.target(page_id)],
         "themes": themes(site),
-        "failure": _failure(last, site.clock.zone) if last and last.failed else None,
-        "troubles": last.troubles[:_LATEST] if last and not last.failed else (),
+        "failure": notice([failure for failure in failures if failure.stopped], site.clock.zone),
+        "troubles": [trouble for failure in failures if not failure.stopped for trouble in failure.troubles][:_LATEST],
         "days": [{"link": site.link(digest_id(day), f"Papers {day}"), "total": total} for day, total in days.items()],
         "latest": [brief(site, source_id) for source_id in latest[:_LATEST]],
         "waiting": [brief(site, source_id) for source_id in waiting[:_LATEST]],

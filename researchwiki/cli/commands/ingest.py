@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems
+from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems, stoppable
 from researchwiki.cli.options import DATE, batch_option, max_cost_option, writer_option
 from researchwiki.reports import IngestReport, Plan, SourceSummary
 from researchwiki.text.plain import count
@@ -35,7 +35,7 @@ def ingest(sources: tuple[str, ...], date_from: datetime | None, date_to: dateti
     Example: researchwiki ingest 2210.03629 ~/Papers
     """
     workspace = open_workspace()
-    with progress_display() as progress:
+    with stoppable(), progress_display() as progress:
         report = workspace.ingest(
             sources,
             date_from=date_from and date_from.date(),

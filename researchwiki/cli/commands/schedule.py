@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import signal
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +9,16 @@ from typing import TYPE_CHECKING
 import click
 
 from researchwiki.cli.commands.ingest import show_ingest
-from researchwiki.cli.common import advise, finish, json_option, open_workspace, progress_display, say, show_problems
+from researchwiki.cli.common import (
+    advise,
+    finish,
+    json_option,
+    open_workspace,
+    progress_display,
+    say,
+    show_problems,
+    stoppable,
+)
 
 if TYPE_CHECKING:
     from researchwiki.commands.schedule.installation import ManagerName, ScheduleReport
@@ -78,12 +86,8 @@ def run(env_file: Path | None) -> None:
     from researchwiki.commands.schedule.unattended import run_unattended
 
     root = open_workspace().root
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)  # a shutdown is reported too
-    try:
-        with progress_display() as progress:
-            report = run_unattended(root, env_file and env_file.expanduser(), progress)
-    finally:
-        signal.signal(signal.SIGTERM, usual)
+    with stoppable(), progress_display() as progress:
+        report = run_unattended(root, env_file and env_file.expanduser(), progress)
     finish(report, show_ingest)
 
 

@@ -8,10 +8,11 @@ from researchwiki.text.plain import count
 
 
 @click.command()
+@click.option("--dismiss", is_flag=True, help="Clear the failures that are shown, without doing their work.")
 @json_option
-def status() -> None:
-    """Show what the wiki holds, what waits, and what was spent."""
-    finish(open_workspace().status(), _show)
+def status(dismiss: bool) -> None:
+    """Show what the wiki holds, what waits, what failed, and what was spent."""
+    finish(open_workspace().status(dismiss=dismiss), _show)
 
 
 def _show(report: StatusReport) -> None:
@@ -31,8 +32,13 @@ def _show(report: StatusReport) -> None:
         advise(f"Waiting for your agent: {count(report.waiting_tasks, 'task')}. See `researchwiki tasks list`.")
     if report.held_back:
         say(f"Held back for review: {count(report.held_back, 'statement')}.")
-    waiting = {problem.message for problem in report.needs_attention}
-    show_problems([*report.needs_attention, *(p for p in report.last_run_problems if p.message not in waiting)])
+    failed = {problem.message for problem in report.last_run_problems}
+    show_problems(problem for problem in report.needs_attention if problem.message not in failed)
+    for failure in report.failures:
+        advise(f"{failure.summary} ({failure.started}):", bold=True)
+        show_problems(failure.problems)
+    if report.failures:
+        advise("A failure stands until its work is done, or you run `researchwiki status --dismiss`.")
 
 
 def _show_coverage(report: StatusReport) -> None:

@@ -18,6 +18,8 @@ from researchwiki.feed.paper_fields import id_of
 from researchwiki.fetch.arrival import Arrival, Wanted
 from researchwiki.fetch.arxiv import want_paper
 from researchwiki.fetch.tools import Tools
+from researchwiki.hashing import digest
+from researchwiki.ingest.attempt import attempting
 from researchwiki.ingest.author import Author
 from researchwiki.ingest.dry_run import plan_ingest
 from researchwiki.ingest.identity import find_source, identity_keys
@@ -151,12 +153,15 @@ class Discovery:
 
     def ingest(self, accepted: Sequence[Suggestion], progress: Progress) -> None:
         request, left_usd = self._request, max(self._author.models.caps.run_usd - self.report.cost_usd, 0)
-        with writing(self._stores.layout.root) as stores:
+        root, job = self._stores.layout.root, digest(ascii(("discover", request.topic)))
+        with attempting(root, "discover", job) as attempt, writing(root) as stores:
             run = next_run(stores, "discover")
             call_log = CallLog(stores.layout.audit, stores.clock, run.id)
             author = Author(stores, call_log, request.writer, left_usd, batch=request.batch)
             self.report.ingest = IngestReport(run=run.id, writer=author.name)
-            with running(run, Registrar(stores, run.id), author, call_log, self.report.ingest, progress) as scheduler:
+            with running(
+                attempt, run, Registrar(stores, run.id), author, call_log, self.report.ingest, progress
+            ) as scheduler:
                 scheduler.run([self._wanted[candidate.arxiv_id] for candidate in accepted])
             self.report.tasks += self.report.ingest.tasks
 

@@ -1,7 +1,7 @@
 """`rewrite`: writes chosen or stale records again, or parses their originals again."""
 
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -15,6 +15,8 @@ from researchwiki.errors import InvalidRequest, WorkspaceError
 from researchwiki.fetch.arrival import Arrival, Wanted
 from researchwiki.fetch.registry import parse_original
 from researchwiki.fetch.tools import Tools
+from researchwiki.hashing import digest
+from researchwiki.ingest.attempt import attempting
 from researchwiki.ingest.author import NO_FULL_TEXT, Author
 from researchwiki.ingest.register import Registrar
 from researchwiki.ingest.run_steps import running
@@ -51,6 +53,7 @@ def rewrite(
 ) -> RewriteReport:
     """`confirm` is shown the plan before anything is spent."""
     with (
+        ExitStack() as after_lock,  # a failure can be put on the pages only when the lock is free
         (reading if request.dry_run else writing)(root) as stores,
         closing(Tools(stores.settings, stores.clock)) as tools,
     ):
@@ -76,7 +79,9 @@ def rewrite(
             report.dry_run = True
             return report
 
-        with running(run, Registrar(stores, run.id), author, call_log, report, progress) as scheduler:
+        job = digest(ascii(("rewrite", sorted(request.sources))))
+        attempt = after_lock.enter_context(attempting(root, "rewrite", job))
+        with running(attempt, run, Registrar(stores, run.id), author, call_log, report, progress) as scheduler:
             scheduler.run(_prepare(stores, tools, author, request, report), [item.id for item in report.records])
         return report
 

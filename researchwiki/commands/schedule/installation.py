@@ -9,11 +9,12 @@ from typing import Literal
 
 from platformdirs import user_config_path
 
-from researchwiki.commands.schedule.failure_notice import remember_vault
+from researchwiki.build.failure_notice import remember_vault
 from researchwiki.commands.schedule.jobs import Job, JobState, Manager, ManagerRefused
 from researchwiki.commands.schedule.key_file import from_shell, read_variables, require_owner_only, write_variables
 from researchwiki.commands.schedule.launchd import Launchd, denied_folders
 from researchwiki.commands.schedule.systemd import Systemd
+from researchwiki.domain.run import DAILY
 from researchwiki.errors import ConfigError, InvalidRequest
 from researchwiki.hashing import digest
 from researchwiki.reports import Problem
@@ -118,13 +119,14 @@ def remove(root: Path, manager_name: ManagerName | None) -> ScheduleReport:
 
 
 def _add_last_run(report: ScheduleReport, runs: Runs, settings: Settings) -> None:
-    last, clock = runs.last_ingest(), open_clock(settings)
-    if last:
-        report.last_run = last.started.isoformat()
-        if last.failed:
-            report.problems += [Problem(trouble.subject, trouble.message, trouble.hint) for trouble in last.troubles]
+    failures, clock = runs.failures.standing(), open_clock(settings)
+    last = runs.last_started(failures)
+    report.last_run = last.isoformat() if last else None
+    for failure in failures:
+        if failure.job == DAILY:
+            report.problems += [Problem(trouble.subject, trouble.message, trouble.hint) for trouble in failure.troubles]
     installed = Path(report.jobs[0].files[0]).stat().st_mtime
-    silent = timedelta(seconds=clock.now().timestamp() - max(installed, last.started.timestamp() if last else 0))
+    silent = timedelta(seconds=clock.now().timestamp() - max(installed, last.timestamp() if last else 0))
     if silent > _OVERDUE:
         job = report.jobs[0]
         report.problems.append(Problem(job.name, f"Nothing has run for {silent.days} days.", f"See {job.log}"))

@@ -3,22 +3,21 @@
 import os
 import socket
 import urllib.request
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import tenacity
 from filelock import FileLock, Timeout
 
-from researchwiki.commands.schedule.failure_notice import remember_vault, report_failure
+from researchwiki.build.failure_notice import remember_vault
 from researchwiki.commands.schedule.key_file import read_variables, require_owner_only
-from researchwiki.errors import ResearchWikiError
+from researchwiki.domain.run import DAILY
+from researchwiki.ingest.attempt import attempting
 from researchwiki.net.offline import is_offline
 from researchwiki.net.services import ARXIV
 from researchwiki.reports import IngestReport, Progress
 from researchwiki.settings.load import load_settings
-from researchwiki.store.database import CacheError
 from researchwiki.store.layout import Layout
 from researchwiki.store.scaffold import LOCK_FILE
 
@@ -28,7 +27,7 @@ _LOOK_AGAIN_SECONDS = 5
 
 
 def run_unattended(root: Path, key_file: Path | None, progress: Progress) -> IngestReport:
-    with _shown_at_home(root):
+    with attempting(root, "schedule", DAILY) as attempt:
         if key_file:
             os.environ.update(read_variables(key_file))
             require_owner_only(key_file)  # after, so that its failure is reported through the usual cache
@@ -38,30 +37,7 @@ def run_unattended(root: Path, key_file: Path | None, progress: Progress) -> Ing
         # Only now: libraries read their variables as they load, and one that fails to load must be reported.
         from researchwiki.commands.ingest import IngestRequest, ingest
 
-        return ingest(root, IngestRequest(), progress)
-
-
-@contextmanager
-def _shown_at_home(root: Path) -> Iterator[None]:
-    try:
-        yield
-    except (Exception, KeyboardInterrupt) as error:
-        # If the page cannot be written either, the log must still name the first cause.
-        with suppress(ResearchWikiError, OSError, CacheError):
-            report_failure(root, *_explained(error))
-        raise
-
-
-def _explained(error: BaseException) -> tuple[str, str]:
-    if isinstance(error, ResearchWikiError):
-        return error.message, error.hint
-    if isinstance(error, KeyboardInterrupt):
-        return "It was stopped before it had finished.", "Finished work is kept, and the next run does the rest."
-    if isinstance(error, OSError) and error.strerror:
-        where = f"{error.filename}: " if error.filename else ""
-        return f"{where}{error.strerror}.", "Check the free space and permissions."
-    # The words of an unknown error could hold a key, so they go only to the log.
-    return f"It ended with an unexpected {type(error).__name__}.", "Run `researchwiki ingest` in a terminal to see it."
+        return ingest(root, IngestRequest(), progress, attempt)
 
 
 def _wait_for_network(progress: Progress) -> None:

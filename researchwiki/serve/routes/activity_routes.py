@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
@@ -19,14 +19,21 @@ _TOPICS = 10
 
 @router.get("/health", response_model=Health)
 def get_health(wiki: Wiki) -> Any:
-    index, last = wiki.index(), history.last_run(wiki)
+    index, last, failures = wiki.index(), history.last_run(wiki), history.standing_failures(wiki)
+    started: datetime | None
+    if failures and (last is None or failures[0].started > last.started):
+        started, added = failures[0].started, 0
+    else:
+        started, added = (last.started, len(last.added)) if last else (None, 0)
     return {
-        "status": "problems" if last and last.troubles else "ok",
-        "last_run": last and last.started,
+        "status": "problems" if failures else "ok",
+        "outcome": failures[0].outcome if failures else "done",
+        "failed_run": failures[0].started if failures else None,
+        "last_run": started,
         "total_papers": len(index.papers),
         "total_sources": len(index.sources),
-        "last_run_added": len(last.added) if last else 0,
-        "last_run_problems": list(map(dict, last.troubles)) if last else [],
+        "last_run_added": added,
+        "last_run_problems": [dict(trouble) for failure in failures for trouble in failure.troubles],
         "unfinished_run": history.unfinished_since(wiki),
         "needs_attention": index.needing_attention,
         "open_conflicts": sum(conflict["status"] == "open" for conflict in index.conflicts.values()),
@@ -41,11 +48,12 @@ def get_health(wiki: Wiki) -> Any:
 
 @router.get("/runs", response_model=Page[Run])
 def list_runs(wiki: Wiki, asked: Annotated[Paging, Query()]) -> Any:
-    """The runs that added or changed a source, newest first."""
-    runs, costs = list(history.public_runs(wiki)), history.spending(wiki).by_run
+    """The runs that added or changed a source, and those that fell short, newest first."""
+    runs, costs = history.public_runs(wiki), history.spending(wiki).by_run
     items = [
-        dict(run) | {"problems": list(map(dict, run.troubles)), "cost_usd": round(costs.get(run.id, 0), 6)}
-        for run in asked.of(runs)
+        dict(run)
+        | {"outcome": outcome, "problems": list(map(dict, run.troubles)), "cost_usd": round(costs.get(run.id, 0), 6)}
+        for run, outcome in asked.of(runs)
     ]
     return {"total": len(runs), "items": items}
 

@@ -16,6 +16,9 @@ const search = document.querySelector("#search");
 let shown = {};
 let turn = 0;
 
+// A run that fails changes no source.
+const state = (health) => [health.last_updated, health.last_run, health.outcome].join();
+
 function currentRoute() {
   const [path, query] = (location.hash.slice(1) || "/").split("?");
   const [, view = "", id = ""] = path.split("/");
@@ -45,7 +48,7 @@ async function show() {
   search.q.value = route.query.q ?? "";
   if (shown.place !== `${route.path} ${route.query.offset}`) scrollTo(0, history.state?.top ?? 0);
   if (shown.place) (document.getElementById(focused) ?? main).focus({ preventScroll: true });
-  shown = { place: `${route.path} ${route.query.offset}`, updated: health?.last_updated };
+  shown = { place: `${route.path} ${route.query.offset}`, state: health && state(health) };
   main.firstElementChild.dispatchEvent(new Event("shown"));
 }
 
@@ -74,7 +77,7 @@ addEventListener("keydown", (event) => {
 // A tab that was left open overnight shows the morning's papers.
 addEventListener("focus", async () => {
   const health = await get("/health").catch(() => null);
-  if (health && shown.place && health.last_updated !== shown.updated) show();
+  if (health && shown.place && state(health) !== shown.state) show();
 });
 
 history.scrollRestoration = "manual";

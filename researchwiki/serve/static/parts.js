@@ -129,20 +129,23 @@ export function filters(route, stats) {
   ];
 }
 
+export const OUTCOMES = { done: "Finished", partial: "Done in part", failed: "Failed", interrupted: "Interrupted", killed: "Cut short" };
+
 export function lastRun(health) {
   const problems = health.last_run_problems;
-  const verdict = problems.length ? format.count(problems.length, "problem") : "Finished";
+  const verdict = health.unfinished_run && !problems.length ? "Not finished" : OUTCOMES[health.outcome];
   return card(
     "Last run",
     health.last_run ? h(problems.length ? "p.status.troubled" : "p.status", verdict) : h("p.muted", "There has been none."),
     facts([
       ["Started", health.last_run && format.moment(health.last_run)],
+      ["Fell short", health.failed_run !== health.last_run && health.failed_run && format.moment(health.failed_run)],
       ["Added", health.last_run && format.count(health.last_run_added, "source")],
       ["Need attention", health.needs_attention && format.count(health.needs_attention, "source")],
     ]),
     health.unfinished_run &&
       h("p.notice", `A run that began on ${format.moment(health.unfinished_run)} has not finished.`),
     problems.slice(0, 3).map(({ subject, message, hint }) => h("p.notice", h("b", `${subject}: `), withCode(`${message} ${hint}`))),
-    h("p.footnote", withCode("Problems with private sources or unreadable files are only in `researchwiki status`.")),
+    problems.length > 0 && h("p.footnote", withCode("`researchwiki status` lists every problem. Each stands until its work is done.")),
   );
 }

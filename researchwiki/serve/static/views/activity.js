@@ -3,7 +3,7 @@
 import { get } from "../api.js";
 import { h } from "../dom.js";
 import * as format from "../format.js";
-import { card, choice, heading, href, lastRun, pager, table } from "../parts.js";
+import { OUTCOMES, card, choice, heading, href, lastRun, pager, table } from "../parts.js";
 
 const RUNS = 10;
 const LABELS = 4; // on an axis of weeks
@@ -79,11 +79,12 @@ function heatMap({ weeks, topics }) {
 }
 
 function runTable({ items }) {
-  if (!items.length) return h("p.muted", "No run has added a source yet.");
-  const columns = [["Started"], ["Command"], ...["Added", "Updated", "Problems", "Cost"].map((name) => [name, "figure"])];
+  if (!items.length) return h("p.muted", "No run has added a source or failed yet.");
+  const columns = [["Started"], ["Command"], ["Outcome"], ...["Added", "Updated", "Problems", "Cost"].map((name) => [name, "figure"])];
   const cells = (run) => [
     h("a", { href: href("/", { date: run.id.slice(0, 10) }) }, format.moment(run.started)),
     run.command,
+    h("span", { title: run.problems.map(({ message, hint }) => `${message} ${hint}`).join("\n") }, OUTCOMES[run.outcome]),
     ...[run.added, run.updated, run.problems].map(({ length }) => (length ? format.number(length) : h("span.muted", "–"))),
     format.dollars(run.cost_usd),
   ];
