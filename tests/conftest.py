@@ -1,13 +1,19 @@
 import os
 import shutil
+import ssl
+from functools import cache
 
 import pytest
 from huggingface_hub import constants as hub
 from hypothesis import settings
 
+from researchwiki.fetch import tools
+from researchwiki.parse.pool import PdfPool
 from researchwiki.search.embedding.model_files import downloaded
+from researchwiki.store.layout import workspace_cache
 from tests.support.arxiv import ArxivServer
 from tests.support.models import AnthropicServer
+from tests.support.shared_parser import SharedParser, stop_parsers
 from tests.support.wiki import Wiki, paper_pdf
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -15,6 +21,11 @@ settings.load_profile("seeded")
 
 KEPT = ("RESEARCHWIKI_CORPUS", "RESEARCHWIKI_TEST_")
 REAL_MODEL = downloaded("Xenova/all-MiniLM-L6-v2", "onnx/model_quantized.onnx")
+
+
+def pytest_collection_modifyitems(items):
+    """A long test that started last would leave the other workers idle."""
+    items.sort(key=lambda item: item.get_closest_marker("long") is None)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -30,6 +41,22 @@ def isolated_environment(tmp_path_factory):
         patch.setenv("RESEARCHWIKI_OFFLINE", "1")
         patch.setenv("RESEARCHWIKI_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_between_runs():
+    """A run sets these up once, but one process of the tests makes a thousand runs."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ssl, "create_default_context", cache(ssl.create_default_context))  # it reads every certificate
+        patch.setattr(tools, "PdfPool", SharedParser)
+        yield
+    stop_parsers()
+
+
+@pytest.fixture
+def own_parser(monkeypatch):
+    """Each run starts and stops its own parser, as it does outside the tests."""
+    monkeypatch.setattr(tools, "PdfPool", PdfPool)
 
 
 @pytest.fixture(scope="session")
@@ -64,10 +91,12 @@ def demo_folder(tmp_path_factory, isolated_environment):
 
 @pytest.fixture
 def demo(demo_folder, tmp_path, monkeypatch):
-    """A copy of the demo workspace, a day after it was made."""
+    """A copy of the demo workspace and its cache, a day after it was made."""
 
     monkeypatch.setenv("RESEARCHWIKI_NOW", "2026-06-09T12:00:00Z")
-    return Wiki(shutil.copytree(demo_folder, tmp_path / "workspace"))
+    root = shutil.copytree(demo_folder, tmp_path / "workspace")
+    shutil.copytree(workspace_cache(demo_folder), workspace_cache(root))
+    return Wiki(root)
 
 
 @pytest.fixture

@@ -17,6 +17,7 @@ def trials(request, wiki, claude, monkeypatch):
         yield Trials(wiki, claude, prepare(wiki, arxiv, monkeypatch, request.param))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("part", range(PARTS))
 @pytest.mark.parametrize("trials", ["ingest", "rewrite", "remove"], indirect=True)
 def test_the_next_run_heals_a_failure_of_any_write(trials, part):
@@ -26,6 +27,7 @@ def test_the_next_run_heals_a_failure_of_any_write(trials, part):
         trials.fail_write(nth)
 
 
+@pytest.mark.usefixtures("own_parser")  # the run that is timed must take as long as those that are killed
 @pytest.mark.parametrize(("trials", "kills"), [("ingest", 6), ("rewrite", 4), ("remove", 4)], indirect=["trials"])
 def test_the_next_run_heals_a_kill(trials, kills):
     chance = random.Random(0)

@@ -1,9 +1,13 @@
 import json
 
+import pytest
+
 from tests.support.corpus import corpus_path
 from tests.support.wiki import HEADINGS, broken_links, unescaped
 
 
+@pytest.mark.long
+@pytest.mark.usefixtures("own_parser")
 def test_real_papers_become_pages_whose_links_and_quotes_hold(wiki):
     report = wiki.workspace.ingest(corpus_path("pdfs"))
 

@@ -170,7 +170,7 @@ class Trials:
 
 def _differences(found, expected):
     lines = []
-    for name in sorted(found.keys() | expected.keys()):
+    for name in sorted({name for name, _ in found.items() ^ expected.items()}):
         texts = (files.get(name, b"").decode(errors="replace").splitlines() for files in (expected, found))
         lines += difflib.unified_diff(*texts, name, n=0, lineterm="")
     return "\n".join(lines)
