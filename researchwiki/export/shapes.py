@@ -1,6 +1,7 @@
 """The shapes of the files in `export/`, which the API also answers with. `schema.json` is made from them."""
 
 import json
+from functools import cache
 from typing import Literal
 
 from pydantic import Field
@@ -229,6 +230,7 @@ class IndexFile(Value):
     conflicts: list[ListedConflict]
 
 
+@cache
 def json_schema() -> str:
     """The index is the root. The other files are under `$defs`."""
     files = (IndexFile, SourceFile, ComparisonFile, ConflictFile)
