@@ -10,6 +10,7 @@ from researchwiki.fetch.arrival import Text
 from researchwiki.parse.pool import PdfPool
 from researchwiki.settings.schema import Settings
 from researchwiki.store.library import Library
+from researchwiki.store.tombstones import Tombstones
 
 if TYPE_CHECKING:
     from researchwiki.feed.arxiv_client import ArxivClient
@@ -43,6 +44,10 @@ class Tools:
             self._web = self._web or Web(self.settings)
             return self._web
 
+    def is_private(self, key: str) -> bool:
+        """Whether the work that has this key must not be looked up by its title."""
+        return self.private
+
     def attempt(self, service: str, outcome: str) -> Attempt:
         return Attempt(service=service, at=self.clock.now(), outcome=outcome)
 
@@ -61,6 +66,10 @@ class WorkspaceTools(Tools):
         super().__init__(settings, clock, private=private)
         self.layout = library.layout
         self._library = library
+        self._tombstones = Tombstones(library.layout)
+
+    def is_private(self, key: str) -> bool:
+        return self.private or any(stone.fits([key]) for stone in self._tombstones.private)
 
     def holds(self, key: str) -> bool:
         """Whether a key leads to a source whose full text is on this computer. Not for a fetching thread."""

@@ -20,9 +20,11 @@ _LINKS_TRIED = 4  # of each service
 _WORDS_SEARCHED = 6  # the longest of a title, since punctuation and short words trip arXiv's search
 
 
-def fetch_work(work: Metadata, tools: Tools, links: Sequence[str] = (), *, typed: bool = False) -> Arrival:
+def fetch_work(
+    work: Metadata, tools: Tools, links: Sequence[str] = (), *, typed: bool = False, private: bool = False
+) -> Arrival:
     """`links` lead to copies that are tried first. Raises only if not even the title can be learnt."""
-    search = _Search(work, tools, typed)
+    search = _Search(work, tools, typed, private or tools.is_private(f"path:{described(work).original_path}"))
     text = search.run(links)
     if not search.work.title:
         if search.outages:
@@ -52,13 +54,14 @@ def described(work: Metadata) -> Arrival:
 class _Search:
     """Asks one service after another, and keeps what each said."""
 
-    def __init__(self, work: Metadata, tools: Tools, typed: bool) -> None:
+    def __init__(self, work: Metadata, tools: Tools, typed: bool, is_private: bool) -> None:
         self.work = work.replace(arxiv_version=None)
         self.attempts: list[Attempt] = []
         self.outages: list[SourceUnavailable] = []
         self.refusals: list[str] = []
         self._tools = tools
         self._typed = typed
+        self._is_private = is_private
         self._tried: set[str] = set()
 
     def run(self, links: Sequence[str]) -> Text | None:
@@ -86,7 +89,7 @@ class _Search:
     def _crossref(self) -> None:
         if self.work.doi:
             found: Metadata | None = catalogues.crossref_work(self.work.doi, self._tools)
-        elif self.work.authors and not self.work.arxiv_id and not self._tools.private:
+        elif self.work.authors and not self.work.arxiv_id and not self._is_private:
             hits = catalogues.crossref_search(self.work.title, self._tools)
             found = next((hit for hit in hits if is_same_work(self.work, hit)), None)
         else:
@@ -97,7 +100,7 @@ class _Search:
     def _arxiv(self) -> Text | None:
         if self.work.arxiv_id:
             return self._copy("arXiv", f"arxiv:{self.work.arxiv_id}")
-        if not (self.work.authors and folded_title(self.work.title)) or self._tools.private:
+        if not (self.work.authors and folded_title(self.work.title)) or self._is_private:
             return None
         words = sorted(re.findall(r"\w+", self.work.title), key=len, reverse=True)[:_WORDS_SEARCHED]
         query = " AND ".join(f'ti:"{word}"' for word in words if len(word) > 3 or word == words[0])
@@ -107,7 +110,7 @@ class _Search:
         raise PaperNotFound("arXiv does not have it.")
 
     def _listed(self, service: str, ask: Callable[[Metadata, Tools], catalogues.Listing]) -> Text | None:
-        if self._tools.private and not self.work.doi:
+        if self._is_private and not self.work.doi:
             return None
         metadata, links = ask(self.work, self._tools)
         self.work = self.work.filled_from(metadata)

@@ -118,6 +118,11 @@ class Scheduler:
             if source.current and source.current.abstract_only:
                 hint = f"Its page was written from the abstract. {hint}"
             self.problems.append(Problem(wanted.label, arrival.problem.message, hint))
+        if source.private and not (self._registrar.private or (before and before.private)):
+            self.notes.append(
+                f"{source.id} is private, since it matches a private source that you removed. "
+                f"`researchwiki release {source.id}` makes it public."
+            )
         if before is None:
             self.added[source.id] = None
         else:

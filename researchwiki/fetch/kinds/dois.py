@@ -28,9 +28,9 @@ class Dois(SourceKind):
     def fetch_again(self, source: Source, tools: Tools) -> Arrival | None:
         work = source.metadata
         if work.arxiv_id or work.doi:
-            return fetch_work(work, tools)
+            return fetch_work(work, tools, private=source.private)
         if source.origin == "pdf" and source.original_path.startswith("library://"):  # known only by its title
-            return fetch_work(work, tools, [work.source_url] if work.source_url else [])
+            return fetch_work(work, tools, [work.source_url] if work.source_url else [], private=source.private)
         return None
 
     def read(self, data: bytes, suffix: str) -> Document:

@@ -55,7 +55,11 @@ def _fetch_pdf(path: Path, tools: Tools) -> Arrival:
 def _confirmed(document: Document, tools: Tools) -> tuple[Metadata, tuple[Attempt, ...]]:
     """An unstamped PDF's metadata, corrected by Crossref where page 1 bears its record out."""
     own = document.metadata
-    if tools.private or not (own.doi or own.title) or not CROSSREF.may_be_asked:
+    if (
+        not (own.doi or own.title)
+        or not CROSSREF.may_be_asked
+        or tools.is_private(f"sha256:{document.original_sha256}")
+    ):
         return own, ()
     work = None
     try:
