@@ -41,6 +41,8 @@ def index_entry(source: Source, record: Record | None, page: str | None, assets:
         "rank_score": source.pick and source.pick.score,
         "doi": metadata.doi,
         "citation_key": given_key(source) or metadata.citation_key,
+        "entry_type": metadata.reference and metadata.reference.type,
+        "entry_fields": metadata.reference and dict(metadata.reference.fields),
         "imported_summary": imported,
         "private": source.private,
     }

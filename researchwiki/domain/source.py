@@ -15,6 +15,14 @@ ABSTRACT = ".abstract"
 HIGHLIGHTS = ".highlights"
 
 
+class Reference(Value):
+    """What a bibliography needs besides: the type of entry, and fields such as `pages`, by BibTeX's names."""
+
+    type: str
+    fields: tuple[tuple[str, str], ...] = ()
+    imported: bool = False  # from the reader's own library, which outranks a catalogue
+
+
 class Metadata(Value):
     """What a service, a library export or a first page says about a work."""
 
@@ -33,6 +41,7 @@ class Metadata(Value):
     comment: str | None = None
     citation_key: str | None = None
     tags: tuple[str, ...] = ()
+    reference: Reference | None = None
 
     def filled_from(self, other: "Metadata") -> "Metadata":
         """This metadata, with its gaps taken from `other`."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
+from researchwiki.domain.entry_types import BETWEEN_EDITORS, CSL_OF_BIBTEX, CSL_OF_FIELD, CSL_SUBTYPES
 from researchwiki.domain.identifiers import is_web_url
 from researchwiki.export.citation_keys import citation_keys
 from researchwiki.export.entry import IndexEntry
@@ -18,6 +19,7 @@ Kind = Literal["preprint", "conference", "journal", "web", "other"]
 
 _BIBTEX_TYPES = {"conference": "inproceedings", "journal": "article"}
 _CSL_TYPES = {"preprint": "article", "conference": "paper-conference", "journal": "article-journal", "web": "webpage"}
+_VENUE_FIELDS = {"article-journal": "journal", "periodical": "journal", "webpage": "organization"}  # by CSL type
 _MEETING = re.compile(r"conference|proceedings of the \d|workshop|symposium|meeting", re.IGNORECASE)
 _DATE = re.compile(r"(\d{4})(?:-(0[1-9]|1[0-2])(?:-(\d\d))?)?")
 _LATEX = {
@@ -59,6 +61,26 @@ class Work(NamedTuple):
         return "preprint" if self.entry.arxiv_id else "other"
 
     @property
+    def stated_type(self) -> str:
+        """The type that a library, a catalogue or the reader gave, if it can stand after an `@`."""
+        name = (self.entry.entry_type or "").lower()
+        return name if name.isascii() and name.isalpha() and name not in ("comment", "preamble", "string") else ""
+
+    @property
+    def details(self) -> dict[str, str]:
+        return {name: text for name in CSL_OF_FIELD if (text := self.entry.entry_fields.get(name))}
+
+    @property
+    def editors(self) -> tuple[str, ...]:
+        return tuple(filter(None, self.details.get("editor", "").split(BETWEEN_EDITORS)))
+
+    @property
+    def authors(self) -> tuple[str, ...]:
+        """The index lists the editors of a work that has no authors."""
+        is_edited = self.entry.authors == self.editors and not self.venue
+        return () if is_edited else self.entry.authors
+
+    @property
     def date(self) -> list[int]:
         found = _DATE.match(self.entry.published_date or "")
         return [int(part) for part in found.groups() if part] if found else []
@@ -88,11 +110,20 @@ def csl_json(cited: Iterable[Work]) -> str:
 
 def _bibtex_entry(work: Work) -> str:
     entry, date = work.entry, work.date
+    entry_type = work.stated_type or _BIBTEX_TYPES.get(work.kind, "misc")
+    details = {name: _latex(text) for name, text in work.details.items()}
+    details["editor"] = " and ".join(map(_bibtex_name, work.editors))
+    details["pages"] = _latex(work.details.get("pages", "")).replace("-{}", "").replace("-", "--")
+    # An article must have a journal, and this is how a preprint is cited as one.
+    venue = work.venue or (
+        f"arXiv preprint arXiv:{entry.arxiv_id}" if entry_type == "article" and entry.arxiv_id else ""
+    )
     fields = {
         # The inner braces keep a style from lowering the capitals of `ReAct`.
         "title": f"{{{_latex(entry.title or entry.id)}}}",
-        "author": " and ".join(map(_bibtex_name, entry.authors)),
-        {"conference": "booktitle", "journal": "journal"}.get(work.kind, "organization"): _latex(work.venue),
+        "author": " and ".join(map(_bibtex_name, work.authors)),
+        _VENUE_FIELDS.get(CSL_OF_BIBTEX.get(entry_type, "webpage"), "booktitle"): _latex(venue),
+        **{name: text for name, text in details.items() if text},
         "year": str(date[0]) if date else "",
         "date": "-".join(f"{part:02}" for part in date) if len(date) > 1 else "",
         "doi": _verbatim(entry.doi),
@@ -103,7 +134,7 @@ def _bibtex_entry(work: Work) -> str:
         "keywords": _latex(", ".join(entry.tags)),
     }
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
-    return f"@{_BIBTEX_TYPES.get(work.kind, 'misc')}{{{work.key},\n{lines}}}\n"
+    return f"@{entry_type}{{{work.key},\n{lines}}}\n"
 
 
 def _bibtex_name(author: str) -> str:
@@ -129,23 +160,36 @@ def _verbatim(text: str | None) -> str:
 
 
 def _csl_item(work: Work) -> dict[str, Any]:
-    entry = work.entry
+    entry, csl_type = work.entry, _csl_type(work)
+    details: dict[str, Any] = {CSL_OF_FIELD[name]: text for name, text in reversed(work.details.items())}
+    details["editor"] = [_csl_name(editor) for editor in work.editors]
+    if not csl_type.startswith("article-") and "issue" in details:
+        details["number"] = details.pop("issue")
+    is_preprint = csl_type == "article"
     item = {
         "id": work.key,
         "citation-key": work.key,
-        "type": _CSL_TYPES.get(work.kind, "document"),
+        "type": csl_type,
         "title": entry.title or entry.id,
-        "author": [_csl_name(author) for author in entry.authors],
+        "author": [_csl_name(author) for author in work.authors],
         "issued": work.date and {"date-parts": [work.date]},
         "container-title": work.venue,
-        "publisher": "arXiv" if work.kind == "preprint" else "",
-        "number": f"arXiv:{entry.arxiv_id}" if work.kind == "preprint" else "",
-        "note": f"arXiv:{entry.arxiv_id}" if entry.arxiv_id and work.kind != "preprint" else "",
+        **details,
+        **({"publisher": "arXiv", "number": f"arXiv:{entry.arxiv_id}"} if is_preprint else {}),
+        "note": f"arXiv:{entry.arxiv_id}" if entry.arxiv_id and not is_preprint else "",
         "DOI": entry.doi,
         "URL": work.url,
         "keyword": ", ".join(entry.tags),
     }
-    return {name: value for name, value in item.items() if value}
+    return {name: value for name, value in item.items() if name and value}
+
+
+def _csl_type(work: Work) -> str:
+    if (subtype := work.details.get("entrysubtype", "")) in CSL_SUBTYPES:
+        return subtype
+    if work.kind == "preprint" and work.stated_type in ("", "misc", "article", "online"):
+        return "article"
+    return CSL_OF_BIBTEX.get(work.stated_type) or _CSL_TYPES.get(work.kind, "document")
 
 
 def _csl_name(author: str) -> dict[str, str]:

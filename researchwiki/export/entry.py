@@ -18,6 +18,10 @@ def _texts(value: Any) -> list[str]:
     return list(filter(None, map(_text, value if isinstance(value, list | tuple) else [value])))
 
 
+def _named_texts(value: Any) -> dict[str, str]:
+    return {str(name): _text(item) for name, item in value.items()} if isinstance(value, dict) else {}
+
+
 def _number(value: Any) -> float | None:
     try:
         number = float(value)
@@ -66,3 +70,7 @@ class IndexEntry(Value):
     rank_score: Number = Field(None, description="The feed's score, for a paper that the feed picked.")
     doi: OptionalText = None
     citation_key: OptionalText = None
+    entry_type: OptionalText = Field(None, description="As BibTeX names it, such as inproceedings.")
+    entry_fields: Annotated[dict[str, str], BeforeValidator(_named_texts)] = Field(
+        default={}, description="Further BibTeX fields, such as pages."
+    )

@@ -203,6 +203,10 @@ def _joined_metadata(source: Source, arrival: Arrival) -> Metadata:
         if is_better or (is_newer and (new.submitted or not held.submitted))
         else held.filled_from(new)
     )
+    # The reader's own library says how a work is cited. Of two entries for it, one that names a venue counts.
+    if imported := [work for work in (new, held) if work.reference and work.reference.imported]:
+        cited = max(imported, key=lambda work: bool(work.publication))
+        joined = joined.replace(reference=cited.reference, publication=cited.publication or joined.publication)
     return joined.replace(
         title=shortened(one_line(joined.title), _LONGEST_TITLE) or "Untitled",
         arxiv_version=max(new.arxiv_version or 0, held.arxiv_version or 0) or None,

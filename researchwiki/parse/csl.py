@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from researchwiki.domain.entry_types import BETWEEN_EDITORS, CSL_OF_FIELD, csl_reference
 from researchwiki.domain.identifiers import find_arxiv_id, is_web_url, parse_arxiv_id, parse_doi
 from researchwiki.domain.source import Metadata
 from researchwiki.parse.fields import distinct, person, published_date, without_markup
@@ -16,7 +17,11 @@ def csl_metadata(item: dict[str, Any]) -> Metadata:
         return without_markup(str(value[0] if isinstance(value, list) else value))
 
     keywords = fields.get("keyword") or ()
+    details = {variable: text(variable.lower()) for variable in CSL_OF_FIELD.values() if variable}
+    details["editor"] = BETWEEN_EDITORS.join(distinct(map(_name, fields.get("editor") or ())))
+    details["issue"] = details["issue"] or text("number")
     work = Metadata(
+        reference=csl_reference(text("type").lower(), details),
         title=text("title"),
         authors=distinct(map(_name, fields.get("author") or fields.get("editor") or ())),
         abstract=text("abstract"),

@@ -11,6 +11,8 @@ from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import split_multiple_persons_names
 
+from researchwiki.domain.entry_types import BETWEEN_EDITORS, CSL_OF_FIELD, CSL_OF_RIS, csl_reference, reference
+from researchwiki.domain.identifiers import is_web_url
 from researchwiki.domain.source import Metadata
 from researchwiki.errors import UnreadableFile
 from researchwiki.parse.csl import csl_metadata, identified
@@ -39,7 +41,12 @@ def read_export(data: bytes, suffix: str) -> list[Entry | UnreadableFile]:
     entries = list(read(decode(data).replace("\N{NO-BREAK SPACE}", " ")))
     if not entries:
         raise UnreadableFile("The file holds no BibTeX, RIS or CSL-JSON entry.", _EXPORT_AGAIN)
-    return entries
+    return [_imported(entry) if isinstance(entry, Entry) else entry for entry in entries]
+
+
+def _imported(entry: Entry) -> Entry:
+    work = entry.metadata
+    return entry._replace(metadata=work.replace(reference=work.reference and work.reference.replace(imported=True)))
 
 
 def _bibtex(text: str) -> Iterator[Entry | UnreadableFile]:
@@ -65,15 +72,25 @@ def _bibtex_entry(entry: model.Entry) -> Entry:
     def verbatim(*names: str) -> str:
         return re.sub(r"\\url|[{}\"]|\\(?=[_%&#])", "", raw(*names))
 
-    names = (from_latex(name) for name in split_multiple_persons_names(raw("author", "editor").strip('"')))
+    def people(*names: str) -> tuple[str, ...]:
+        listed = map(from_latex, split_multiple_persons_names(raw(*names).strip('"')))
+        return distinct(person(name) for name in listed if name != "others")
+
+    entry_type = entry.entry_type.lower()
+    details = {name: from_latex(raw(name)) for name in CSL_OF_FIELD}
+    details["editor"] = BETWEEN_EDITORS.join(people("editor"))
+    if is_web_url(verbatim("howpublished")):
+        del details["howpublished"]
+    venues = ("journaltitle", "journal", "booktitle")
     year, month = verbatim("year"), verbatim("month")
     dates = (verbatim("date"), f"{year}-{month}" if month.isdecimal() else f"{month} {year}", year)
     work = Metadata(
         title=from_latex(raw("title")),
-        authors=distinct(person(name) for name in names if name != "others"),
+        authors=people("author", "editor"),
+        reference=reference(entry_type, details),
         abstract=from_latex(raw("abstract")),
         published_date=next(filter(None, map(published_date, dates)), None),
-        publication=from_latex(raw("journaltitle", "journal", "booktitle")) or None,
+        publication=from_latex(raw(*(venues if entry_type == "article" else reversed(venues)))) or None,
         citation_key=entry.key.strip() or None,
         tags=distinct(re.split("[,;]", from_latex(f"{raw('keywords', 'keyword')},{raw('groups', 'mendeley-tags')}"))),
     )
@@ -81,7 +98,7 @@ def _bibtex_entry(entry: model.Entry) -> Entry:
     eprint = f"arXiv:{verbatim('eprint', 'arxivid').lower().removeprefix('arxiv:')}" if is_arxiv else ""
     mentions = (eprint, *map(verbatim, ("number", "volume", "note", "howpublished")))
     work = identified(work, doi=verbatim("doi"), url=verbatim("url", "howpublished"), mentions=mentions)
-    return Entry(work, _attached(raw("file", "pdf")), entry.entry_type.lower() in _WEB_KINDS)
+    return Entry(work, _attached(raw("file", "pdf")), entry_type in _WEB_KINDS)
 
 
 def _attached(field: str) -> tuple[str, ...]:
@@ -115,12 +132,27 @@ def _ris_entry(fields: dict[str, Any]) -> Entry:
         filter(None, map(fields.get, ("authors", "first_authors", "secondary_authors", "tertiary_authors"))), ()
     )
     dates = (published_date(text(name)) or "" for name in ("date", "year", "publication_year"))
+    csl_type = CSL_OF_RIS.get(text("type_of_reference").upper(), "document")
+    details = {
+        "editor": BETWEEN_EDITORS.join(distinct(map(person, fields.get("secondary_authors", ())))),
+        "collection-title": text("tertiary_title"),
+        "volume": text("volume"),
+        "issue": text("number"),
+        "page": "-".join(filter(None, (text("start_page"), text("end_page")))),
+        "edition": text("edition"),
+        "genre": text("type_of_work") if csl_type in ("thesis", "report") else "",
+        "publisher": text("publisher"),
+        "publisher-place": text("place_published"),
+        "ISSN" if csl_type.startswith("article") else "ISBN": text("issn"),
+    }
+    venue = text("secondary_title", "alternate_title3", "journal_name", "alternate_title2")
     work = Metadata(
         title=text("title", "primary_title"),
+        reference=csl_reference(csl_type, details),
         authors=distinct(map(person, names)),
         abstract=text("abstract", "notes_abstract"),
         published_date=max(dates, key=len) or None,
-        publication=text("secondary_title", "alternate_title3", "journal_name", "alternate_title2") or None,
+        publication=venue or (text("custom3") if csl_type == "paper-conference" else "") or None,
         citation_key=text("id", "label") or None,
         tags=distinct(fields.get("keywords", ())),
     )

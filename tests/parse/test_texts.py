@@ -77,7 +77,7 @@ def test_rolling_captions_are_joined_once_and_keep_their_time():
 @pytest.mark.parametrize("suffix", EXPORTS)
 def test_each_export_format_gives_the_same_work(suffix):
     (entry,) = read_export(EXPORTS[suffix].encode(), suffix)
-    assert entry.metadata.replace(source_url=None) == Metadata(
+    assert entry.metadata.replace(source_url=None, reference=None) == Metadata(
         title="Café at 5% & More",
         authors=("Ada van Dam",),
         published_date="2024-03",

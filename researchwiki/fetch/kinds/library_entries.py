@@ -77,7 +77,9 @@ def _want_entry(entry: "Entry", folder: Path, paper: Metadata | None, tools: Wor
 def _fetch_entry(entry: "Entry", attached: Path | None, paper: Metadata | None, tools: WorkspaceTools) -> Arrival:
     work, attempts = entry.metadata, []
     if paper:
-        work = paper.filled_from(work).replace(doi=work.doi or paper.doi)
+        work = paper.filled_from(work).replace(
+            doi=work.doi or paper.doi, publication=work.publication or paper.publication
+        )
     if attached:
         try:
             return _with_file(work, attached, tools)
