@@ -1,10 +1,11 @@
 """Cuts full texts and highlights into passages, and turns a line of Markdown back into what it says."""
 
 import gzip
-import json
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+from pydantic_core import from_json
 
 from researchwiki.search.cache import CachedPassage
 from researchwiki.text.front_matter import split_page
@@ -84,7 +85,7 @@ class _Block(NamedTuple):
 def document_passages(stored: bytes) -> list[CachedPassage]:
     """From a Document's file, into which nobody types. Its shape is not validated, which would take the longest."""
     blocks = []
-    for block in json.loads(gzip.decompress(stored))["blocks"]:
+    for block in from_json(gzip.decompress(stored))["blocks"]:
         if block["kind"] != "heading":
             is_table, text = bool(block.get("table")), block["text"]
             headings = [one_line(heading)[:_LONGEST_HEADING] for heading in block.get("section", ())]
