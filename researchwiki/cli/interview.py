@@ -7,7 +7,7 @@ import click
 
 from researchwiki.cli.common import advise, progress_display, say, show_problems, without_backticks
 from researchwiki.errors import ConfigError
-from researchwiki.feed.arxiv_queries import category_names
+from researchwiki.feed.categories import category_names
 from researchwiki.settings.load import load_settings, load_watchlist
 from researchwiki.settings.packaged import DEFAULTS
 from researchwiki.settings.preferences import Preferences

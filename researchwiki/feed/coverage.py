@@ -9,7 +9,8 @@ from researchwiki.domain.source import Metadata
 from researchwiki.errors import ResearchWikiError, SourceUnavailable, UnreadableFile
 from researchwiki.feed.announcements import DAY, last_evening, latest_announcement, scheduled_day
 from researchwiki.feed.arxiv_client import ArxivClient
-from researchwiki.feed.arxiv_queries import category_names, category_query
+from researchwiki.feed.arxiv_queries import category_query
+from researchwiki.feed.categories import category_names
 from researchwiki.feed.daily_listing import DailyListing
 from researchwiki.feed.feed_files import Announcement, Coverage, FeedState
 from researchwiki.feed.paper_fields import id_of, is_newest_first, submitted

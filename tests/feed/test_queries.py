@@ -12,7 +12,7 @@ from researchwiki.feed.arxiv_queries import category_query, text_query
         ("“tool use” multi-agent", 'all:"tool use" AND all:"multi-agent"'),
         ("ReAct: reasoning) & (acting", "all:ReAct AND all:reasoning AND all:acting"),
         ('half "open', "all:half AND all:open"),
-        ("AND rag OR retrieval ANDNOT survey OR", "all:rag OR all:retrieval ANDNOT all:survey"),
+        ("AND rag OR retrieval ANDNOT survey OR", "(all:rag OR all:retrieval) ANDNOT all:survey"),
         ("au:x AND ti:y", "au:x AND ti:y"),
     ],
 )

@@ -27,7 +27,7 @@ FOLLOWED = 3  # papers in each round
 HITS = 40  # of each query, and of each round's citations
 
 _FEW = 5
-_OWN_SYNTAX = re.compile(r"[\"“]|\w:\S|\b(?:AND|OR|ANDNOT)\b")
+_OWN_SYNTAX = re.compile(r"[\"“]|\w:\S|\b(?:AND|OR|ANDNOT|NOT)\b")
 
 
 class Rounds:

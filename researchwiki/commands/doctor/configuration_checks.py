@@ -5,7 +5,7 @@ from pathlib import Path
 
 from researchwiki.commands.doctor.defect import Defect
 from researchwiki.errors import ConfigError
-from researchwiki.feed.arxiv_queries import category_query
+from researchwiki.feed.categories import category_names
 from researchwiki.llm.prompts import load_prompts
 from researchwiki.render.renderer import Renderer
 from researchwiki.settings.load import load_settings, load_watchlist
@@ -14,14 +14,18 @@ from researchwiki.store.defaults import outdated_edits, read_templates
 
 def configuration(root: Path) -> Iterator[Defect]:
     readers: dict[str, Callable[[], object]] = {
-        "config/settings.yaml": lambda: category_query(load_settings(root).feed.categories),
+        "config/settings.yaml": lambda: load_settings(root),
+        "feed.categories": lambda: category_names(load_settings(root).feed.categories),
         "config/watchlist.json": lambda: load_watchlist(root),
         "config/prompts.yaml": lambda: load_prompts(root),
         "templates/": Renderer(read_templates(root)).check,
     }
+    told = set()  # settings that cannot be read fail both of their checks
     for subject, read in readers.items():
         try:
             read()
         except ConfigError as error:
-            yield Defect(subject, error.message, error.hint)
+            if error.message not in told:
+                yield Defect(subject, error.message, error.hint)
+            told.add(error.message)
     yield from (Defect(*notice, "warning") for notice in outdated_edits(root))
