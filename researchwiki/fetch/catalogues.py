@@ -25,9 +25,14 @@ def crossref_work(doi: str, tools: Tools) -> Metadata:
         return csl_metadata(reply["message"]).replace(doi=doi)
 
 
+def crossref_list(query: dict[str, str], tools: Tools) -> dict[str, Any]:
+    """Crossref allows fewer lists than single records: one a second, or three to those who give a contact."""
+    return tools.web.ask(CROSSREF, "/works", 1 / 3 if tools.contact else 1.0, **query, mailto=tools.contact)
+
+
 def crossref_search(title: str, tools: Tools) -> list[Metadata]:
     """The nearest works, of which the first is often another paper."""
-    reply = tools.web.ask(CROSSREF, "/works", **{"query.bibliographic": title[:300]}, rows="5", mailto=tools.contact)
+    reply = crossref_list({"query.bibliographic": title[:300], "rows": "5"}, tools)
     with understood(CROSSREF):
         return [csl_metadata(item) for item in reply["message"]["items"]]
 

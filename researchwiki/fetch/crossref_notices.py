@@ -8,7 +8,7 @@ from researchwiki.domain.identifiers import parse_doi
 from researchwiki.domain.likeness import is_same_work
 from researchwiki.domain.source import Metadata
 from researchwiki.domain.updates import UpdateKind
-from researchwiki.fetch.catalogues import crossref_search, understood
+from researchwiki.fetch.catalogues import crossref_list, crossref_search, understood
 from researchwiki.fetch.tools import Tools
 from researchwiki.net.services import CROSSREF
 
@@ -46,7 +46,7 @@ def crossref_standings(dois: Sequence[str], tools: Tools) -> dict[str, WorkStand
     if not wanted:
         return {}
     among = ",".join(f"doi:{doi}" for doi in wanted)
-    reply = tools.web.ask(CROSSREF, "/works", filter=among, rows=str(len(wanted)), mailto=tools.contact)
+    reply = crossref_list({"filter": among, "rows": str(len(wanted))}, tools)
     with understood(CROSSREF):
         works = {work["DOI"].lower(): work for work in reply["message"]["items"]}
         return {doi: _standing(works[doi]) for doi in wanted if doi in works}

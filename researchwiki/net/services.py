@@ -15,14 +15,14 @@ class Service(NamedTuple):
     key_header: str = ""
 
     def setting(self, what: str) -> str:
-        return os.environ.get(self._variable(what), "").strip()
+        return os.environ.get(self.variable(what), "").strip()
 
     @property
     def own_url(self) -> str | None:
         url = self.setting("URL").rstrip("/")
         if url and not is_web_url(url):
             raise ConfigError(
-                f"{self._variable('URL')} is {url!r}, which is not a web address.",
+                f"{self.variable('URL')} is {url!r}, which is not a web address.",
                 "Write it like http://localhost:8000.",
             )
         return url or None
@@ -38,7 +38,7 @@ class Service(NamedTuple):
             return {}
         return {self.key_header: f"Bearer {key}" if self.key_header == "Authorization" else key}
 
-    def _variable(self, what: str) -> str:
+    def variable(self, what: str) -> str:
         return f"RESEARCHWIKI_{self.name.replace(' ', '').upper()}_{what}"
 
 
@@ -48,8 +48,8 @@ OPENALEX = Service("OpenAlex", "https://api.openalex.org", 0.1, "Authorization")
 UNPAYWALL = Service("Unpaywall", "https://api.unpaywall.org", 0.1)
 SEMANTIC_SCHOLAR = Service("Semantic Scholar", "https://api.semanticscholar.org", 1.0, "x-api-key")
 GITHUB = Service("GitHub", "https://api.github.com", 0.1, "Authorization")
+SERVICES = (ARXIV, CROSSREF, OPENALEX, UNPAYWALL, SEMANTIC_SCHOLAR, GITHUB)
 
 
 def own_urls() -> list[str]:
-    services = (ARXIV, CROSSREF, OPENALEX, UNPAYWALL, SEMANTIC_SCHOLAR, GITHUB)
-    return [url for service in services if (url := service.own_url)]
+    return [url for service in SERVICES if (url := service.own_url)]

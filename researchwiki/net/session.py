@@ -1,8 +1,9 @@
 """A `requests` session that is polite to one service, and gives up on it in bounded time."""
 
+import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -14,14 +15,16 @@ from filelock import FileLock
 
 from researchwiki.errors import SourceUnavailable, UnreadableFile
 from researchwiki.net.addresses import PublicAdapter, lies_under, origin, require_web_url
+from researchwiki.net.deadline import Deadline, DeadlineAdapter, Overdue
 from researchwiki.net.offline import is_loopback, is_offline
-from researchwiki.net.retry_after import retry_after
+from researchwiki.net.retry_after import retry_after, stated_gap, until_allowance_renews
 from researchwiki.net.services import own_urls
 from researchwiki.settings.schema import Settings
 from researchwiki.version import __version__
 
 THROTTLED = (406, 429, 503)
-TIMEOUTS_PER_DOWNLOAD = 10  # a reply that trickles in never trips the socket's time-out
+TIMEOUTS_PER_DOWNLOAD = 10
+SLOWEST_DOWNLOAD = 2000  # bytes a second that keep a download going past `timeout_seconds`
 FAILED_ITEMS_WHEN_DOWN = 3
 _MARGIN = 1.02  # keeps the gap whole as the service sees it, when one request travels slower than the next
 TRY_LATER = "Nothing was lost. Run the same command again later."
@@ -62,12 +65,15 @@ class GuardedSession(requests.Session):
         self.service = service
         self.delay = delay
         self.own_headers: dict[str, str] = {}  # such as a key, which a redirect must not carry to another host
+        self.key_variable = ""  # where the user can set a key, if the service takes one and has none
         self._own_urls = [*own_urls(), *([origin(own_url)] if own_url else [])]
         self._public = PublicAdapter()
+        self.mount("http://", DeadlineAdapter())
+        self.mount("https://", DeadlineAdapter())
         self._network = settings.network
         self._megabytes = settings.limits.megabytes
         self._turn = threading.RLock()
-        self._next_start = 0.0
+        self._last_start = self._next_start = 0.0
         self._pace_file = pace_file
         self._turned_away = False  # the service itself told us to stay away
         self._failed_items = 0
@@ -75,12 +81,18 @@ class GuardedSession(requests.Session):
         self.headers["User-Agent"] = _user_agent(settings.network.contact)
 
     def fetch(
-        self, url: str, *, accept: str = "*/*", check: Check = reject_server_errors, one_of_many: bool = False
+        self,
+        url: str,
+        *,
+        accept: str = "*/*",
+        check: Check = reject_server_errors,
+        one_of_many: bool = False,
+        gap: float = 0.0,
     ) -> requests.Response:
         """The whole reply, which may be a 404. `check` raises BadReply for one that is worth asking for again.
 
         A request that fails to the end marks the service as down, unless it is `one_of_many`, such as one paper's
-        PDF: of those it takes several in a row.
+        PDF: of those it takes several in a row. `gap` is for a kind of request with a lower rate than the service's.
         """
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(BadReply),
@@ -92,7 +104,7 @@ class GuardedSession(requests.Session):
             if self._down:
                 raise SourceUnavailable(self._down.message, self._down.hint)
             try:
-                response = retrying(self._attempt, url, accept, check)
+                response = retrying(self._attempt, url, accept, check, gap)
             except BadReply as failure:
                 message = f"{self.service} {failure}."
                 self._failed_items += failure.outage
@@ -115,14 +127,17 @@ class GuardedSession(requests.Session):
             return response
 
     def post_once(self, url: str, body: object, *, answer_seconds: float) -> requests.Response:
-        """With no retry, which is for the caller to decide on, and with no redirect."""
+        """With no retry, which is for the caller to decide on, and with no redirect. Raises Overdue if it is late."""
         # Neither a proxy nor a redirect may carry off text that was meant for this computer.
         self.trust_env = not is_loopback(url)
         timeout = (self._network.timeout_seconds, answer_seconds)
-        with self.post(
-            url, json=body, headers=self.own_headers, timeout=timeout, allow_redirects=False, stream=True
-        ) as response:
-            response._content = self._read(response)
+        with (
+            Deadline(answer_seconds),
+            self.post(
+                url, json=body, headers=self.own_headers, timeout=timeout, allow_redirects=False, stream=True
+            ) as response,
+        ):
+            response._content = b"".join(self._chunks(response))
         return response
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
@@ -140,7 +155,8 @@ class GuardedSession(requests.Session):
             time.sleep(max(0.0, self._next_start - time.monotonic()))
             if self._pace_file and self.delay:
                 _wait_for_turn(self._pace_file, self.delay * _MARGIN)
-            self._next_start = time.monotonic() + self.delay * _MARGIN
+            self._last_start = time.monotonic()
+            self._keep_gap(self.delay)
             options["timeout"] = options.get("timeout") or self._network.timeout_seconds
             return super().send(request, **options)
 
@@ -154,12 +170,16 @@ class GuardedSession(requests.Session):
             for name in self.own_headers:
                 prepared_request.headers.pop(name, None)
 
-    def _attempt(self, url: str, accept: str, check: Check) -> requests.Response:
+    def _attempt(self, url: str, accept: str, check: Check, gap: float = 0.0) -> requests.Response:
         try:
-            with self.get(url, headers={"Accept": accept, **self.own_headers}, stream=True) as response:
+            with (
+                Deadline(self._network.timeout_seconds) as deadline,
+                self.get(url, headers={"Accept": accept, **self.own_headers}, stream=True) as response,
+            ):
+                self._keep_gap(max(gap, min(stated_gap(response.headers), self._network.longest_wait_seconds)))
                 self._check_status(response)
-                response._content = self._read(response)
-        except (requests.Timeout, urllib3.exceptions.TimeoutError) as error:
+                response._content = self._download(response, deadline)
+        except (Overdue, requests.Timeout, urllib3.exceptions.TimeoutError) as error:
             raise BadReply("timed out", outage=True) from error
         except requests.ConnectionError as error:
             raise BadReply(f"could not be reached at {urlsplit(url).netloc}", outage=True) from error
@@ -168,8 +188,28 @@ class GuardedSession(requests.Session):
         check(response)
         return response
 
+    def _keep_gap(self, seconds: float) -> None:
+        self._next_start = max(self._next_start, self._last_start + seconds * _MARGIN)
+
+    def _check_allowance(self, response: requests.Response) -> None:
+        """GitHub says "later" with a 403 too."""
+        pause = until_allowance_renews(response.headers)
+        if pause is None and response.status_code == 403:
+            pause = retry_after(response.headers.get("Retry-After"))
+        if pause is None or (response.status_code == 429 and 0 < pause <= self._network.longest_wait_seconds):
+            self._next_start = max(self._next_start, time.monotonic() + (pause or 0))
+            return
+        self._turned_away = True
+        more = f", or set {self.key_variable} to a key or token for a higher limit" if self.key_variable else ""
+        raise self._give_up(
+            f"{self.service}'s limit on requests is reached (HTTP {response.status_code}).",
+            f"Nothing was lost. Run the same command again in {max(1, math.ceil(pause / 60))} min{more}.",
+        )
+
     def _check_status(self, response: requests.Response) -> None:
         status = response.status_code
+        if status in (403, 429):
+            self._check_allowance(response)
         if status == 403:
             self._turned_away = True
             raise self._give_up(
@@ -186,15 +226,21 @@ class GuardedSession(requests.Session):
         self._next_start = max(self._next_start, time.monotonic() + pause)
         raise BadReply(what, outage=True)
 
-    def _read(self, response: requests.Response) -> bytes:
-        deadline = time.monotonic() + self._network.timeout_seconds * TIMEOUTS_PER_DOWNLOAD
+    def _chunks(self, response: requests.Response) -> Iterator[bytes]:
         declared = response.headers.get("Content-Length", "")
         self._check_size(int(declared) if declared.isdecimal() else 0)
-        body = bytearray()
+        size = 0
         while chunk := response.raw.read1(1 << 16, decode_content=True):
+            self._check_size(size := size + len(chunk))
+            yield chunk
+
+    def _download(self, response: requests.Response, deadline: Deadline) -> bytes:
+        latest = time.monotonic() + self._network.timeout_seconds * TIMEOUTS_PER_DOWNLOAD
+        body = bytearray()
+        for chunk in self._chunks(response):
             body += chunk
-            self._check_size(len(body))
-            if time.monotonic() > deadline:
+            deadline.extend(len(chunk) / SLOWEST_DOWNLOAD)
+            if time.monotonic() > latest:
                 raise SourceUnavailable(
                     f"{self.service} timed out: its reply came too slowly.",
                     "Try again later, or raise `network.timeout_seconds` in config/settings.yaml.",

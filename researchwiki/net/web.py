@@ -34,15 +34,18 @@ class Web:
         self._sessions: dict[tuple[str, str | None, float], GuardedSession] = {}
         self._lock = threading.Lock()
 
-    def ask(self, service: Service, path: str, **query: str | None) -> dict[str, Any]:
-        """The service's JSON reply. Raises PaperNotFound for a 404."""
+    def ask(self, service: Service, path: str, gap: float = 0.0, /, **query: str | None) -> dict[str, Any]:
+        """The service's JSON reply. Raises PaperNotFound for a 404. `gap` is for a path with a lower rate limit."""
         session = self._session(service.name, service.own_url, 0.0 if service.own_url else service.delay)
         session.own_headers = service.headers
+        session.key_variable = service.variable("KEY") if service.key_header and not service.headers else ""
         parameters = urlencode({name: value for name, value in query.items() if value})
         url = f"{service.own_url or service.public_url}{path}?{parameters}".removesuffix("?")
-        response = session.fetch(url, accept="application/json", check=_check_json)
+        response = session.fetch(url, accept="application/json", check=_check_json, gap=0.0 if service.own_url else gap)
         if response.status_code == 404:
             raise PaperNotFound(f"{service.name} does not have it.", "Check the spelling.")
+        if response.status_code == 401 and service.headers:
+            raise SourceUnavailable(f"{service.name} did not accept the key.", f"Check {service.variable('KEY')}.")
         if response.status_code != 200:
             raise SourceUnavailable(f"{service.name} answered HTTP {response.status_code}.", TRY_LATER)
         reply: dict[str, Any] = response.json()

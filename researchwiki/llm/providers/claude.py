@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import anthropic
 import httpx2
@@ -13,6 +14,7 @@ from researchwiki.llm.faults import Contact, Fault
 from researchwiki.llm.keys_and_addresses import checked_url, host_of, read_key, read_url
 from researchwiki.llm.providers.base import AnswersNow
 from researchwiki.llm.task import Ending, Json, Reply, Task
+from researchwiki.net.deadline import Deadline, Overdue, watch
 from researchwiki.settings.schema import ClaudeSettings, Settings
 
 API_URL = "https://api.anthropic.com"
@@ -85,7 +87,12 @@ class Claude(AnswersNow):
             base_url=self.url,
             max_retries=0,  # the SDK would sleep for any retry-after, however long
             timeout=anthropic.Timeout(self.own.timeout_seconds, connect=settings.network.timeout_seconds),
-            http_client=anthropic.DefaultHttpxClient(follow_redirects=False),
+            http_client=anthropic.DefaultHttpxClient(
+                follow_redirects=False,
+                # The deadline learns of a connection as it is made, so none is kept for another request.
+                limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
+                event_hooks={"request": [lambda request: request.extensions.update(trace=_watch_connection)]},
+            ),
         )
 
     def body(self, task: Task, *, enforce_schema: bool = True) -> Json:
@@ -102,21 +109,29 @@ class Claude(AnswersNow):
         } | ({"output_config": output} if output else {})
 
     def send(self, body: Json) -> Reply:
-        with as_faults():
+        with self.one_request():
             response = self.client.messages.with_raw_response.create(**body)
             return Message.model_validate_json(response.http_response.content).reply()
 
+    @contextmanager
+    def one_request(self) -> Iterator[None]:
+        """Holds a use of `client` to the deadline, and turns its failures into faults."""
+        try:
+            with Deadline(self.own.timeout_seconds):
+                yield
+        except Overdue:
+            raise Fault("timeout") from None
+        except anthropic.APIStatusError as error:
+            raise _status_fault(error) from None
+        except anthropic.APIConnectionError as error:
+            raise _connection_fault(error) from None
+        except ValidationError:
+            raise Fault("garbage") from None
 
-@contextmanager
-def as_faults() -> Iterator[None]:
-    try:
-        yield
-    except anthropic.APIStatusError as error:
-        raise _status_fault(error) from None
-    except anthropic.APIConnectionError as error:
-        raise _connection_fault(error) from None
-    except ValidationError:
-        raise Fault("garbage") from None
+
+def _watch_connection(event: str, details: dict[str, Any]) -> None:
+    if event.endswith(".connect_tcp.complete"):
+        watch(details["return_value"].get_extra_info("socket"))
 
 
 def _status_fault(error: anthropic.APIStatusError) -> Fault:

@@ -9,7 +9,7 @@ import httpx2
 from pydantic import AwareDatetime, Field
 
 from researchwiki.domain.base import Value
-from researchwiki.llm.providers.claude import Claude, Message, as_faults
+from researchwiki.llm.providers.claude import Claude, Message
 from researchwiki.llm.task import Json, Reply
 
 _PAGE_SIZE = 100
@@ -62,17 +62,17 @@ class ClaudeBatches:
 
     def create(self, bodies: Mapping[str, Json]) -> RemoteBatch:
         requests: Any = [{"custom_id": custom_id, "params": body} for custom_id, body in bodies.items()]
-        with as_faults():
+        with self._claude.one_request():
             return RemoteBatch.model_validate_json(self._api.create(requests=requests).http_response.content)
 
     def find(self, batch_id: str) -> RemoteBatch:
-        with as_faults():
+        with self._claude.one_request():
             return RemoteBatch.model_validate_json(self._api.retrieve(batch_id).http_response.content)
 
     def created_since(self, moment: datetime) -> Iterator[RemoteBatch]:
         after: dict[str, Any] = {}
         while True:
-            with as_faults():
+            with self._claude.one_request():
                 page = _Listing.model_validate_json(self._api.list(limit=_PAGE_SIZE, **after).http_response.content)
             recent = [batch for batch in page.data if batch.created_at >= moment]
             yield from recent
@@ -86,7 +86,7 @@ class ClaudeBatches:
         url = batch.results_url or ""
         if not url.startswith(f"{self._claude.url}/"):
             url = f"/v1/messages/batches/{quote(batch.id, safe='')}/results"
-        with as_faults():
+        with self._claude.one_request():
             content = self._claude.client.get(url, cast_to=httpx2.Response).content
             lines = [_Line.model_validate_json(line) for line in content.splitlines() if line.strip()]
         return {line.custom_id: _outcome(line.result) for line in lines}

@@ -10,6 +10,7 @@ from researchwiki.domain.base import Value
 from researchwiki.errors import SourceUnavailable, UnreadableFile
 from researchwiki.llm.faults import Fault
 from researchwiki.llm.task import Json
+from researchwiki.net.deadline import Overdue
 from researchwiki.net.session import GuardedSession
 from researchwiki.settings.schema import Settings
 
@@ -31,8 +32,10 @@ def post(url: str, body: Json, kind: type[Answer], settings: Settings, *, key: s
         with GuardedSession("the model's server", settings, own_url=url) as session:
             session.own_headers = {"Authorization": f"Bearer {key}"} if key else {}
             response = session.post_once(url, body, answer_seconds=seconds)
-    except (requests.RequestException, HTTPError, SourceUnavailable) as error:
+    except (Overdue, requests.RequestException, HTTPError) as error:
         raise _connection_fault(error) from None
+    except SourceUnavailable as error:  # the guard did not let it out
+        raise Fault("unreachable", error.message) from None
     except UnreadableFile as error:
         raise Fault("garbage", error.message) from None
     if response.status_code != 200:
@@ -48,7 +51,7 @@ def _connection_fault(error: Exception) -> Fault:
     wrapped = error.args[0] if error.args else None
     if isinstance(wrapped, MaxRetryError):
         return Fault("unreachable")
-    is_slow = isinstance(wrapped, ReadTimeoutError) or isinstance(error, ReadTimeoutError | SourceUnavailable)
+    is_slow = isinstance(wrapped, ReadTimeoutError) or isinstance(error, ReadTimeoutError | Overdue)
     return Fault("timeout" if is_slow else "dropped")
 
 
