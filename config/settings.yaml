@@ -117,8 +117,9 @@ ollama:
 
 # Any server that speaks OpenAI's chat API. Its key, if it needs one, comes from OPENAI_API_KEY.
 openai:
-  url: http://127.0.0.1:8080/v1
+  url: http://127.0.0.1:8080/v1 # llama.cpp is on port 9931, or 8080 in older builds
   model: default
+  effort: # of a reasoning model, such as low. Empty means low at api.openai.com, and no reasoning elsewhere
   input_tokens: 12000
   output_tokens: 3000
   timeout_seconds: 900

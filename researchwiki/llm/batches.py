@@ -129,6 +129,8 @@ class Batches:
                 _why_unanswered(result.status, without_key(result.detail, self._claude.key)),
                 result.status,
             )
+            if status == "lost":  # it ran, and only its replies are gone
+                row = row.replace(cost_usd=round(order.worst_usd, 8))
         if not is_logged:
             self._call_log.add(row if isinstance(outcome, str) else row.replace(status=status, error=outcome.message))
             self.replies_collected += isinstance(result, Reply)

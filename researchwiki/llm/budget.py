@@ -37,7 +37,7 @@ class Budget:
             self.spent_usd += usd
 
     def doubt(self, usd: float) -> None:
-        """Counts against this run's caps a call with no reply yet: one that timed out, or one for a batch."""
+        """Counts against this run's caps a request for a batch, whose cost is known only when it is collected."""
         with self._changed:
             self._in_doubt += usd
 

@@ -30,6 +30,8 @@ Cause = Literal[
 
 WORTH_RETRYING = ("unreachable", "dropped", "garbage", "rate_limited", "server_error")
 ENDS_THE_RUN = ("unreachable", "bad_key", "billing", "unknown_model", "not_runnable")
+_REPLY_LOST = ("dropped", "timeout", "garbage", "failed")
+_LOST_BY_A_GATEWAY = (502, 504, 520, 524)  # the model behind it may have answered
 
 _CAUSES: dict[int, Cause] = {
     401: "bad_key",
@@ -137,13 +139,19 @@ class Fault(Exception):
     cause: Cause
     detail: str = ""
     retry_after: float | None = None
+    status: int | None = None
+    remedy: str = ""  # in place of the cause's own
+
+    @property
+    def may_be_billed(self) -> bool:
+        return self.cause in _REPLY_LOST or self.status in _LOST_BY_A_GATEWAY
 
     @classmethod
     def of_status(cls, status: int, message: str, pause: str | None) -> "Fault":
         cause = _CAUSES.get(status, "server_error" if status >= 500 else "rejected")
         if status in (400, 422, 500, 501) and is_about_the_schema(message):
             cause = "no_schema"
-        return cls(cause, f"HTTP {status}: {message}" if message else f"HTTP {status}", retry_after(pause))
+        return cls(cause, f"HTTP {status}: {message}" if message else f"HTTP {status}", retry_after(pause), status)
 
     def explain(self, contact: Contact, model: str, *, final: bool) -> ModelError:
         """`final` says that the run gives up on this model."""
@@ -160,7 +168,7 @@ class Fault(Exception):
         if self.retry_after:
             details.append(f"it asks for a pause of {self.retry_after:.0f} s")
         message = message.format(**values) + (f" ({'; '.join(details)})." if details else ".")
-        return (ModelUnusable if final else ModelError)(message, hint.format(**values))
+        return (ModelUnusable if final else ModelError)(message, self.remedy or hint.format(**values))
 
 
 def objection(reply: Reply, name: str, model: str) -> ModelError | None:
@@ -172,8 +180,9 @@ def objection(reply: Reply, name: str, model: str) -> ModelError | None:
             "Another model may take it: name one as `tasks.on_refusal` in config/settings.yaml.",
         )
     if reply.ending == "cut_off":
+        spent = ", all spent on reasoning" if reply.tokens_out and not reply.text.strip() else ""
         return BadReply(
-            f"The reply of {model} was cut off after {reply.tokens_out} tokens.",
+            f"The reply of {model} was cut off after {reply.tokens_out} tokens{spent}.",
             f"Raise `{name}.output_tokens` in config/settings.yaml, and run again.",
         )
     if reply.ending == "invalid":

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Generic, NamedTuple, TypeVar
 
@@ -11,6 +12,7 @@ from pydantic import ValidationError
 
 from researchwiki.errors import ConfigError, ModelError, ModelRefused, ModelUnusable
 from researchwiki.llm.budget import Budget
+from researchwiki.llm.call_slots import CallSlots
 from researchwiki.llm.faults import ENDS_THE_RUN, WORTH_RETRYING, Fault, Malformed, Waiting, objection, without_key
 from researchwiki.llm.keys_and_addresses import require_online
 from researchwiki.llm.mending import json_in
@@ -79,7 +81,7 @@ class Model:
         self._network = settings.network
         self._gates = gates
         self._withheld = withheld
-        self._slots = threading.Semaphore(own.parallel_calls)
+        self._slots = CallSlots(own.parallel_calls)
         self._lock = threading.Lock()
         self._failures_in_a_row = 0
         self._unusable: ModelError | None = None
@@ -106,8 +108,7 @@ class Model:
         if reply is None:
             if not isinstance(self._provider, AnswersNow):
                 raise self._leave(task, body)
-            with self._slots:
-                reply = self._call(self._provider, task, body)
+            reply = self._call(self._provider, task, body)
         if error := objection(reply, self.name, self.settings.model):
             raise error
         return reply.text
@@ -169,14 +170,17 @@ class Model:
         return Waiting(f"The {task.kind} task waits for your agent.", "Answer it, and run this again.")
 
     def _worst_cost(self, task: Task) -> float:
-        return self._cost(TOKEN_MARGIN * task.tokens, self.settings.output_tokens)
+        return self._cost(TOKEN_MARGIN * task.tokens, self._provider.most_output_tokens)
 
     def _cost(self, tokens_in: float, tokens_out: float) -> float:
         return (tokens_in * self._price.input + tokens_out * self._price.output) / 1_000_000
 
     def _call(self, provider: AnswersNow, task: Task, body: Json) -> Reply:
         require_online(provider)
+        faults: list[BaseException | None] = []
         retrying = tenacity.Retrying(
+            before_sleep=lambda state: faults.append(state.outcome.exception() if state.outcome else None),
+            sleep=lambda seconds: self._sleep(seconds, faults.pop()),
             retry=tenacity.retry_if_exception(self._worth_retrying),
             stop=tenacity.stop_after_attempt(1 + self._network.retries),
             wait=self._pause,
@@ -199,8 +203,12 @@ class Model:
         """The reply is stored for `body`, even if what is `sent` has the schema in its prompt."""
         self._check_usable()
         worst = self._worst_cost(task)
-        with self._gates.budget.reserve(worst):
-            self._check_usable()  # the wait for the budget may have been long
+        with self._slots.one(), self._gates.budget.reserve(worst):
+            self._check_usable()  # the wait may have been long
+            row = CallRow(
+                step=task.kind, source=task.source, model=self.settings.model, prompt_sha256=task.prompt_sha256
+            )
+            row = self._gates.call_log.expect(row.replace(cost_usd=round(worst, 8)))
             with self._lock:
                 self.calls += 1
             started = time.monotonic()
@@ -208,15 +216,19 @@ class Model:
                 reply = provider.send(sent)
             except Fault as fault:
                 fault.detail = without_key(fault.detail, provider.key)
-                if fault.cause == "timeout":
-                    self._gates.budget.doubt(worst)
-                self._log(task, started, status=fault.cause, error=self._explain(fault, final=False).message)
+                cost = row.cost_usd if fault.may_be_billed else 0.0
+                self._gates.budget.charge(cost)
+                if cost:
+                    doubt = f"it may have been billed, so it counts as {cost:.2f} USD"
+                    fault.detail = f"{doubt}; {fault.detail}" if fault.detail else doubt
+                error = self._explain(fault, final=False)
+                self._log(row, started, cost_usd=cost, status=fault.cause, error=error.message)
                 raise
             reply = reply.replace(text=without_key(reply.text, provider.key))
-            self._settle(task, body, reply, started)
+            self._settle(task, body, reply, row, started)
         return reply
 
-    def _settle(self, task: Task, body: Json, reply: Reply, started: float) -> None:
+    def _settle(self, task: Task, body: Json, reply: Reply, row: CallRow, started: float) -> None:
         cost = self._cost(reply.tokens_in, reply.tokens_out)
         self._gates.budget.charge(cost)
         with self._lock:
@@ -224,7 +236,7 @@ class Model:
         error = objection(reply, self.name, self.settings.model)
         try:  # the cost first: a stored reply is never asked for again, so a kill in between would hide its cost
             self._log(
-                task,
+                row,
                 started,
                 tokens_in=reply.tokens_in,
                 tokens_out=reply.tokens_out,
@@ -235,15 +247,13 @@ class Model:
         finally:
             self._gates.replies.keep(task.source, body, reply)
 
-    def _log(self, task: Task, started: float, **outcome: object) -> None:
-        row = CallRow(
-            step=task.kind,
-            source=task.source,
-            model=self.settings.model,
-            prompt_sha256=task.prompt_sha256,
-            latency_ms=round(1000 * (time.monotonic() - started)),
-        )
-        self._gates.call_log.add(row.replace(**outcome))
+    def _log(self, row: CallRow, started: float, **outcome: object) -> None:
+        self._gates.call_log.add(row.replace(latency_ms=round(1000 * (time.monotonic() - started)), **outcome))
+
+    def _sleep(self, seconds: float, fault: BaseException | None) -> None:
+        """A rate limit is the account's, so its pause holds for all calls."""
+        with self._slots.paused() if isinstance(fault, Fault) and fault.cause == "rate_limited" else nullcontext():
+            tenacity.nap.sleep(seconds)
 
     def _worth_retrying(self, error: BaseException) -> bool:
         return isinstance(error, Fault) and error.cause in WORTH_RETRYING and not self._asks_too_long_a_pause(error)

@@ -12,7 +12,9 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    SerializerFunctionWrapHandler,
     field_validator,
+    model_serializer,
     model_validator,
 )
 
@@ -103,6 +105,15 @@ class ClaudeSettings(ModelSettings):
 
 class ServerSettings(ModelSettings):
     url: str
+
+
+class OpenAISettings(ServerSettings):
+    effort: Annotated[Literal["none", "minimal", "low", "medium", "high", "xhigh"] | None, AnyCase] = None
+
+    @model_serializer(mode="wrap")
+    def _without_empty_effort(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Records hold a hash of these settings, and those from before this key must not turn stale."""
+        return {key: value for key, value in serialize(self).items() if value is not None}
 
 
 class CommandSettings(ModelSettings):
@@ -228,7 +239,7 @@ class Settings(Section):
     budget: BudgetSettings
     claude: ClaudeSettings
     ollama: ServerSettings
-    openai: ServerSettings
+    openai: OpenAISettings
     command: CommandSettings
     agent: AgentSettings
     prices: dict[str, Price]

@@ -1,13 +1,16 @@
 """`records/audit.jsonl`: a row for each rank, parse and model call. It cannot be rebuilt, so it only grows."""
 
+import secrets
 import threading
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from pathlib import Path
 
+from pydantic import Field
+
 from researchwiki.clock import Clock
 from researchwiki.domain.base import Value
-from researchwiki.store.files import append_line
+from researchwiki.store.files import append_line, read_if_present, write_file
 from researchwiki.store.reserve import write_or_use_reserve
 
 
@@ -23,6 +26,7 @@ class CallRow(Value):
     status: str = "ok"
     error: str | None = None
     batch: str | None = None  # the request's id in a batch, whose price is half
+    call: str | None = Field(default=None, exclude=True)  # the name under which `expect` noted it
     time: datetime | None = None
     run: str | None = None
 
@@ -30,14 +34,27 @@ class CallRow(Value):
 class CallLog:
     def __init__(self, path: Path, clock: Clock, run: str | None = None) -> None:
         self._path = path
+        self._in_flight = path.with_name("calls-in-flight")
         self._clock = clock
         self._run = run
         self._lock = threading.Lock()
 
+    def expect(self, row: CallRow) -> CallRow:
+        """Notes a call at its worst cost until the returned row is added. So a call that a kill cuts short counts."""
+        if not row.cost_usd:
+            return row
+        name = f"{secrets.token_hex(8)}.json"
+        write_file(self._in_flight / name, self._line(row.replace(status="in_flight")), durable=False)
+        return row.replace(call=name)
+
     def add(self, row: CallRow) -> None:
-        line = row.replace(time=self._clock.now(), run=self._run).model_dump_json()
+        def write() -> None:
+            append_line(self._path, self._line(row))
+            if row.call:
+                (self._in_flight / row.call).unlink(missing_ok=True)
+
         with self._lock:
-            write_or_use_reserve(self._path.parent, lambda: append_line(self._path, line))
+            write_or_use_reserve(self._path.parent, write)
 
     def spent_this_month(self) -> float:
         month = self._clock.today().strftime("%Y-%m")
@@ -58,11 +75,17 @@ class CallLog:
         return self._rows(lambda line: b'"cost_usd":0.0,' not in line)
 
     def _rows(self, is_wanted: Callable[[bytes], bool]) -> Iterator[CallRow]:
-        if not self._path.exists():
-            return
-        with self._path.open("rb") as file:
-            for line in filter(is_wanted, file):
-                try:
-                    yield CallRow.model_validate_json(line)
-                except ValueError:
-                    continue  # half a line, left by a crash
+        for line in filter(is_wanted, self._lines()):
+            try:
+                yield CallRow.model_validate_json(line)
+            except ValueError:
+                continue  # half a line, left by a crash
+
+    def _lines(self) -> Iterator[bytes]:
+        if self._path.exists():
+            with self._path.open("rb") as file:
+                yield from file
+        yield from (read_if_present(path) or b"" for path in self._in_flight.glob("*.json"))
+
+    def _line(self, row: CallRow) -> str:
+        return row.replace(time=self._clock.now(), run=self._run).model_dump_json()

@@ -19,6 +19,11 @@ class Provider(ABC):
     small_context = False  # `input_tokens` is all that it can hold, so a long source is read in several calls
     tokens_per_second = (10_000.0, 80.0)  # a guess for estimates: read, and written
 
+    @property
+    def most_output_tokens(self) -> int:
+        """The most that one reply can be billed for."""
+        return self.own.output_tokens
+
     @abstractmethod
     def body(self, task: Task, *, enforce_schema: bool = True) -> Json:
         """Everything that will be sent, apart from the key. A reply is stored under the hash of this."""
