@@ -47,7 +47,7 @@ def category_names(categories: Sequence[str]) -> tuple[str, ...]:
 def unknown_categories(categories: Sequence[str]) -> str:
     """Names each that arXiv does not have, with the nearest that it has. Empty if there is none."""
     return " ".join(
-        f"arXiv has no category {category!r}. The nearest are {', '.join(_nearest(category.lower()))}."
+        f"{category!r} is not an arXiv category. The nearest are {', '.join(_nearest(category.lower()))}."
         for category in categories
         if category.lower() not in _SPELLINGS
     )

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from pathlib import Path
 
-from pydantic import Field
-
 from researchwiki.clock import Clock
 from researchwiki.domain.base import Value
 from researchwiki.store.files import append_line, read_if_present, write_file
@@ -26,7 +24,7 @@ class CallRow(Value):
     status: str = "ok"
     error: str | None = None
     batch: str | None = None  # the request's id in a batch, whose price is half
-    call: str | None = Field(default=None, exclude=True)  # the name under which `expect` noted it
+    call: str | None = None  # the name under which `expect` noted it
     time: datetime | None = None
     run: str | None = None
 
@@ -43,18 +41,15 @@ class CallLog:
         """Notes a call at its worst cost until the returned row is added. So a call that a kill cuts short counts."""
         if not row.cost_usd:
             return row
-        name = f"{secrets.token_hex(8)}.json"
-        write_file(self._in_flight / name, self._line(row.replace(status="in_flight")), durable=False)
-        return row.replace(call=name)
+        row = row.replace(call=secrets.token_hex(8))
+        write_file(self._in_flight / f"{row.call}.json", self._line(row.replace(status="in_flight")), durable=False)
+        return row
 
     def add(self, row: CallRow) -> None:
-        def write() -> None:
-            append_line(self._path, self._line(row))
-            if row.call:
-                (self._in_flight / row.call).unlink(missing_ok=True)
-
         with self._lock:
-            write_or_use_reserve(self._path.parent, write)
+            write_or_use_reserve(self._path.parent, lambda: append_line(self._path, self._line(row)))
+        if row.call:
+            (self._in_flight / f"{row.call}.json").unlink(missing_ok=True)
 
     def spent_this_month(self) -> float:
         month = self._clock.today().strftime("%Y-%m")
@@ -75,11 +70,15 @@ class CallLog:
         return self._rows(lambda line: b'"cost_usd":0.0,' not in line)
 
     def _rows(self, is_wanted: Callable[[bytes], bool]) -> Iterator[CallRow]:
+        logged = set()
         for line in filter(is_wanted, self._lines()):
             try:
-                yield CallRow.model_validate_json(line)
+                row = CallRow.model_validate_json(line)
             except ValueError:
                 continue  # half a line, left by a crash
+            if not row.call or row.call not in logged:  # a crash may leave the note of a call beside its row
+                yield row
+            logged.add(row.call)
 
     def _lines(self) -> Iterator[bytes]:
         if self._path.exists():

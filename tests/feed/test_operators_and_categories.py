@@ -1,11 +1,9 @@
 import pytest
 
-from researchwiki.commands.doctor.checkup import doctor
 from researchwiki.commands.init import create_workspace
 from researchwiki.errors import ConfigError, InvalidRequest
 from researchwiki.feed.arxiv_queries import query_terms, text_query
 from researchwiki.feed.categories import category_names
-from researchwiki.reports import no_progress
 
 
 @pytest.mark.parametrize(
@@ -44,17 +42,17 @@ def test_a_word_that_is_left_out_earns_no_points():
     [("cs.IA", "cs.AI"), ("cs.ML", "stat.ML"), ("stats.ML", "stat.ML"), ("quant", "quant-ph"), ("AI", "cs.AI")],
 )
 def test_the_nearest_category_is_offered(typed, meant):
-    with pytest.raises(ConfigError, match=f"no category '{typed}'. The nearest are .*{meant}"):
+    with pytest.raises(ConfigError, match=f"'{typed}' is not an arXiv category. The nearest are .*{meant}"):
         category_names(["cs.LG", typed])
 
 
 def test_ingest_init_and_doctor_name_an_unknown_category(wiki, arxiv):
     wiki.configure(feed={"categories": ["cs.AI", "cs.IA"]})
-    words = "arXiv has no category 'cs.IA'. The nearest are cs.AI"
+    words = "'cs.IA' is not an arXiv category. The nearest are cs.AI"
     for command in (wiki.workspace.ingest, lambda: create_workspace(wiki.root)):
         with pytest.raises(ConfigError, match=words):
             command()
     assert not arxiv.requests
-    report = doctor(wiki.root, fix=False, fetch=False, progress=no_progress)
+    report = wiki.workspace.doctor()
     assert any(words in finding.message for finding in report.findings)
     assert len(report.checks) > 1

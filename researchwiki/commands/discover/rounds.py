@@ -13,7 +13,7 @@ from researchwiki.commands.discover.phrase_searches import looser_queries, phras
 from researchwiki.commands.discover.relevance import Relevance, topic_words
 from researchwiki.domain.identifiers import ArxivId
 from researchwiki.domain.source import Metadata
-from researchwiki.errors import ModelError
+from researchwiki.errors import InvalidRequest, ModelError
 from researchwiki.feed.arxiv_client import ArxivClient
 from researchwiki.feed.arxiv_queries import text_query
 from researchwiki.feed.paper_fields import id_of
@@ -96,7 +96,11 @@ class Rounds:
     def _search(self, query: str) -> None:
         # Every word is required, so those of a question such as "how do agents forget?" must go.
         sent = query if _OWN_SYNTAX.search(query) else " ".join(topic_words(query)) or query
-        hits = self._arxiv.most_relevant(text_query(sent), HITS)
+        try:
+            hits = self._arxiv.most_relevant(text_query(sent), HITS)
+        except InvalidRequest as error:  # such as a model's "NOT survey"
+            hits = []
+            self.notes.append(f"The search for {query} was left out. {error.message}")
         self.asked.append(query)
         for paper in hits:
             self._lead(paper).queries.append(query)
