@@ -20,6 +20,8 @@ from researchwiki.store.failures import ID_TIME, Failures
 from researchwiki.store.layout import MANIFEST, refuse_newer_format
 from researchwiki.store.library import Library
 
+_ASKING_ARXIV = ("arXiv", "New versions")  # the subjects of the feed's problems
+
 
 class Attempt:
     def __init__(self, root: Path, command: str, job: str, *, private: bool) -> None:
@@ -55,7 +57,7 @@ class Attempt:
         trouble = self._portable(trouble_of(problem)).replace(place=_place(problem.source))
         # A paper that could not even be looked up has a problem that is arXiv's, and names no source.
         paper = parse_arxiv_id(problem.source)
-        is_arxivs = problem.source == "arXiv" or (paper and not library.find([f"arxiv:{paper.id}"]))
+        is_arxivs = problem.source in _ASKING_ARXIV or (paper and not library.find([f"arxiv:{paper.id}"]))
         return (
             trouble.replace(public=trouble.replace(subject="arXiv"))
             if is_arxivs and not self.record.private
