@@ -40,10 +40,11 @@ def find_comments(text: str, root: yaml.Node) -> dict[str, list[Comment]]:
     if "#" not in text:
         return {}
     lines = _LINE_END.split(text)
-    places = sorted(_index_places(root), key=lambda place: place.line)
+    marked = [number for number, line in enumerate(lines) if "#" in line]
+    places = sorted(_index_places(root, marked), key=lambda place: place.line)
     starts = [place.line for place in places]
     found: dict[str, list[Comment]] = defaultdict(list)
-    for number, column in _comment_starts(lines, places):
+    for number, column in _comment_starts(lines, marked, places):
         code, words = lines[number][:column], lines[number][column:].rstrip()
         following = bisect_right(starts, number)
         before = places[bisect_left(starts, starts[following - 1])] if following else None
@@ -87,10 +88,10 @@ def with_comments(dumped: str, comments: list[Comment]) -> str:
     return "".join(above[number] + line for number, line in enumerate(lines))
 
 
-def _comment_starts(lines: list[str], places: list[_Place]) -> Iterator[Position]:
+def _comment_starts(lines: list[str], marked: list[int], places: list[_Place]) -> Iterator[Position]:
     spans = sorted(_span(scalar) for place in places for scalar in place.scalars if "#" in scalar.value)
-    for number, line in enumerate(lines):
-        for sign in re.finditer("#", line) if "#" in line else ():
+    for number in marked:
+        for sign in re.finditer("#", lines[number]):
             position = number, sign.start()
             begun = bisect_right(spans, position, key=lambda span: span[0])
             if not begun or spans[begun - 1][1] <= position:
@@ -104,11 +105,14 @@ def _span(scalar: yaml.ScalarNode) -> tuple[Position, Position]:
     return (start.line + 1, 0) if scalar.style in ("|", ">") else (start.line, start.column), (end.line, end.column)
 
 
-def _index_places(root: yaml.Node) -> Iterator[_Place]:
+def _index_places(root: yaml.Node, marked: list[int]) -> Iterator[_Place]:
+    """Of the entries, only those around the `marked` lines."""
     for key, value in root.value:
         if key.value == "sources" and isinstance(value, yaml.SequenceNode):
             yield _Place(key.start_mark.line, key.start_mark.line, HEADER, ("sources",), ())
-            for entry in value.value:
+            starts = [entry.start_mark.line for entry in value.value]
+            ranges = {(max(bisect_left(starts, line) - 1, 0), bisect_right(starts, line) + 1) for line in marked}
+            for entry in {entry: None for first, end in sorted(ranges) for entry in value.value[first:end]}:
                 entry_id = next((item.value for name, item in reversed(entry.value) if name.value == "id"), HEADER)
                 yield from _places(entry, entry_id)
         else:
