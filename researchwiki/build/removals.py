@@ -22,7 +22,7 @@ from researchwiki.text.notes import ID_PROPERTY, decode, property_text
 from researchwiki.vault.archive import ARCHIVE, archive
 from researchwiki.vault.links import link_name, links_in
 from researchwiki.vault.locations import vault_files
-from researchwiki.vault.page_writer import is_untouched
+from researchwiki.vault.merge.renderings import is_untouched, readers_lines
 
 # What a formatter changes, or another release's way of escaping.
 _FORMATTING = re.compile(r"&lt;|&amp;|\\lt|[\s\\*_<&'\"-]")
@@ -115,9 +115,9 @@ def _linked_by_reader(library: Library, sources: list[Source]) -> set[str]:
         page_id = (
             property_text(note, ID_PROPERTY) if path.endswith(".md") else ids.get(path) or ids_in_bases().get(path)
         )
-        base = bases.get(page_id) if page_id else None
+        base = (bases.get(page_id) or bases.retired(page_id)) if page_id else None
         if base and is_untouched(note, base):
             continue
-        ours = set(base.text.splitlines()) if base and page_id not in leaving else set()
-        linked |= {link.name for line in note.splitlines() if line not in ours for link in links_in(line)}
+        lines = readers_lines(note, base) if base and page_id not in leaving else note.splitlines()
+        linked |= {link.name for line in lines for link in links_in(line)}
     return linked

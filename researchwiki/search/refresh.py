@@ -81,7 +81,7 @@ class _Seen(NamedTuple):
 
 
 def _page_files(layout: Layout) -> dict[str, str]:
-    files = stamps_under(layout.vault, (".md",), [layout.vault / "raw", layout.vault / "archive"])
+    files = stamps_under(layout.vault, (".md",), [layout.vault / "raw", layout.vault / "archive", layout.obsidian_root])
     if layout.obsidian_root != layout.vault:
         up = Path(os.path.relpath(layout.obsidian_root, layout.vault)).as_posix()
         outside = stamps_under(layout.obsidian_root, (".md",), [layout.vault, layout.records])

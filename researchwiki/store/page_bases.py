@@ -17,6 +17,13 @@ from researchwiki.store.layout import Layout
 from researchwiki.store.stamps import stamps_under
 
 
+class Revision(Value):
+    """How a rendering differed from the one before it, as fingerprints with spaces between them."""
+
+    added: str
+    dropped: str
+
+
 class Base(Value):
     id: str
     path: str  # relative to the vault
@@ -24,6 +31,10 @@ class Base(Value):
     links: dict[str, str] = Field(default_factory=dict)  # page id -> how `text` links to it
     offers: tuple[Offer, ...] = ()
     overruled: tuple[Overruled, ...] = ()
+    revisions: tuple[Revision, ...] = ()  # oldest first
+    struck: str = ""  # fingerprints of our lines that the reader deleted
+    taken: str = ""  # and of those that they moved, or held on to when we dropped them
+    was_deleted: bool = False  # by the reader, so an older copy of the vault is no reason to make it again
 
 
 class _Pending(Base):
@@ -37,6 +48,8 @@ class Bases:
         self._folder = layout.records / "bases" / "pages"
         self._pending = layout.records / "bases" / "pending.json"
         self._restoring = layout.records / "bases" / "restoring"
+        self._older_copy = layout.records / "bases" / "older-copy"
+        self._retired = layout.records / "bases" / "retired"
 
     def get(self, page_id: str) -> Base | None:
         path = self._file(page_id)
@@ -56,6 +69,27 @@ class Bases:
     def delete(self, page_id: str) -> None:
         self._file(page_id).unlink(missing_ok=True)
 
+    def retire(self, base: Base) -> None:
+        """Keeps the revisions of a page that is no longer made, since an older copy of the vault may bring it back."""
+        # A note is found by the id that it holds, so nothing here need name a removed source.
+        nameless = base.replace(id="", path=".md") if base.path.endswith(".md") else base
+        write_value(self._retired / f"{digest(base.id)}.json", nameless)
+
+    def retired(self, page_id: str) -> Base | None:
+        path = self._retired / f"{digest(page_id)}.json"
+        return read_value(path, Base).replace(id=page_id) if path.exists() else None
+
+    def all_retired(self) -> list[Base]:
+        return [read_value(path, Base) for path in sorted(self._retired.glob("*.json"))]
+
+    @property
+    def is_older_copy(self) -> bool:
+        """While this holds, also after a crash, what the vault lacks may be newer than the vault."""
+        return self._older_copy.exists()
+
+    def note_older_copy(self) -> None:
+        write_file(self._older_copy, "")
+
     @property
     def is_restoring(self) -> bool:
         """While this holds, also after a crash, a missing page was not deleted by the reader."""
@@ -66,6 +100,7 @@ class Bases:
 
     def end_restoring(self) -> None:
         self._restoring.unlink(missing_ok=True)
+        self._older_copy.unlink(missing_ok=True)
 
     def announce(self, base: Base, *, before: str | None, after: str) -> None:
         write_value(self._pending, _Pending(**dict(base), before=before, after=after))

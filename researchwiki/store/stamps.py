@@ -1,5 +1,6 @@
 """Tells which files changed without reading them."""
 
+import heapq
 import os
 from collections.abc import Collection
 from pathlib import Path
@@ -14,28 +15,45 @@ def stamp(path: Path) -> str:
 
 
 def stamps_under(folder: Path, suffixes: tuple[str, ...], skip: Collection[Path] = ()) -> dict[str, str]:
-    """Each file's stamp by its relative path. Dot-folders are left out, as Obsidian leaves them out."""
-    skipped = {str(path) for path in skip}
+    """Each file's stamp by its relative path. Dot-folders are left out, as Obsidian leaves them out.
+
+    Links to folders are followed last, so a folder is listed once, and under its own name if it has one here.
+    """
+    top = Path(os.path.realpath(folder))
+    skipped = [Path(os.path.realpath(path)) for path in skip]
+    seen = {str(path) for path in (top, *top.parents, *skipped)}
     found = {}
-    folders = [(str(folder), "")]
-    while folders:
-        path, prefix = folders.pop()
-        try:
-            entries = list(os.scandir(path))
-        except FileNotFoundError:
+    folders = [(str(top), "")]
+    links: list[tuple[str, str]] = []
+    while folders or links:
+        if not folders:
+            prefix, path = heapq.heappop(links)
+            if path not in seen and not any(map(Path(path).is_relative_to, skipped)):
+                seen.add(path)
+                folders.append((path, prefix))
             continue
-        for entry in entries:
-            if entry.name.startswith("."):
-                continue
+        path, prefix = folders.pop()
+        for entry in _visible_entries(path):
             if entry.is_dir(follow_symlinks=False):
-                if entry.path not in skipped:
+                if entry.path not in seen:
+                    seen.add(entry.path)
                     folders.append((entry.path, f"{prefix}{entry.name}/"))
+            elif entry.is_symlink() and not Path(entry).is_file():
+                if Path(entry).is_dir():
+                    heapq.heappush(links, (f"{prefix}{entry.name}/", os.path.realpath(entry)))
             elif entry.name.endswith(suffixes):
                 try:
                     found[prefix + entry.name] = _stamp(entry.stat())
                 except FileNotFoundError:
                     continue  # deleted since the listing
     return found
+
+
+def _visible_entries(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        return [entry for entry in os.scandir(folder) if not entry.name.startswith(".")]
+    except FileNotFoundError:
+        return []
 
 
 def _stamp(status: os.stat_result) -> str:

@@ -7,8 +7,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from researchwiki.errors import WorkspaceError
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import About
+from researchwiki.store.files import read_if_present
 from researchwiki.store.layout import Layout
 from researchwiki.store.page_bases import Bases
 from researchwiki.store.page_table import KnownPage, known_pages, note_marks, place_page
@@ -17,6 +19,7 @@ from researchwiki.store.stores import Stores, unless_busy
 from researchwiki.text.notes import Marks, decode, is_conflict_copy, page_id_of
 from researchwiki.vault.archive import ARCHIVE
 from researchwiki.vault.file_names import folded, page_name
+from researchwiki.vault.merge.renderings import Lineage, is_untouched
 
 PAGE_SUFFIXES = (".md", ".base", ".canvas")
 
@@ -29,6 +32,8 @@ class PageLocations:
         self._catalog = catalog
         self._bases = bases
         self._files = vault_files(layout)
+        self._ids: dict[str, str] = {}  # by path, those that have been read
+        self._strays: dict[str, str] = {}  # by id, the files with an id that no page has
         self.paths: dict[str, str] = {}  # by page id; a page that the reader deleted has none
         self.copies: dict[str, str] = {}  # path of a second file with a page's id -> that id
         self.changed: set[str] = set()  # pages that are new, or whose file is not as we left it
@@ -36,7 +41,11 @@ class PageLocations:
 
     def arrange(self, wanted: Mapping[str, Place]) -> None:
         known, last_paths = self._look(wanted)
+        if self._is_older_copy(known):
+            self._bases.note_older_copy()
         self.retired = {page_id: self.paths.pop(page_id, None) for page_id in last_paths.keys() - wanted.keys()}
+        self.retired |= self._returned()
+        self._note_deletions(wanted, known, last_paths)
         self._place(wanted, last_paths)
         self._record(wanted, known)
 
@@ -49,7 +58,13 @@ class PageLocations:
     def _look(self, wanted: Mapping[str, Place]) -> tuple[dict[str, KnownPage], dict[str, str | None]]:
         known = known_pages(self._catalog)
         last_paths = {page_id: page.path for page_id, page in known.items()}
-        for page_id in wanted.keys() - known.keys() if known else self._bases.ids():
+        # A file that the catalogue does not know may be a page that another computer made.
+        unknown = self._files.keys() - last_paths.values()
+        self._ids = {path: page_id_of(self._layout.vault / path) for path in unknown if path.endswith(".md")}
+        others = {page_id for page_id in self._ids.values() if _could_be_ours(page_id)}
+        if not known or len(unknown) > len(self._ids):  # only its base names a file with no properties
+            others = set(self._bases.ids())
+        for page_id in (wanted.keys() | others) - known.keys():
             if base := self._bases.get(page_id):
                 last_paths[page_id] = base.path
         self._find(last_paths, {page.path: page.stamp for page in known.values() if page.path}, wanted)
@@ -64,10 +79,12 @@ class PageLocations:
         for path, found in self._files.items():
             if path in settled and (found == stamps.get(path) or not path.endswith(".md")):
                 self.paths[settled[path]] = path
-            elif path.endswith(".md") and (page_id := page_id_of(self._layout.vault / path)):
+            elif path.endswith(".md") and (page_id := self._id_in(path)):
                 claims[page_id].append(path)
         for page_id, paths in claims.items():
             if page_id not in last_paths and page_id not in wanted:
+                if _could_be_ours(page_id):
+                    self._strays[page_id] = min(paths, key=len)
                 continue
             paths.sort(key=lambda path: (not _same_file(path, last_paths.get(page_id)), len(path), path))
             if page_id not in self.paths and (paths[0] in settled or not is_conflict_copy(paths[0])):
@@ -79,19 +96,70 @@ class PageLocations:
             if path and path not in claimed:
                 self.paths.setdefault(page_id, path)
 
+    def _id_in(self, path: str) -> str:
+        return self._ids[path] if path in self._ids else page_id_of(self._layout.vault / path)
+
+    def _is_older_copy(self, known: dict[str, KnownPage]) -> bool:
+        """Whether several pages have gone back to earlier renderings, and one of them beyond doubt."""
+        older = []
+        for page_id, path in self.paths.items():
+            is_as_left = page_id in known and known[page_id].stamp == self._files[path]
+            # The top pages are always read: a sync may have brought the records and not yet the vault.
+            if (is_as_left and not page_id.startswith("page:")) or not path.endswith(".md"):
+                continue
+            base = self._bases.get(page_id)
+            if base and base.revisions and (note := self._read(path)) != base.text:
+                page = Lineage(note, base)
+                older += [page.is_older] if page.seems_older else []
+            if len(older) > 1 and any(older):
+                return True
+        return False
+
+    def _returned(self) -> dict[str, str]:
+        """Retired pages that are here again. One with the reader's words may have been fetched from the archive."""
+        is_older_copy = self._bases.is_older_copy
+        found = [(self._bases.retired(page_id), path) for page_id, path in self._strays.items()]
+        if is_older_copy:
+            unclaimed = {path for path in self._files if not path.endswith(".md")} - set(self.paths.values())
+            found += [(base, base.path) for base in self._bases.all_retired() if base.path in unclaimed]
+        return {
+            base.id: path
+            for base, path in found
+            if base
+            and base.id not in self.paths
+            and ((is_older_copy and path.endswith(".md")) or is_untouched(self._read(path), base))
+        }
+
+    def _note_deletions(
+        self, wanted: Mapping[str, Place], known: dict[str, KnownPage], last_paths: dict[str, str | None]
+    ) -> None:
+        missing = wanted.keys() - self.paths.keys()
+        for folder in {posixpath.dirname(last_paths.get(page_id) or f"{wanted[page_id][0]}/") for page_id in missing}:
+            _refuse_broken_link(self._layout.vault / folder)
+        if missing and self._is_wiki_gone(wanted, last_paths):
+            self._bases.begin_restoring()
+        if self._bases.is_restoring or self._bases.is_older_copy:
+            return
+        gone = {page_id for page_id in missing if last_paths.get(page_id)}
+        back = {page_id for page_id, page in known.items() if not page.path and page_id in self.paths}
+        for page_id in gone | back:
+            if base := self._bases.get(page_id):
+                self._bases.save(base.replace(was_deleted=page_id in gone))
+
+    def _read(self, path: str) -> str:
+        return decode(read_if_present(self._layout.vault / path) or b"")
+
     def _place(self, wanted: Mapping[str, Place], last_paths: dict[str, str | None]) -> None:
         missing = [page_id for page_id in wanted if page_id not in self.paths]
         if not missing:
             return
-        if self._is_wiki_gone(wanted, last_paths):
-            self._bases.begin_restoring()
-        restore = self._bases.is_restoring
+        restore, is_older_copy = self._bases.is_restoring, self._bases.is_older_copy
         names = {_name(path) for path in self._files}
         present = {folded(path) for path in self._files}
         # Pages that had a name take it back first, so that a restored wiki is the same wiki.
         for page_id in sorted(missing, key=lambda page_id: page_id not in last_paths):
             base = self._bases.get(page_id) if page_id in last_paths else None
-            if base and not restore:
+            if base and not restore and (base.was_deleted or not is_older_copy):
                 names.add(_name(base.path))
                 continue
             if base and folded(base.path) not in present:
@@ -112,6 +180,7 @@ class PageLocations:
 
     def _record(self, wanted: Iterable[str], known: dict[str, KnownPage]) -> None:
         names = Counter(_name(path) for path in {*self._files, *self.paths.values()} - set(self.retired.values()))
+        names.update(map(_name, stamps_under(self._layout.vault / ARCHIVE, PAGE_SUFFIXES)))
         for page_id in wanted:
             path = self.paths.get(page_id)
             target = path and self._target(path, is_unique=names[_name(path)] == 1)
@@ -140,12 +209,27 @@ class PageLocations:
 def vault_files(layout: Layout, *, archived: bool = False) -> dict[str, str]:
     """The stamp of every note that Obsidian sees, snapshots aside, by its path from our vault folder."""
     skip = [layout.vault / "raw", *([] if archived else [layout.vault / ARCHIVE])]
-    files = stamps_under(layout.vault, PAGE_SUFFIXES, skip)
+    files = stamps_under(layout.vault, PAGE_SUFFIXES, [*skip, layout.obsidian_root])
     if layout.obsidian_root != layout.vault:
         outside = stamps_under(layout.obsidian_root, PAGE_SUFFIXES, [layout.vault, layout.records])
         for path, found in outside.items():
             files[Path(os.path.relpath(layout.obsidian_root / path, layout.vault)).as_posix()] = found
     return files
+
+
+def _could_be_ours(page_id: str) -> bool:
+    """An id names its base's file, and the reader may have typed anything."""
+    return page_id.isprintable() and 0 < len(page_id.encode()) < 200 and not {"/", "\\"} & set(page_id)
+
+
+def _refuse_broken_link(folder: Path) -> None:
+    """The pages behind it were not deleted, and new ones have nowhere to go."""
+    for path in (folder, *folder.parents):
+        if path.is_symlink() and not path.exists():
+            raise WorkspaceError(
+                f"{path} is a link to {path.readlink()}, which is not there. No page was changed.",
+                "Connect its drive or mend the link, then run `researchwiki build`.",
+            )
 
 
 def _free_path(folder: str, title: str, names: set[str], present: set[str]) -> str:

@@ -13,8 +13,10 @@ from researchwiki.store.stamps import stamp
 from researchwiki.text.front_matter import join_page, split_page
 from researchwiki.text.notes import ID_PROPERTY, decode, encode
 from researchwiki.vault.archive import archive
+from researchwiki.vault.merge.body_blocks import BodyBlock, split_blocks
 from researchwiki.vault.merge.body_merge import merge_body
 from researchwiki.vault.merge.property_merge import merge_properties
+from researchwiki.vault.merge.renderings import Lineage, is_untouched, left_as, succeeding
 
 _ATTEMPTS = 5
 _LINK_TARGET = re.compile(r"(?<=\[\[)[^\[\]|#\\\n]+")
@@ -29,11 +31,11 @@ class PageWriter:
     def write(self, rendered: Base) -> bool:
         """Merges a freshly rendered page with the file, and says whether the file changed."""
         file = self._vault / rendered.path
-        base = self._bases.get(rendered.id)
+        base = self._bases.get(rendered.id) or self._bases.retired(rendered.id)
         for _ in range(_ATTEMPTS):
             found, data = stamp(file), read_if_present(file)
             theirs = None if data is None else decode(data)
-            text, next_base = _merge(base, theirs, rendered)
+            text, next_base = self._merged(base, theirs, rendered)
             if text == theirs:
                 self._bases.save(next_base)
                 note_written(self._catalog, rendered.id, found, len(next_base.offers))
@@ -52,15 +54,36 @@ class PageWriter:
 
     def retire(self, page_id: str, path: str | None) -> str | None:
         """Deletes a page that is no longer wanted. One with the reader's words is archived: returns where."""
-        base, archived = self._bases.get(page_id), None
+        base, archived = self._bases.get(page_id) or self._bases.retired(page_id), None
         if path and (data := read_if_present(self._vault / path)) is not None:
             if base and is_untouched(decode(data), base):
                 (self._vault / path).unlink()
             else:
                 archived = archive(self._vault, self._vault / path)
+        if base:
+            self._bases.retire(succeeding(base, Base(id=page_id, path=base.path, text="")).replace(was_deleted=False))
         self._bases.delete(page_id)
         forget_page(self._catalog, page_id)
         return archived
+
+    def _merged(self, base: Base | None, theirs: str | None, rendered: Base) -> tuple[str, Base]:
+        if base is None:
+            # With no base, any difference may be the reader's, so all of it counts as theirs.
+            return rendered.text if theirs is None else theirs, rendered
+        if theirs is None:
+            return rendered.text, succeeding(base, rendered)
+        if not rendered.path.endswith(".md"):
+            if not is_untouched(theirs, base):
+                return theirs, base.replace(path=rendered.path)
+            is_current = theirs.split() == rendered.text.split()
+            return theirs if is_current else rendered.text, succeeding(base, rendered)
+        origin = base
+        if base.revisions and theirs != base.text:
+            page = Lineage(theirs, base)
+            if page.is_older or (page.seems_older and self._bases.is_older_copy):
+                origin = page.origin()
+        text, next_base = _merge(origin, theirs, rendered)
+        return text, left_as(text, succeeding(base, next_base))
 
 
 def with_id(page_id: str, text: str) -> str:
@@ -70,18 +93,7 @@ def with_id(page_id: str, text: str) -> str:
     return join_page(f"{front}{ID_PROPERTY}: {page_id if is_plain else repr(page_id)}\n", body)
 
 
-def is_untouched(note: str, base: Base) -> bool:
-    return _words(note) == _words(base.text)
-
-
-def _merge(base: Base | None, theirs: str | None, rendered: Base) -> tuple[str, Base]:
-    if theirs is None:
-        return rendered.text, rendered
-    if base is None:
-        # With no base, any difference may be the reader's, so all of it counts as theirs.
-        return theirs, rendered
-    if not rendered.path.endswith(".md"):
-        return (rendered.text, rendered) if theirs == base.text else (theirs, base.replace(path=rendered.path))
+def _merge(base: Base, theirs: str, rendered: Base) -> tuple[str, Base]:
     # Obsidian rewrites links on a rename and other tools do not. Either way, that is no edit.
     renames = {old: new for page, old in base.links.items() if (new := rendered.links.get(page, old)) != old}
     pending = {old: new for old, new in renames.items() if old not in rendered.links.values()}
@@ -91,7 +103,9 @@ def _merge(base: Base | None, theirs: str | None, rendered: Base) -> tuple[str, 
     front = merge_properties(base_front, their_front, our_front)
     body = merge_body(base_body, their_body, our_body, base.overruled)
     # An offer stands while both of its versions do, and a newer one for the same block replaces it.
-    offers = {o.theirs: o for o in base.offers if o.theirs in their_body and o.ours in our_body}
+    lines = {block.key: _storable(block.text) for block in split_blocks(their_body)[0]} if base.offers else {}
+    standing = ((lines.get(BodyBlock(o.theirs).key), o) for o in base.offers if o.ours in our_body)
+    offers = {line: o.replace(theirs=line) for line, o in standing if line}
     offers |= {o.theirs: o.replace(theirs=_storable(o.theirs)) for o in body.offers}
     next_base = rendered.replace(offers=tuple(offers.values()), overruled=body.overruled)
     if front is None:
@@ -106,9 +120,3 @@ def _follow_renames(text: str, renames: Mapping[str, str]) -> str:
 
 def _storable(text: str) -> str:
     return text.encode(errors="replace").decode()
-
-
-def _words(text: str) -> list[str]:
-    """What a page says, less the punctuation that Obsidian changes when it reformats properties."""
-    front, body = split_page(text)
-    return re.findall(r"\w+", front) + body.split()

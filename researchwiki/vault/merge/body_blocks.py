@@ -5,17 +5,23 @@ take any shape: its lines match none of ours, and pass through untouched.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property
 
 TICK = re.compile(r"^([>\s]*[-*+] )\[[^ \]]\]")
 _HEADING = re.compile(r"#{1,6} ")
-_BULLET = re.compile(r"^([>\s]*)[*+] ")
+_BULLET = re.compile(r"^([>\s]*)[*+•]\s")
+_NUMBER = re.compile(r"^([>\s]*)\d+[.)]\s")
+_ESCAPE = re.compile(r"\\(?=[!-/:-@\[-`{-~])")
+_PADDING = re.compile(r" ?([|>]) ?")
+_TABLE_RULE = re.compile(r"(?<=\|):?-+:?(?=\|)")
+_AUTOLINK = re.compile(r"<(https?://[^<>\s]*)>")
+_TYPOGRAPHY = str.maketrans({"_": "*", "“": '"', "”": '"', "‘": "'", "’": "'", "…": "..."})
 _LINK = re.compile(r"\[\[[^\[\]]*\]\]|\]\([^()\s]*\)")
 _EVIDENCE = re.compile(r"#\^([\w-]+)")
 _SUBJECT = re.compile(r"\[\[([^\[\]|#\\]+)(?:\\?\||\]\])|\]\((https?://[^()\s#]*)\)")
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"[^\W_]+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +33,10 @@ class BodyBlock:
     @cached_property
     def key(self) -> str:
         """The text, less what an editor's formatter or a tick changes."""
-        key = " ".join(_BULLET.sub(r"\1- ", TICK.sub(r"\1[ ]", self.text)).split())
-        return re.sub("-{3,}", "---", key) if key.startswith("|") else key
+        key = _NUMBER.sub(r"\g<1>1. ", _BULLET.sub(r"\1- ", TICK.sub(r"\1[ ]", self.text)))
+        key = _AUTOLINK.sub(r"\1", _ESCAPE.sub("", key)).translate(_TYPOGRAPHY)
+        key = _TABLE_RULE.sub("-", _PADDING.sub(r"\1", " ".join(key.split())))
+        return f"# {key.strip('# ').rstrip('.,;:!').casefold()}" if self.is_heading else key
 
     @property
     def is_heading(self) -> bool:
@@ -87,6 +95,21 @@ def split_blocks(body: str) -> tuple[list[BodyBlock], str]:
         blocks.append(BodyBlock(line, gap, section))
         gap = ""
     return blocks, gap
+
+
+def split_edited(body: str, base: list[BodyBlock]) -> tuple[list[BodyBlock], str]:
+    """Names sections as the base does: a line has not moved when its heading is reworded or the page gets a title."""
+    blocks, tail = split_blocks(body)
+    old, new = ([block for block in page if block.is_heading] for page in (base, blocks))
+    names = {}
+    matcher = SequenceMatcher(None, [block.key for block in old], [block.key for block in new], autojunk=False)
+    for tag, i, j, k, m in matcher.get_opcodes():
+        if tag == "insert" and new[k] is blocks[0]:
+            names[new[k].section] = ""
+        names |= {theirs.section: ours.section for ours, theirs in zip(old[i:j], new[k:m], strict=False)}
+    by_key = {block.key: block.section for block in old}
+    names |= {block.section: by_key[block.key] for block in new if block.key in by_key}
+    return [replace(block, section=names.get(block.section, block.section)) for block in blocks], tail
 
 
 def pair_alike(old: list[BodyBlock], new: list[BodyBlock]) -> dict[BodyBlock, BodyBlock]:

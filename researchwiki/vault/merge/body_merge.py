@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from researchwiki.domain.edits import Offer, Overruled
-from researchwiki.vault.merge.body_blocks import TICK, BodyBlock, pair_alike, split_blocks
+from researchwiki.vault.merge.body_blocks import TICK, BodyBlock, pair_alike, split_blocks, split_edited
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ def merge_body(base: str, theirs: str, ours: str, overruled: Sequence[Overruled]
 class _Merge:
     def __init__(self, base: str, theirs: str, ours: str, overruled: Sequence[Overruled]) -> None:
         self.base, _ = split_blocks(base)
-        self.theirs, self.tail = split_blocks(theirs)
+        self.theirs, self.tail = split_edited(theirs, self.base)
         self.ours, _ = split_blocks(ours)
 
         self.kept = _pair_equal(self.base, self.theirs)  # base block -> the reader's copy
@@ -45,6 +45,8 @@ class _Merge:
             is_replaceable = old in self.edited or (old in self.kept and not self._is_claimed_by_reader(old))
             if is_replaceable and old not in self.successor and new in unclaimed:
                 self.successor[old] = new
+        for old in self._out_of_order():
+            del self.successor[old]
 
     def result(self) -> MergedBody:
         slots = self._slots()
@@ -85,6 +87,23 @@ class _Merge:
             if old not in self.kept and old not in edited and new in free:
                 edited[old] = new
         return edited
+
+    def _out_of_order(self) -> list[BodyBlock]:
+        """Blocks that are still ours, and whose next version belongs elsewhere than in their place."""
+        position = {block: number for number, block in enumerate(self.ours)}
+        placed = [
+            (old, position[self.successor[old]])
+            for old in self.base
+            if old in self.successor and (old in self.kept or old in self.edited)
+        ]
+        return [
+            old
+            for at, (old, then) in enumerate(placed)
+            if old in self.kept
+            and (old.section, old.key) != (self.ours[then].section, self.ours[then].key)
+            and not self._is_claimed_by_reader(old)
+            and any((other_at < at) != (other_then < then) for other_at, (_, other_then) in enumerate(placed))
+        ]
 
     def _unclaimed(self) -> list[BodyBlock]:
         claimed = set(self.successor.values())

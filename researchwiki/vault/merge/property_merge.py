@@ -1,8 +1,12 @@
 """Merges a page's properties key by key."""
 
+import re
 from typing import Any
 
 from researchwiki.text.front_matter import read_for_editing, write_edited
+
+# Obsidian's Linter can write these two lists as one string.
+_SEPARATORS = {"tags": re.compile(r"[,\s]+"), "aliases": re.compile(r",\s*")}
 
 
 def merge_properties(base: str, theirs: str, ours: str) -> str | None:
@@ -18,6 +22,12 @@ def merge_properties(base: str, theirs: str, ours: str) -> str | None:
     return write_edited(merged) if any(changed) else theirs
 
 
+def items_of(key: str, value: object) -> list[str]:
+    """A property's values, in whichever style they are listed."""
+    is_joined = key in _SEPARATORS and isinstance(value, str)
+    return [item for item in _SEPARATORS[key].split(str(value)) if item] if is_joined else _plain(value)
+
+
 def _merge_key(key: str, old: dict[str, Any], merged: dict[str, Any], new: dict[str, Any]) -> bool:
     if (key in old) == (key in new) and _plain(old.get(key)) == _plain(new.get(key)):
         return False
@@ -26,6 +36,8 @@ def _merge_key(key: str, old: dict[str, Any], merged: dict[str, Any], new: dict[
             return False  # the reader deleted it
         merged[key] = new[key]
         return True
+    if isinstance(old.get(key), list) and not isinstance(merged[key], list) and merged[key]:
+        merged[key] = items_of(key, merged[key])
     if isinstance(merged[key], list) and isinstance(new.get(key, []), list):
         changed = _merge_list(_plain(old.get(key)), merged[key], new.get(key, []))
         if merged[key] or key in new:
