@@ -30,6 +30,7 @@ from researchwiki.reports import no_progress
 from researchwiki.store.call_log import CallLog
 
 A_DAY = 25
+SETTINGS = "time_zone: UTC\n"
 LAST_DAY = datetime(2026, 12, 1, 8, tzinfo=UTC)
 SECTIONS = ("1 Introduction", "2 Related Work", "3 Method", "4 Results", "5 Discussion", "Appendix A")
 PARAGRAPHS = 5  # a section
@@ -82,7 +83,7 @@ def arrival(number):
 def build_vault(root, size):
     listing()  # before the threads that would each load it
     workspace = Workspace.init(root)
-    (root / "config" / "settings.yaml").write_text("time_zone: UTC\nsearch:\n  embedding_model:\n")
+    (root / "config" / "settings.yaml").write_text(SETTINGS)
     with writing(workspace.root) as opened:
         for first in range(0, size, A_DAY):
             now = LAST_DAY - timedelta(days=max(0, (size - 1 - first) // A_DAY - 3))
