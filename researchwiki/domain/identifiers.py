@@ -11,7 +11,10 @@ _ARXIV_PREFIX = (
     r"|(?:(?:https?://)?(?:dx\.)?doi\.org/|doi:\s*)?10\.48550/arxiv\.)"
 )
 _ARXIV_REFERENCE = re.compile(rf"{_ARXIV_PREFIX}?{_ARXIV_ID}(?:\.pdf)?/?(?:[?#].*|\s*\[[\w.-]+\])?", re.IGNORECASE)
-_ARXIV_MENTION = re.compile(rf"(?:{_ARXIV_PREFIX}|\babs/){_ARXIV_ID}", re.IGNORECASE)
+_ARXIV_MENTION = re.compile(
+    rf"(?=[a1])(?:arxiv(?:\s*:\s*(?://)?|\.org/(?:abs|pdf|html|src)/)|10\.48550/arxiv\.|\babs/){_ARXIV_ID}",
+    re.IGNORECASE,
+)
 _DOI_REFERENCE = re.compile(r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:?\s*)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
 _TRACKING = re.compile(r"utm_.*|fbclid|gclid|mc_[ce]id|igshid|ref_src|triedredirect", re.IGNORECASE)
 

@@ -43,7 +43,7 @@ class Linker:
 
     def link_public(self) -> None:
         """Runs once the index is written, since a hand edit there can make a source private."""
-        for source_id in self._catalog.touched(About.ENTRY):
+        for source_id in sorted(self._catalog.touched(About.ENTRY)):
             self._changed_keys.update(keys_of(self._catalog, source_id))
         ConceptLinker(self._catalog, self._decisions, "public", has_page=lambda _: False).relink(self._changed_keys)
 

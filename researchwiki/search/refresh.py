@@ -52,7 +52,7 @@ def with_cache(
             settings = search_settings(root, cache)
             wiki = Searchable(Layout.of(root, settings.vault), settings, cache)
             state = cache.fact("state")
-            if compiled or not state or not (is_fresh or state == _Seen.now(wiki).state):
+            if not state or _is_behind(wiki, state, compiled, is_fresh=is_fresh):
                 with _turn(root, progress):
                     _refresh(wiki, progress, compiled)
             return work(wiki)
@@ -72,12 +72,22 @@ class _Seen(NamedTuple):
 
     @classmethod
     def now(cls, wiki: Searchable) -> "_Seen":
-        index = stamp(wiki.layout.index)
-        return cls(index and f"{index} {wiki.settings.vault} {wiki.settings.time_zone}", _page_files(wiki.layout))
+        return cls(_index_stamp(wiki), _page_files(wiki.layout))
 
     @property
     def state(self) -> str:
         return digest(self.index_stamp, "\n".join(self.files), "\n".join(self.files.values()))
+
+
+def _is_behind(wiki: Searchable, state: str, compiled: Compiled | None, *, is_fresh: bool) -> bool:
+    if compiled:  # one that changed nothing leaves the look at each page to the next query, which takes it anyway
+        return bool(compiled.changed or compiled.pages) or wiki.cache.fact("index") != _index_stamp(wiki)
+    return not is_fresh and state != _Seen.now(wiki).state
+
+
+def _index_stamp(wiki: Searchable) -> str:
+    index = stamp(wiki.layout.index)
+    return index and f"{index} {wiki.settings.vault} {wiki.settings.time_zone}"
 
 
 def _page_files(layout: Layout) -> dict[str, str]:

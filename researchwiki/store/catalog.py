@@ -39,8 +39,8 @@ CREATE INDEX IF NOT EXISTS exported_in_order ON exported (added, id);
 
 CREATE TABLE IF NOT EXISTS pages (
     id TEXT PRIMARY KEY, path TEXT, target TEXT, stamp TEXT, rating REAL, read INTEGER, ticked TEXT, offers INTEGER);
-CREATE TABLE IF NOT EXISTS page_facts (fact TEXT, page TEXT, PRIMARY KEY (fact, page)) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS page_facts_by_page ON page_facts (page);
+CREATE TABLE IF NOT EXISTS page_reads (number INTEGER PRIMARY KEY, page TEXT UNIQUE, facts TEXT);
+CREATE TABLE IF NOT EXISTS page_facts (fact INTEGER, page INTEGER, PRIMARY KEY (fact, page)) WITHOUT ROWID;
 """
 
 # What researchwiki.link derives. A `saying` is a statement with its evidence, as JSON.
@@ -87,7 +87,7 @@ _CLAIMS = """
 CREATE TABLE IF NOT EXISTS claims (
     source TEXT, id TEXT, position INTEGER, wording TEXT, topic TEXT, stance INTEGER, null_result INTEGER, text TEXT,
     body TEXT, PRIMARY KEY (source, id));
-CREATE INDEX IF NOT EXISTS claims_by_wording ON claims (wording) WHERE wording IS NOT NULL;
+CREATE INDEX IF NOT EXISTS claims_by_wording ON claims (wording, source, topic, stance) WHERE wording IS NOT NULL;
 CREATE INDEX IF NOT EXISTS claims_by_topic ON claims (topic, stance, wording) WHERE topic IS NOT NULL;
 CREATE INDEX IF NOT EXISTS null_results ON claims (text) WHERE null_result;
 CREATE TABLE IF NOT EXISTS claim_keys (key TEXT, wording TEXT, PRIMARY KEY (key, wording)) WITHOUT ROWID;

@@ -65,6 +65,7 @@ INDEX_EDITS = Fact("index-edits")
 INDEX_COMMENTS = Fact("index-comments")
 EXPORT_HEADER = Fact("export-header")
 EXPORTED_CONCEPTS = Fact("exported")
+BIBLIOGRAPHIES = Fact("bibliographies")  # any entry, its source, or what it resolves to
 SHARED_CLAIMS = Fact("canonical")
 CLAIM_SETTINGS = Fact("claim-settings")
 CLAIM_DECISIONS = Fact("claim-decisions")

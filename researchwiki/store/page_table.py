@@ -1,10 +1,14 @@
 """The catalogue's `pages` and `page_facts`: where each page is, what the reader marked on it, and what it read."""
 
+import json
+import zlib
 from typing import NamedTuple
 
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import About, Fact
 from researchwiki.text.notes import Marks
+
+_EACH = "SELECT value FROM json_each(?)"
 
 
 class KnownPage(NamedTuple):
@@ -84,16 +88,27 @@ def look_again(catalog: Catalog, page_id: str) -> None:
 
 def forget_page(catalog: Catalog, page_id: str) -> None:
     catalog.execute("DELETE FROM pages WHERE id = ?", page_id)
-    catalog.execute("DELETE FROM page_facts WHERE page = ?", page_id)
+    save_dependencies(catalog, page_id, set())
+    catalog.execute("DELETE FROM page_reads WHERE page = ?", page_id)
 
 
 def save_dependencies(catalog: Catalog, page_id: str, facts: set[Fact]) -> None:
-    before = set(catalog.column("SELECT fact FROM page_facts WHERE page = ?", page_id))
-    dropped = ((fact, page_id) for fact in before - facts)
-    added = ((fact, page_id) for fact in facts - before)
-    catalog.database.executemany("DELETE FROM page_facts WHERE fact = ? AND page = ?", dropped)
-    catalog.database.executemany("INSERT INTO page_facts VALUES (?, ?)", added)
+    catalog.execute("INSERT OR IGNORE INTO page_reads (page, facts) VALUES (?, '[]')", page_id)
+    ((number, stored),) = catalog.rows("SELECT number, facts FROM page_reads WHERE page = ?", page_id)
+    before, now = set(json.loads(stored)), set(map(_filed, facts))
+    if now != before:
+        dropped, added = json.dumps(list(before - now)), json.dumps(list(now - before))
+        catalog.execute(f"DELETE FROM page_facts WHERE page = ? AND fact IN ({_EACH})", number, dropped)
+        catalog.execute("INSERT INTO page_facts SELECT value, ? FROM json_each(?)", number, added)
+        catalog.execute("UPDATE page_reads SET facts = ? WHERE number = ?", json.dumps(list(now)), number)
 
 
 def pages_reading_touched_facts(catalog: Catalog) -> list[str]:
-    return catalog.column("SELECT DISTINCT page FROM touched CROSS JOIN page_facts USING (fact)")
+    touched = json.dumps(list(map(_filed, catalog.column("SELECT fact FROM touched"))))
+    reading = f"SELECT page FROM page_facts WHERE fact IN ({_EACH})"
+    return catalog.column(f"SELECT page FROM page_reads WHERE number IN ({reading})", touched)
+
+
+def _filed(fact: Fact) -> int:
+    """A number takes a tenth of the room. Two facts with one number only have a page rendered needlessly."""
+    return zlib.crc32(fact.encode())

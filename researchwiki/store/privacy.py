@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 # The rule for queries. It holds once a build has written the index.
 PUBLIC_SOURCES_VIEW = """
 CREATE VIEW IF NOT EXISTS public_sources AS SELECT sources.id, sources.added
-    FROM sources CROSS JOIN entries USING (id) WHERE NOT sources.private AND NOT entries.private;
+    FROM sources CROSS JOIN entries INDEXED BY entries_by_privacy USING (id)
+    WHERE NOT sources.private AND entries.private = 0;
 """
 
 _IN_SOURCE_FILE = re.compile(rb'"private"\s*:\s*true')

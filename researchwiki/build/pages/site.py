@@ -1,8 +1,7 @@
 """What a page may look up while it is rendered. Each look-up is noted, so the page is redone when that changes."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from researchwiki.clock import Clock
 from researchwiki.domain.record import Evidence, Record
@@ -28,8 +27,7 @@ _Arguments = ParamSpec("_Arguments")
 _Answer = TypeVar("_Answer")
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(NamedTuple):
     """A page that should exist."""
 
     id: str

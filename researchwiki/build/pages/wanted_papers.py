@@ -5,7 +5,7 @@ from urllib.parse import quote_plus
 
 from researchwiki.build.pages.site import Site
 from researchwiki.graph.citations import citation_queries, reference_entries
-from researchwiki.store.facts import ALWAYS
+from researchwiki.store.facts import BIBLIOGRAPHIES
 
 _WANTED = 50
 _SPELLINGS_READ = 50  # entries of one wanted work that are searched for its title and identifier
@@ -13,8 +13,8 @@ _SPELLINGS_READ = 50  # entries of one wanted work that are searched for its tit
 
 def wanted_works(site: Site) -> dict[str, object]:
     works: dict[object, dict[str, object]] = {}
-    for work, papers in site.ask(ALWAYS, citation_queries.most_wanted, _WANTED).items():
-        citations = site.ask(ALWAYS, citation_queries.citations_of_work, work, _SPELLINGS_READ)
+    for work, papers in site.ask(BIBLIOGRAPHIES, citation_queries.most_wanted, _WANTED).items():
+        citations = site.ask(BIBLIOGRAPHIES, citation_queries.citations_of_work, work, _SPELLINGS_READ)
         described = describe_work([citation.text for citation in citations])
         citing = list(dict.fromkeys(citation.source for citation in citations))
         cited_by = [site.source_link(source_id, short=True) for source_id in citing[:2]]

@@ -11,7 +11,7 @@ from researchwiki.domain.source import Source
 from researchwiki.graph.citations import reference_entries
 from researchwiki.graph.concepts.mentions import Saying
 from researchwiki.hashing import digest
-from researchwiki.store.facts import About
+from researchwiki.store.facts import BIBLIOGRAPHIES, About
 from researchwiki.store.library import Library
 
 _TELLING_TITLE = 5  # words; a shorter title may well be two works', so the first author must match too
@@ -52,7 +52,7 @@ class CitationLinker:
 
     def resolve(self) -> None:
         catalog = self._catalog
-        for entry in self._entries:
+        for entry in sorted(self._entries):
             for source_id, text, work, old in catalog.rows(
                 "SELECT source, text, work, target FROM bibliography WHERE id = ?", entry
             ):
@@ -60,8 +60,9 @@ class CitationLinker:
                     catalog.execute("UPDATE bibliography SET target = ? WHERE id = ?", target, entry)
                     self._citing.add(source_id)
                     self._works.add(work)
-        for source_id in self._citing:
+        for source_id in sorted(self._citing):
             self._draw_edges(source_id)
+        catalog.touch([BIBLIOGRAPHIES] if self._works else [])
         for work in self._works - {""}:
             ((papers, held),) = catalog.rows(
                 "SELECT count(DISTINCT source), count(target) FROM bibliography WHERE work = ?", work

@@ -4,6 +4,7 @@ What must be worked out again is itself kept as touched facts. So `link` may run
 ends, and `link_public` still sees all of it.
 """
 
+import json
 from collections.abc import Mapping
 
 from researchwiki.graph.claims.assessment import update_assessment
@@ -70,7 +71,7 @@ class ClaimLinker:
 
     def link_public(self) -> None:
         """Runs once the index is written, since a hand edit there can make a source private."""
-        for source_id in self._catalog.touched(About.ENTRY):
+        for source_id in sorted(self._catalog.touched(About.ENTRY)):
             touch_around(self._catalog, source_id)
         self._derive("public")
 
@@ -84,11 +85,11 @@ class ClaimLinker:
             update_comparison(view, *test.split("-"))
         for entrant in catalog.touched(About.ENTRANT):
             update_numeric(view, *entrant.split("-"))
-        wordings = catalog.touched(About.WORDING)
+        wordings = _with_company(view, catalog.touched(About.WORDING))
         regroup(view, wordings)
-        for wording in wordings:
+        for wording in sorted(wordings):
             update_prose(view, wording)
-        for source_id in catalog.touched(About.TO_ASSESS, About.EDGES):
+        for source_id in sorted(catalog.touched(About.TO_ASSESS, About.EDGES)):
             update_assessment(view, source_id)
 
     def _notice_decisions(self, now: ClaimDecisions) -> set[str]:
@@ -134,3 +135,19 @@ class ClaimLinker:
         for kind, first, second in self._catalog.rows(sql, conflict_id):
             fact = About.ENTRANT.of(f"{first}-{second}") if kind == "numeric" else About.WORDING.of(first)
             self._catalog.touch([fact])
+
+
+def _with_company(view: View, wordings: set[str]) -> set[str]:
+    """Those that another claim shares, resembles or opposes, or did until now. Most stand alone, and need no work."""
+    found = view.catalog.column(
+        "SELECT value FROM json_each(?2) WHERE (SELECT count(*) FROM claims WHERE wording = value) > 1 "
+        "OR EXISTS (SELECT 1 FROM likenesses WHERE wording = value) "
+        "OR EXISTS (SELECT 1 FROM claims AS own CROSS JOIN claims AS rival USING (topic) "
+        "  WHERE own.wording = value AND rival.stance != own.stance) "
+        "OR EXISTS (SELECT 1 FROM groupings WHERE scope = ?1 AND wording = value) "
+        "OR EXISTS (SELECT 1 FROM conflicts WHERE scope = ?1 AND first = value) "
+        "OR EXISTS (SELECT 1 FROM conflicts WHERE scope = ?1 AND second = value)",
+        view.scope,
+        json.dumps(sorted(wordings)),
+    )
+    return set(found)

@@ -7,7 +7,7 @@ Each function reads the catalogue as the last compile left it. Scores are in tho
 from typing import Any
 
 from researchwiki.graph.claims.assessment import ClaimStanding, assessment_of
-from researchwiki.graph.claims.claim_rows import noted_claim
+from researchwiki.graph.claims.claim_rows import Noted
 from researchwiki.graph.conflicts.detection import UNPUBLISHED, CaseSide, ConflictCase
 from researchwiki.graph.conflicts.differences import differences
 from researchwiki.graph.gist_queries import evidence_json
@@ -21,8 +21,14 @@ Json = dict[str, Any]
 def standings(catalog: Catalog, source_id: str) -> dict[str, Json]:
     """What the wiki adds to each claim of a record, by the claim's id. Empty for a private or unknown source."""
     assessment = assessment_of(catalog, "public", source_id)
+    # Few claims have either, and parsing each would cost more than all the rest.
+    bodies = catalog.rows(
+        "SELECT id, body FROM claims WHERE source = ? AND (instr(body, 'overstates') OR instr(body, 'supersedes'))",
+        source_id,
+    )
+    noted = {claim_id: Noted.model_validate_json(body) for claim_id, body in bodies}
     return {
-        standing.claim: _standing(catalog, source_id, standing) | {"valid": assessment.valid}
+        standing.claim: _standing(catalog, source_id, standing, noted.get(standing.claim)) | {"valid": assessment.valid}
         for standing in assessment.claims
     }
 
@@ -83,9 +89,8 @@ def conflict(catalog: Catalog, conflict_id: str) -> Json | None:
     }
 
 
-def _standing(catalog: Catalog, source_id: str, standing: ClaimStanding) -> Json:
-    noted = noted_claim(catalog, source_id, standing.claim)
-    weaker = noted.claim.overstates
+def _standing(catalog: Catalog, source_id: str, standing: ClaimStanding, noted: Noted | None) -> Json:
+    weaker = noted.claim.overstates if noted else None
     return {
         "overstates": weaker
         and {"reason": weaker.reason, "evidence": evidence_json(catalog, source_id, [weaker.evidence])},
@@ -98,7 +103,7 @@ def _standing(catalog: Catalog, source_id: str, standing: ClaimStanding) -> Json
         "canonical": standing.canonical,
         "agreeing_sources": [member.source for member in standing.agreeing],
         "conflicts": list(standing.conflicts),
-        "supersedes": [earlier.model_dump() for earlier in noted.supersedes],
+        "supersedes": [earlier.model_dump() for earlier in noted.supersedes] if noted else [],
         "depends_on_retracted": list(standing.rests_on_retracted),
     }
 

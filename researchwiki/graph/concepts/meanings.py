@@ -33,7 +33,7 @@ class ConceptLinker:
 
     def relink(self, changed_keys: Set[str]) -> None:
         done: set[str] = set()
-        for key in changed_keys:
+        for key in sorted(changed_keys):
             if key not in done:
                 keys = self._connected(key)
                 done |= keys
@@ -61,6 +61,9 @@ class ConceptLinker:
         catalog = self.catalog
         among = "scope = ? AND key IN (SELECT value FROM json_each(?))"
         before = dict(catalog.rows(f"SELECT key, concept FROM meanings WHERE {among}", self.scope, keys))
+        using = "SELECT count(DISTINCT source) FROM spellings WHERE head IN (SELECT value FROM json_each(?))"
+        if not before and catalog.value(using, keys) < SHARED_BY:
+            return  # as for most names
         catalog.execute(f"DELETE FROM meanings WHERE {among}", self.scope, keys)
         old = self._rows(before.values())
         for concept in set(before.values()):
