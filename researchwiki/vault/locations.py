@@ -179,11 +179,12 @@ class PageLocations:
         return not self.paths or len(written) - moved_out > moved_out
 
     def _record(self, wanted: Iterable[str], known: dict[str, KnownPage]) -> None:
-        names = Counter(_name(path) for path in {*self._files, *self.paths.values()} - set(self.retired.values()))
+        name_of = {path: _name(path) for path in {*self._files, *self.paths.values()}}
+        names = Counter(map(name_of.get, name_of.keys() - self.retired.values()))
         names.update(map(_name, stamps_under(self._layout.vault / ARCHIVE, PAGE_SUFFIXES)))
         for page_id in wanted:
             path = self.paths.get(page_id)
-            target = path and self._target(path, is_unique=names[_name(path)] == 1)
+            target = path and self._target(path, is_unique=names[name_of[path]] == 1)
             found = self._files.get(path or "")
             if known.get(page_id) == (path, target, found) and (found or not path):
                 continue

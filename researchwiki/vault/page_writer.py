@@ -31,19 +31,24 @@ class PageWriter:
     def write(self, rendered: Base) -> bool:
         """Merges a freshly rendered page with the file, and says whether the file changed."""
         file = self._vault / rendered.path
-        base = self._bases.get(rendered.id) or self._bases.retired(rendered.id)
+        stored = self._bases.get(rendered.id)
+        base = stored or self._bases.retired(rendered.id)
         for _ in range(_ATTEMPTS):
             found, data = stamp(file), read_if_present(file)
             theirs = None if data is None else decode(data)
             text, next_base = self._merged(base, theirs, rendered)
+            is_new_base = next_base != stored  # and not, say, a lost page that is written again
             if text == theirs:
-                self._bases.save(next_base)
+                if is_new_base:
+                    self._bases.save(next_base)
                 note_written(self._catalog, rendered.id, found, len(next_base.offers))
                 return False
-            self._bases.announce(next_base, before=theirs and _storable(theirs), after=_storable(text))
+            if is_new_base:
+                self._bases.announce(next_base, before=theirs and _storable(theirs), after=_storable(text))
             written = encode(text, like=data)
             if swap_file(file, written, expected=data):
-                self._bases.confirm(next_base)
+                if is_new_base:
+                    self._bases.confirm(next_base)
                 # The marks on a page that was saved during the run have not been read yet.
                 found = stamp(file)
                 is_as_rendered = text == rendered.text and file.read_bytes() == written
