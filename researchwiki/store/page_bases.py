@@ -4,6 +4,7 @@ A new base is first written as *pending*, then the page, and then it is renamed 
 those steps, the page itself shows whether it was written.
 """
 
+import os
 from difflib import SequenceMatcher
 from pathlib import Path
 
@@ -56,7 +57,8 @@ class Bases:
         return read_value(path, Base) if path.exists() else None
 
     def ids(self) -> list[str]:
-        return [path.stem.replace("--", ":") for path in self._folder.glob("*/*.json")]
+        names = (name for _, _, files in os.walk(self._folder) for name in files)  # much cheaper than paths
+        return [name.removesuffix(".json").replace("--", ":") for name in names if name.endswith(".json")]
 
     def stamps(self) -> dict[str, str]:
         """By page id."""

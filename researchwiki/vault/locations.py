@@ -32,7 +32,6 @@ class PageLocations:
         self._catalog = catalog
         self._bases = bases
         self._files = vault_files(layout)
-        self._ids: dict[str, str] = {}  # by path, those that have been read
         self._strays: dict[str, str] = {}  # by id, the files with an id that no page has
         self.paths: dict[str, str] = {}  # by page id; a page that the reader deleted has none
         self.copies: dict[str, str] = {}  # path of a second file with a page's id -> that id
@@ -58,13 +57,8 @@ class PageLocations:
     def _look(self, wanted: Mapping[str, Place]) -> tuple[dict[str, KnownPage], dict[str, str | None]]:
         known = known_pages(self._catalog)
         last_paths = {page_id: page.path for page_id, page in known.items()}
-        # A file that the catalogue does not know may be a page that another computer made.
-        unknown = self._files.keys() - last_paths.values()
-        self._ids = {path: page_id_of(self._layout.vault / path) for path in unknown if path.endswith(".md")}
-        others = {page_id for page_id in self._ids.values() if _could_be_ours(page_id)}
-        if not known or len(unknown) > len(self._ids):  # only its base names a file with no properties
-            others = set(self._bases.ids())
-        for page_id in (wanted.keys() | others) - known.keys():
+        # A base that the catalogue does not know came from another computer, or the cache is new.
+        for page_id in set(self._bases.ids()) - known.keys():
             if base := self._bases.get(page_id):
                 last_paths[page_id] = base.path
         self._find(last_paths, {page.path: page.stamp for page in known.values() if page.path}, wanted)
@@ -79,11 +73,11 @@ class PageLocations:
         for path, found in self._files.items():
             if path in settled and (found == stamps.get(path) or not path.endswith(".md")):
                 self.paths[settled[path]] = path
-            elif path.endswith(".md") and (page_id := self._id_in(path)):
+            elif path.endswith(".md") and (page_id := page_id_of(self._layout.vault / path)):
                 claims[page_id].append(path)
         for page_id, paths in claims.items():
             if page_id not in last_paths and page_id not in wanted:
-                if _could_be_ours(page_id):
+                if page_id.isprintable():
                     self._strays[page_id] = min(paths, key=len)
                 continue
             paths.sort(key=lambda path: (not _same_file(path, last_paths.get(page_id)), len(path), path))
@@ -95,9 +89,6 @@ class PageLocations:
         for path, page_id in settled.items():
             if path and path not in claimed:
                 self.paths.setdefault(page_id, path)
-
-    def _id_in(self, path: str) -> str:
-        return self._ids[path] if path in self._ids else page_id_of(self._layout.vault / path)
 
     def _is_older_copy(self, known: dict[str, KnownPage]) -> bool:
         """Whether several pages have gone back to earlier renderings, and one of them beyond doubt."""
@@ -216,11 +207,6 @@ def vault_files(layout: Layout, *, archived: bool = False) -> dict[str, str]:
         for path, found in outside.items():
             files[Path(os.path.relpath(layout.obsidian_root / path, layout.vault)).as_posix()] = found
     return files
-
-
-def _could_be_ours(page_id: str) -> bool:
-    """An id names its base's file, and the reader may have typed anything."""
-    return page_id.isprintable() and 0 < len(page_id.encode()) < 200 and not {"/", "\\"} & set(page_id)
 
 
 def _refuse_broken_link(folder: Path) -> None:

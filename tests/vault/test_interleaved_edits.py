@@ -262,8 +262,16 @@ class Life:
             assert [line for line in stale if not (line[0] == "#" and has_their_text)] == [], f"stale on {path}"
             assert lacking.total() <= sum("reworded" in line for line in lines), f"{path} lacks {lacking}"
             assert has_their_text or lines == fresh_lines, f"{path} is out of order"
-        edited = {path.rpartition("/")[2] for path, (_, lines) in found.items() if "reworded" in " ".join(lines)}
-        assert [link for link in broken_links(self.wiki.vault) if link[0] not in edited] == []
+
+    def check_links(self):
+        """But for those in a line that the reader reworded, or in a heading that stays over their text."""
+        vault = self.wiki.vault
+        lines = [(page.name, line) for page in pages_of(vault) for line in page.read_text().split("\n")]
+        theirs = [(name, line) for name, line in lines if "reworded" in line or line.startswith("#")]
+        # A snapshot that was archived and then added again is there twice, with the same blocks.
+        twice = {path.stem for path in vault.glob("raw/*/*.md") if (vault / "archive" / path.name).exists()}
+        for page, target, _ in broken_links(vault):
+            assert target in twice or any(name == page and f"[[{target}" in line for name, line in theirs)
 
 
 EDITS = [Life.add_paragraph, Life.add_bullet, Life.reword, Life.add_property, Life.type_in_snapshot, Life.edit_index]
@@ -287,4 +295,5 @@ def test_nothing_is_lost_leaked_or_left_stale(tmp_path, monkeypatch, claude, see
         life.check_privacy()
         if step in RUNS:
             life.check_generated_text()
+            life.check_links()
     assert life.wiki.workspace.build().written == []

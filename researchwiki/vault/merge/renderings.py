@@ -103,15 +103,19 @@ class Lineage:
         return len((rendering ^ self.found) & self._telling)
 
     def _origin_lines(self) -> list[BodyBlock]:
-        in_place = {mark: line for mark, line in self.lines.items() if mark in self._origin and mark not in self._taken}
-        # A heading that the reader reworded may stand for one whose text we no longer have.
-        sections = {line.section for mark, line in self.our_lines.items() if mark in self._origin and line.is_heading}
-        in_place |= {
-            mark: BodyBlock(f"# {mark}")
-            for mark, line in self.lines.items()
-            if line.is_heading and mark not in in_place and line.section and line.section not in sections
-        }
-        marks = [mark for mark in self.lines if mark in in_place]
+        headings = {line.section: mark for mark, line in self.our_lines.items() if line.is_heading}
+        in_place: dict[str, BodyBlock] = {}
+        for mark, line in self.lines.items():
+            if mark in self._origin and mark not in self._taken:
+                in_place[mark] = line
+            elif line.is_heading and line.section:
+                # The reader may have reworded a heading of ours, and one whose text we no longer have.
+                ours = headings.get(line.section, "")
+                if ours in self._origin and ours not in self.lines:
+                    in_place[ours] = self.our_lines[ours]
+                else:
+                    in_place[mark] = BodyBlock(f"# {mark}")
+        marks = list(in_place)
         position = 0
         for mark in self.our_lines:
             if mark in marks:
