@@ -98,7 +98,7 @@ def split_blocks(body: str) -> tuple[list[BodyBlock], str]:
 
 
 def split_edited(body: str, base: list[BodyBlock]) -> tuple[list[BodyBlock], str]:
-    """Names sections as the base does: a line has not moved when its heading is reworded or the page gets a title."""
+    """Names sections as the base does: a line has not moved when headings are reworded or deleted, or a title added."""
     blocks, tail = split_blocks(body)
     old, new = ([block for block in page if block.is_heading] for page in (base, blocks))
     names = {}
@@ -109,7 +109,17 @@ def split_edited(body: str, base: list[BodyBlock]) -> tuple[list[BodyBlock], str
         names |= {theirs.section: ours.section for ours, theirs in zip(old[i:j], new[k:m], strict=False)}
     by_key = {block.key: block.section for block in old}
     names |= {block.section: by_key[block.key] for block in new if block.key in by_key}
-    return [replace(block, section=names.get(block.section, block.section)) for block in blocks], tail
+    # The lines under a heading that was deleted now stand under the one before it.
+    standing, above, orphans = {"", *names.values()}, "", {}
+    for block in base:
+        if block.section in standing:
+            above = block.section
+        else:
+            orphans[above, block.key] = block.section
+    for block in base:
+        orphans.pop((block.section, block.key), None)
+    named = ((block, names.get(block.section, block.section)) for block in blocks)
+    return [replace(block, section=orphans.get((name, block.key), name)) for block, name in named], tail
 
 
 def pair_alike(old: list[BodyBlock], new: list[BodyBlock]) -> dict[BodyBlock, BodyBlock]:
