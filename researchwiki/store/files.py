@@ -49,7 +49,11 @@ def swap_file(path: Path, data: bytes, *, expected: bytes | None) -> bool:
 
 def move_file(path: Path, destination: Path, *, durable: bool = True) -> None:
     destination.parent.mkdir(parents=True, exist_ok=True)
-    _patiently(lambda: _move(path, destination, durable=durable))
+    if path.parent.stat().st_dev == destination.parent.stat().st_dev:
+        _patiently(lambda: _move(path, destination, durable=durable))
+    else:  # a folder of the vault is a link to another drive
+        write_file(destination, path.read_bytes())
+        _patiently(path.unlink)
 
 
 def _patiently(attempt: Callable[[], Outcome]) -> Outcome:
