@@ -50,6 +50,7 @@ def short_notes(folder):
 
 def costs_at(size, scratch, options):
     keep = options.keep
+    os.environ["RESEARCHWIKI_CACHE"] = str(scratch / f"cache-{size}")  # or one size would find another's vectors
     root, kept = scratch / str(size), keep and keep / str(size)
     if kept and kept.exists():
         shutil.copytree(kept, root)
@@ -89,7 +90,7 @@ def main():
     if not is_at_hand(search.embedding_model, search.embedding_file):
         raise SystemExit(f"Run: hf download {search.embedding_model} {search.embedding_file} tokenizer.json")
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ |= {"RESEARCHWIKI_CACHE": f"{scratch}/cache", "RESEARCHWIKI_OFFLINE": "1"}
+        os.environ["RESEARCHWIKI_OFFLINE"] = "1"
         os.environ.pop("ANTHROPIC_API_KEY", None)
         for size in options.sizes:
             for name, cost in costs_at(size, Path(scratch).resolve(), options):

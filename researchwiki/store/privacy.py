@@ -7,8 +7,10 @@ hand: the catalogue, or only the files.
 
 from __future__ import annotations
 
+import os
 import re
 from contextlib import closing
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import yaml
@@ -68,10 +70,11 @@ def private_sources(layout: Layout) -> frozenset[str]:
 def is_private(layout: Layout, entry: Entry) -> bool:
     """For one entry of the index, with no catalogue."""
     folder = layout.records / "sources"
-    files = (month / f"{entry['id']}.json" for month in (folder.iterdir() if folder.is_dir() else ()))
+    # Strings, since a path for each month and each source takes seconds in a large wiki.
+    files = (f"{month.path}/{entry['id']}.json" for month in (list(os.scandir(folder)) if folder.is_dir() else ()))
     is_file_name = entry["id"].replace("-", "").isalnum() and len(entry["id"]) < 200
     return is_marked(entry) or (
-        is_file_name and any(file.is_file() and _IN_SOURCE_FILE.search(file.read_bytes()) for file in files)
+        is_file_name and any(_IN_SOURCE_FILE.search(Path(file).read_bytes()) for file in filter(os.path.isfile, files))
     )
 
 
