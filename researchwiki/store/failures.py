@@ -75,6 +75,12 @@ class Failures:
                 self.unmark(failure)
                 _lock_of(self._mark(failure)).unlink(missing_ok=True)
 
+    def keep_earlier_release(self) -> None:
+        """Called before the last run's file is replaced. A later failure of the daily run takes precedence."""
+        for failure in self._of_earlier_release():
+            if not any(other.job == failure.job for other in self._stored()):
+                self.add(failure)
+
     def dismiss(self) -> None:
         for failure in self.standing():
             self.clear(failure.job)

@@ -47,6 +47,7 @@ class Runs:
             write_value(self._file(run.id), run)
             self.__dict__.pop("stamps", None)
         if run.command == "ingest":
+            self.failures.keep_earlier_release()
             write_value(self._last, run.replace(troubles=()), inherit=False)
 
     def get(self, run_id: str) -> Run:

@@ -25,15 +25,17 @@ def stamps_under(folder: Path, suffixes: tuple[str, ...], skip: Collection[Path]
     found = {}
     folders = [(str(top), "")]
     links: list[tuple[str, str]] = []
+    linked: str | None = None  # the folder of the link that is being followed
     while folders or links:
         if not folders:
             prefix, path = heapq.heappop(links)
             if path not in seen and not any(map(Path(path).is_relative_to, skipped)):
                 seen.add(path)
                 folders.append((path, prefix))
+                linked = path
             continue
         path, prefix = folders.pop()
-        for entry in _visible_entries(path):
+        for entry in _visible_entries(path, is_foreign=linked not in (None, path)):
             if entry.is_dir(follow_symlinks=False):
                 if entry.path not in seen:
                     seen.add(entry.path)
@@ -49,11 +51,16 @@ def stamps_under(folder: Path, suffixes: tuple[str, ...], skip: Collection[Path]
     return found
 
 
-def _visible_entries(folder: str) -> list[os.DirEntry[str]]:
+def _visible_entries(folder: str, *, is_foreign: bool) -> list[os.DirEntry[str]]:
+    """A linked drive may have folders that are closed to us, such as `lost+found`."""
     try:
         return [entry for entry in os.scandir(folder) if not entry.name.startswith(".")]
     except FileNotFoundError:
         return []
+    except PermissionError:
+        if is_foreign:
+            return []
+        raise
 
 
 def _stamp(status: os.stat_result) -> str:

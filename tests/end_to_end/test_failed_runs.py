@@ -262,3 +262,16 @@ def test_a_failure_that_an_earlier_release_stored_is_shown(world):
     assert reports(world).health["last_run_problems"][0]["message"] == "It is down."
     world.wiki.workspace.status(dismiss=True)
     assert_green(world)
+
+
+def test_an_unrelated_ingest_leaves_an_earlier_releases_failure_standing(world):
+    trouble = '"troubles": [{"subject": "arXiv", "message": "It is down."}]'
+    edit(world.wiki.root / "records/last-run.json", '"troubles": []', trouble)
+    world.wiki.workspace.ingest(world.wiki.file("dew.md", note("Dew")), private=True)
+    assert [problem.message for problem in world.wiki.workspace.status().last_run_problems] == ["It is down."]
+
+
+def test_doctor_names_a_damaged_run(world):
+    (damaged,) = world.wiki.root.glob("records/runs/*/*.json")
+    damaged.write_text("")
+    assert damaged.name in world.wiki.run("doctor").stdout

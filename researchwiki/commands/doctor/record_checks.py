@@ -22,6 +22,11 @@ def readable(examination: Examination) -> Iterator[Defect]:
     stores = examination.stores
     for source_id, error in stores.library.damaged.items():
         yield Defect(source_id, error.message, error.hint)
+    for run_id in stores.runs.stamps:
+        try:
+            stores.runs.get(run_id)
+        except WorkspaceError as error:
+            yield Defect(run_id, error.message, error.hint)
     bases = Bases(stores.layout)
     for page_id, found in examination.bases.items():
         try:

@@ -79,7 +79,7 @@ def rewrite(
             report.dry_run = True
             return report
 
-        job = digest(ascii(("rewrite", sorted(request.sources))))
+        job = digest(ascii(("rewrite", sorted(request.sources), request.reparse, request.check)))
         attempt = after_lock.enter_context(attempting(root, "rewrite", job))
         with running(attempt, run, Registrar(stores, run.id), author, call_log, report, progress) as scheduler:
             scheduler.run(_prepare(stores, tools, author, request, report), [item.id for item in report.records])

@@ -43,7 +43,11 @@ def downloaded(model: str, file: str) -> ModelFiles | None:
 
     repository = Path(constants.HF_HUB_CACHE) / f"models--{model.replace('/', '--')}"
     revision = repository / "refs" / "main"
-    return _files_in(repository / "snapshots" / revision.read_text().strip(), file) if revision.is_file() else None
+    return (
+        _files_in(repository / "snapshots" / revision.read_text(encoding="utf-8").strip(), file)
+        if revision.is_file()
+        else None
+    )
 
 
 def _files_in(folder: Path, file: str) -> ModelFiles | None:
