@@ -106,7 +106,7 @@ class Lineage:
         headings = {line.section: mark for mark, line in self.our_lines.items() if line.is_heading}
         in_place: dict[str, BodyBlock] = {}
         for mark, line in self.lines.items():
-            if mark in self._origin and mark not in self._taken:
+            if mark in self._origin and (line.is_heading or mark not in self._taken):
                 in_place[mark] = line
             elif line.is_heading and line.section:
                 # The reader may have reworded a heading of ours, and one whose text we no longer have.
