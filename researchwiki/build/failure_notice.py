@@ -19,6 +19,7 @@ from researchwiki.store.files import read_if_present, write_file
 from researchwiki.store.layout import Layout, workspace_cache
 from researchwiki.store.listings import digest_days
 from researchwiki.store.page_bases import Bases
+from researchwiki.store.page_table import look_again
 from researchwiki.store.scaffold import LOCK_FILE
 from researchwiki.store.stores import open_clock
 from researchwiki.vault.locations import PageLocations
@@ -47,7 +48,9 @@ def show_failures(root: Path) -> None:
             if (base := bases.get(page_id)) and page_id in locations.paths:
                 # Through the merge, the notice is ours and not the reader's, so the next good run takes it out.
                 page = base.replace(path=locations.paths[page_id], text=with_notice(base.text, shown, clock.zone))
-                PageWriter(layout, catalog, bases).write(page)
+                with catalog.transaction():
+                    PageWriter(layout, catalog, bases).write(page)
+                    look_again(catalog, page_id)  # what it depends on may have gone with the failed build
 
 
 def _as_far_as_known(root: Path) -> tuple[Layout, Clock]:
