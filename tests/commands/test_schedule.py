@@ -3,6 +3,7 @@ import os
 import plistlib
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -50,8 +51,10 @@ def test_systemd_accepts_the_units_and_reads_an_awkward_path_as_it_is(tmp_path, 
     units = [path for job in report["jobs"] for path in job["files"]]
 
     def verify(**variables):
-        environment = {"HOME": str(machine.home), "XDG_RUNTIME_DIR": str(tmp_path), **variables}
-        return subprocess.run([ANALYZE, "--user", "verify", *units], env=environment, capture_output=True, text=True)
+        with tempfile.TemporaryDirectory() as short:  # the system's own units put sockets here
+            environment = {"HOME": str(machine.home), "XDG_RUNTIME_DIR": short, **variables}
+            command = [ANALYZE, "--user", "verify", *units]
+            return subprocess.run(command, env=environment, capture_output=True, text=True)
 
     checked = verify()
     assert (len(units), checked.returncode, checked.stderr) == (3, 0, "")
