@@ -13,7 +13,7 @@ from mcp.types import ToolAnnotations
 from researchwiki.agents.bounded_replies import NOTICE, Json
 from researchwiki.agents.mcp_tools import AgentTools
 from researchwiki.errors import ResearchWikiError
-from researchwiki.text.plain import shortened
+from researchwiki.text.plain import shortened, storable
 from researchwiki.version import __version__
 
 _INSTRUCTIONS = (
@@ -38,7 +38,7 @@ def _as_text(tool: Callable[..., Json]) -> Callable[..., str]:
     @functools.wraps(tool)
     def call(**arguments: Any) -> str:
         try:
-            return json.dumps(tool(**arguments), ensure_ascii=False).encode(errors="replace").decode()
+            return storable(json.dumps(tool(**arguments), ensure_ascii=False))
         except ResearchWikiError as error:
             raise ToolError(shortened(f"{error.message} {error.hint}", _LONGEST_ERROR)) from error
 

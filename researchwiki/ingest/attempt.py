@@ -19,6 +19,7 @@ from researchwiki.store.database import CacheUnusable
 from researchwiki.store.failures import ID_TIME, Failures
 from researchwiki.store.layout import MANIFEST, refuse_newer_format
 from researchwiki.store.library import Library
+from researchwiki.text.plain import storable
 
 _ASKING_ARXIV = ("arXiv", "New versions")  # the subjects of the feed's problems
 
@@ -42,7 +43,7 @@ class Attempt:
         self.record = self.record.replace(outcome=outcome, troubles=troubles, run=stored and stored.id)
         if troubles:
             self.failures.add(self.record)
-        self.failures.clear(self.record.job, {_place(name) or _storable(name) for name in done}, but=self.record.id)
+        self.failures.clear(self.record.job, {_place(name) or storable(name) for name in done}, but=self.record.id)
 
     def stop(self, error: BaseException) -> None:
         cause = _explained(error)
@@ -66,7 +67,7 @@ class Attempt:
 
     def _portable(self, trouble: Trouble) -> Trouble:
         message, hint = (
-            _storable(text.replace(f"{self._root}{os.sep}", "")) for text in (trouble.message, trouble.hint)
+            storable(text.replace(f"{self._root}{os.sep}", "")) for text in (trouble.message, trouble.hint)
         )
         return trouble.replace(message=message, hint=hint)
 
@@ -92,15 +93,11 @@ def attempting(root: Path, command: str, job: str, *, private: bool = False) -> 
 def trouble_of(problem: Problem) -> Trouble:
     """What is stored names a file without its folder, so that the workspace stays portable."""
     subject = Path(problem.source).name if Path(problem.source).is_absolute() else problem.source
-    return Trouble(subject=_storable(subject), message=_storable(problem.message), hint=_storable(problem.hint))
+    return Trouble(subject=storable(subject), message=storable(problem.message), hint=storable(problem.hint))
 
 
 def _place(label: str) -> str:
     return digest(ascii(label)) if Path(label).is_absolute() else ""
-
-
-def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode()
 
 
 def _explained(error: BaseException) -> Trouble:

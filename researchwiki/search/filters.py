@@ -9,6 +9,7 @@ from researchwiki.errors import InvalidRequest, PaperNotFound
 from researchwiki.search.cache import SearchCache
 from researchwiki.search.index_terms import name_key
 from researchwiki.search.request import Filters, Names
+from researchwiki.text.plain import storable
 
 ORIGINS = ("arxiv", "pdf", "web", "obsidian", "readwise", "youtube", "github", "notebooklm")
 
@@ -53,7 +54,7 @@ def named_sources(cache: SearchCache, text: str, kind: str = "source") -> list[i
 
 def find_source(cache: SearchCache, name: str, *, public: bool) -> int:
     visible = f"FROM sources JOIN owners ON number = owner WHERE {visible_to(public=public)}"
-    if owner := cache.value(f"SELECT owner {visible} AND id = ?", name.encode(errors="replace").decode()):
+    if owner := cache.value(f"SELECT owner {visible} AND id = ?", storable(name)):
         return int(owner)
     named = ", ".join(map(str, named_sources(cache, name) or named_sources(cache, name, "short")))
     found = cache.rows(f"SELECT owner, id {visible} AND owner IN ({named})")

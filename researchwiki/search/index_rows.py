@@ -9,6 +9,7 @@ from researchwiki.search.page_text import read_unknown_page
 from researchwiki.store.index_reader import Entry, load_index
 from researchwiki.store.layout import Layout
 from researchwiki.text.notes import decode
+from researchwiki.text.plain import storable
 
 
 def entries_from_index(layout: Layout) -> dict[str, str]:
@@ -39,7 +40,7 @@ def _last_written(layout: Layout) -> Iterator[tuple[str, Entry]]:
 
 
 def _entry_on(vault: Path, page_id: str, path: str, snapshots: Mapping[str, str]) -> Entry:
-    note = decode((vault / path).read_bytes()).encode(errors="replace").decode()
+    note = storable(decode((vault / path).read_bytes()))
     properties, page = split_properties(note)[0], read_unknown_page(note)
     statements = page.statements
     single = {"title": "title", "published_date": "published", "ingested": "added", "arxiv_id": "arxiv_id"}

@@ -24,7 +24,7 @@ from researchwiki.store.privacy import is_private
 from researchwiki.store.stamps import stamp
 from researchwiki.text.front_matter import split_page
 from researchwiki.text.notes import ID_PROPERTY, Marks, decode, is_conflict_copy, property_text
-from researchwiki.text.plain import one_line
+from researchwiki.text.plain import one_line, storable
 
 _BATCH = 100  # changes are stored this often, so an interruption loses little
 _QUIET = 50  # this few take no time worth announcing
@@ -78,7 +78,7 @@ class Indexer:
 
     def _read(self, uri: str) -> str | None:
         data = read_if_present(self._layout.vault / uri)
-        return None if data is None else decode(data).encode(errors="replace").decode()
+        return None if data is None else storable(decode(data))
 
     def _source_at(self, path: str) -> str | None:
         return self._cache.text("SELECT id FROM sources JOIN owners ON number = owner WHERE page = ?", path)

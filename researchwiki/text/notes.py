@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from researchwiki.text.front_matter import property_lines
+from researchwiki.text.plain import storable
 
 ID_PROPERTY = "researchwiki_id"
 
@@ -49,5 +50,5 @@ class Marks:
         return cls(
             rating=float(rating[0].replace(",", ".")) if rating else None,
             read=property_text(note, "read").lower() in ("true", "yes"),
-            ticked="\n".join(_TICKED.findall(note)).encode(errors="replace").decode(),
+            ticked=storable("\n".join(_TICKED.findall(note))),
         )

@@ -26,3 +26,8 @@ def count(number: int, noun: str, plural: str = "") -> str:
 def clock_time(seconds: float) -> str:
     minutes, second = divmod(int(seconds), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
+
+
+def storable(text: str) -> str:
+    """With `?` for each stray surrogate, which neither a UTF-8 file nor SQLite takes."""
+    return text.encode(errors="replace").decode()

@@ -12,6 +12,7 @@ from researchwiki.store.page_table import forget_page, note_written
 from researchwiki.store.stamps import stamp
 from researchwiki.text.front_matter import join_page, split_page
 from researchwiki.text.notes import ID_PROPERTY, decode, encode
+from researchwiki.text.plain import storable
 from researchwiki.vault.archive import archive
 from researchwiki.vault.merge.body_blocks import BodyBlock, split_blocks
 from researchwiki.vault.merge.body_merge import merge_body
@@ -44,7 +45,7 @@ class PageWriter:
                 note_written(self._catalog, rendered.id, found, len(next_base.offers))
                 return False
             if is_new_base:
-                self._bases.announce(next_base, before=theirs and _storable(theirs), after=_storable(text))
+                self._bases.announce(next_base, before=theirs and storable(theirs), after=storable(text))
             written = encode(text, like=data)
             if swap_file(file, written, expected=data):
                 if is_new_base:
@@ -108,10 +109,10 @@ def _merge(base: Base, theirs: str, rendered: Base) -> tuple[str, Base]:
     front = merge_properties(base_front, their_front, our_front)
     body = merge_body(base_body, their_body, our_body, base.overruled)
     # An offer stands while both of its versions do, and a newer one for the same block replaces it.
-    lines = {block.key: _storable(block.text) for block in split_blocks(their_body)[0]} if base.offers else {}
+    lines = {block.key: storable(block.text) for block in split_blocks(their_body)[0]} if base.offers else {}
     standing = ((lines.get(BodyBlock(o.theirs).key), o) for o in base.offers if o.ours in our_body)
     offers = {line: o.replace(theirs=line) for line, o in standing if line}
-    offers |= {o.theirs: o.replace(theirs=_storable(o.theirs)) for o in body.offers}
+    offers |= {o.theirs: o.replace(theirs=storable(o.theirs)) for o in body.offers}
     next_base = rendered.replace(offers=tuple(offers.values()), overruled=body.overruled)
     if front is None:
         # Our changes to the properties wait until the reader's YAML can be read again.
@@ -121,7 +122,3 @@ def _merge(base: Base, theirs: str, rendered: Base) -> tuple[str, Base]:
 
 def _follow_renames(text: str, renames: Mapping[str, str]) -> str:
     return _LINK_TARGET.sub(lambda match: renames.get(match[0], match[0]), text) if renames else text
-
-
-def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode()

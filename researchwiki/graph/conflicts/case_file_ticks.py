@@ -3,6 +3,7 @@
 import re
 
 from researchwiki.graph.claims.claim_files import CaseRuling, Tick
+from researchwiki.text.plain import storable
 
 # Of several ticks, the first counts.
 CHOICES: dict[Tick, str] = {
@@ -21,5 +22,5 @@ def ruling_on(page: str) -> CaseRuling:
         tick for tick, label in CHOICES.items() if re.search(_TICKED.format(label), page, re.MULTILINE | re.IGNORECASE)
     )
     written = _RULING.search(page)
-    text = written[1].strip().encode(errors="replace").decode() if written else ""
+    text = storable(written[1].strip()) if written else ""
     return CaseRuling(tick=next(ticked, None), text=text)

@@ -12,6 +12,7 @@ from typing import Any
 from researchwiki.hashing import digest
 from researchwiki.store.page_bases import Base, Revision
 from researchwiki.text.front_matter import join_page, read_as_text, read_for_editing, split_page, write_edited
+from researchwiki.text.plain import storable
 from researchwiki.vault.merge.body_blocks import TICK, BodyBlock, pair_alike, split_blocks, split_edited
 from researchwiki.vault.merge.property_merge import items_of
 
@@ -186,7 +187,7 @@ def _remarks(note: str, rendered: str) -> set[str]:
 
 
 def _mark(*parts: str) -> str:
-    return digest(*(part.encode(errors="replace").decode() for part in parts), length=10)
+    return digest(*(storable(part) for part in parts), length=10)
 
 
 def _joined(marks: Iterable[str]) -> str:
