@@ -7,13 +7,13 @@ from typing import Any, Literal, NamedTuple
 from researchwiki.domain.base import Value
 from researchwiki.domain.source import Highlight as Highlight
 from researchwiki.domain.source import Metadata
+from researchwiki.domain.table import CELL_SEPARATOR as CELL_SEPARATOR
+from researchwiki.domain.table import Table as Table
 from researchwiki.hashing import digest, sha256
 
 # `front` is the title, authors and publisher's small print. `listing` is code, a prompt or the text inside a figure.
 BlockKind = Literal["heading", "paragraph", "table", "caption", "equation", "reference", "footnote", "front", "listing"]
 Box = tuple[float, float, float, float]  # left, top, right, bottom, in points from the page's top left corner
-
-CELL_SEPARATOR = " | "
 
 
 class Line(NamedTuple):
@@ -22,16 +22,6 @@ class Line(NamedTuple):
     start: int
     page: int
     box: Box
-
-
-class Table(Value):
-    header: tuple[str, ...]  # one name a column, stacked headers joined by a space
-    rows: tuple[tuple[str, ...], ...]  # each as long as the header; no cell holds a line break
-    caption: str = ""
-
-    def text(self) -> str:
-        """The text of the table's block: the header, then a line for each row."""
-        return "\n".join(CELL_SEPARATOR.join(cells) for cells in (self.header, *self.rows))
 
 
 class Block(Value):

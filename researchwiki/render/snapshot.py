@@ -34,7 +34,7 @@ def _block_text(block: Block) -> str:
     if block.kind == "heading":
         return f"{'#' * min(len(block.section) + 1, 6)} {escape(block.text)}"
     # After a table or a quotation, Obsidian wants the id on a line of its own.
-    if block.table:
+    if block.table and not block.table.flaw:
         header, *rows = (f"| {' | '.join(map(cell, row))} |" for row in (block.table.header, *block.table.rows))
         return "\n".join([header, "|" + " --- |" * len(block.table.header), *rows, "", f"^{block.id}"])
     if block.kind == "listing":
