@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from researchwiki.domain.base import Value
+from researchwiki.domain.placement import Box as Box
+from researchwiki.domain.placement import Line as Line
+from researchwiki.domain.placement import Piece, Word, first_column, pieces_of
 from researchwiki.domain.source import Highlight as Highlight
 from researchwiki.domain.source import Metadata
 from researchwiki.domain.table import CELL_SEPARATOR as CELL_SEPARATOR
@@ -13,15 +16,6 @@ from researchwiki.hashing import digest, sha256
 
 # `front` is the title, authors and publisher's small print. `listing` is code, a prompt or the text inside a figure.
 BlockKind = Literal["heading", "paragraph", "table", "caption", "equation", "reference", "footnote", "front", "listing"]
-Box = tuple[float, float, float, float]  # left, top, right, bottom, in points from the page's top left corner
-
-
-class Line(NamedTuple):
-    """Where a block's text from `start` up to the next line's start is printed."""
-
-    start: int
-    page: int
-    box: Box
 
 
 class Block(Value):
@@ -34,20 +28,21 @@ class Block(Value):
     lines: tuple[Line, ...] = ()
     seconds: float | None = None  # in place of a page, in a transcript
     confidence: float = 1.0
+    pictured: bool = False  # its text is not to be trusted, so the snapshot shows `box` as a crop of the PDF
     table: Table | None = None
 
+    def words(self) -> list[Word]:
+        return [word for line in self.lines for word in line.words()]
+
+    def pieces(self, start: int, end: int) -> tuple[Piece, ...]:
+        """Where a range of the text is printed, line by line. With no lines, that is the whole block."""
+        whole = (Piece(self.page, self.box),) if self.page and self.box else ()
+        return pieces_of(self.lines, start, end) or whole
+
     def locate(self, start: int, end: int) -> tuple[int | None, Box | None]:
-        """The page on which a range of the text begins, and the box around its lines there."""
-        first = max((n for n, line in enumerate(self.lines) if line.start <= start), default=None)
-        if first is None:
-            return self.page, self.box
-        page, (left, top, right, bottom) = self.lines[first].page, self.lines[first].box
-        for line in self.lines[first + 1 :]:
-            # A line above the first one is in the next column.
-            if line.start >= end or line.page != page or line.box[3] < top:
-                break
-            left, right, bottom = min(left, line.box[0]), max(right, line.box[2]), max(bottom, line.box[3])
-        return page, (left, top, right, bottom)
+        """The page on which a range of the text begins, and the box around its words in that column."""
+        pieces = self.pieces(start, end)
+        return first_column(pieces) if pieces else (self.page, None)
 
 
 class Figure(Value):

@@ -4,8 +4,8 @@ from datetime import datetime
 from typing import Literal, get_args
 
 from researchwiki.domain.base import Value
-from researchwiki.domain.document import Box
 from researchwiki.domain.draft import Authorship, Draft, Heading, Measurement, Name, Passage, Statement
+from researchwiki.domain.placement import Box, Piece
 
 Study = Literal["controlled", "experiment", "theory", "survey", "essay"]
 Part = Heading | Literal["result", "term", "question", "code"]
@@ -20,7 +20,8 @@ class Evidence(Value):
     end: int
     quote: str
     page: int | None = None
-    box: Box | None = None
+    box: Box | None = None  # around the quote, up to the first column or page break
+    pieces: tuple[Piece, ...] = ()  # all of it, line by line
     seconds: float | None = None
     section: tuple[str, ...] = ()
     confidence: float = 1.0
@@ -38,6 +39,7 @@ class Evidence(Value):
             quote=passage.text,
             page=page,
             box=box,
+            pieces=block.pieces(passage.start, passage.end),
             seconds=block.seconds,
             section=block.section,
             confidence=block.confidence,

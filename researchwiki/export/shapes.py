@@ -30,9 +30,15 @@ class Evidence(Value):
     link: str = Field(description="The snapshot, as a path from the vault folder, then `#^` and the block.")
 
 
+class Piece(Value):
+    page: int
+    box: list[float]
+
+
 class PlacedEvidence(Evidence):
     pdf_url: str | None
     box: list[float] | None = Field(description="Left, top, right and bottom, in points from the top left corner.")
+    pieces: tuple[Piece, ...] = Field((), description="The quote's words, line by line, past column and page breaks.")
     header: list[str] = Field(description="The table's column names, when the quote is a row with cells parted by `|`.")
 
 

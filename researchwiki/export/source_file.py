@@ -72,6 +72,7 @@ def _placed(evidence: Sequence[Evidence], source: Source, snapshot: Snapshot | N
             "link": f"{note}#^{item.block}",
             "pdf_url": f"{pdf}#page={item.page}" if pdf and item.page else None,
             "box": item.box,
+            "pieces": [piece._asdict() for piece in item.pieces],
             "header": item.header,
         }
         for item in evidence

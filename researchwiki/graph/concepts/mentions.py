@@ -21,7 +21,7 @@ class Saying(Value):
 
     @classmethod
     def of(cls, text: str, evidence: tuple[Evidence, ...]) -> "Saying":
-        placed = tuple(item.replace(box=None, section=()) for item in evidence)
+        placed = tuple(item.replace(box=None, pieces=(), section=()) for item in evidence)
         return cls(text=shortened(text, _LONGEST_QUOTE), evidence=placed)
 
     @classmethod

@@ -157,6 +157,6 @@ def _rows(source: Source, result: Result, names: dict[str, str]) -> Iterator[Res
             step=10.0 ** int(numbers[0].value.as_tuple().exponent),
             unit=numbers[0].unit.strip("%"),
             method_key=digest(source.id, method) if is_local else name_key(method),
-            evidence=tuple(item.replace(box=None, section=()) for item in result.evidence),
+            evidence=tuple(item.replace(box=None, pieces=(), section=()) for item in result.evidence),
             remark=None if own else result.remark,
         )

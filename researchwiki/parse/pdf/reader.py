@@ -25,7 +25,7 @@ from researchwiki.parse.pdf.regions import Body, Region, find_body, group_lines
 from researchwiki.parse.pdf.run_ins import split_run_ins
 from researchwiki.parse.pdf.spelling import Speller
 
-PARSER = "pdf/1"
+PARSER = "pdf/2"
 
 
 def read_pdf(data: bytes, *, max_pages: int) -> Document:

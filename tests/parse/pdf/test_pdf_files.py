@@ -85,5 +85,5 @@ def test_corrupted_bytes_give_a_document_or_a_clear_error(capfd):
             outcomes.add(read_pdf(bytes(data), max_pages=99).parser)
         except UnreadableFile:
             outcomes.add("refused")
-    assert outcomes == {"pdf/1", "refused"}
+    assert outcomes == {"pdf/2", "refused"}
     assert capfd.readouterr() == ("", "")
