@@ -14,7 +14,7 @@ _PLAIN_LETTERS = str.maketrans("øłđı", "oldi")
 
 def folded_title(text: str) -> str:
     """Without case, accents, spaces and punctuation. `+` and `#` stay, which tell C++ from C#."""
-    return re.sub(r"[^\w+#]", "", _unaccented(text))
+    return re.sub(r"[^\w+#]|_", "", _unaccented(text))
 
 
 def name_words(text: str) -> list[str]:

@@ -12,6 +12,7 @@ from researchwiki.text.plain import one_line
 _YEAR = re.compile(r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?!\d)(?:[-/.](\d\d?)(?!\d))?|(?=/|$))")
 _MARKUP = re.compile(r"</?(?:\w+:[\w-]+|i|b|u|em|strong|sub|sup|scp|sc|span|p|br|italic|bold)(?:\s[^<>]*)?/?>", re.I)
+_SCRIPT = re.compile(r"<((?:jats:)?(su[bp]|inf))(?:\s[^<>]*)?>(.{0,200}?)</\1>", re.I)  # Scopus writes `inf`
 
 
 def published_date(text: str) -> str | None:
@@ -58,5 +59,19 @@ def distinct(texts: Iterable[str]) -> tuple[str, ...]:
 
 def without_markup(text: str) -> str:
     """A title or abstract without the HTML or JATS tags that catalogues leave in it."""
-    text = re.sub(r"<(jats:)?title>[^<]*</(jats:)?title>|</(jats:)?p>", " ", text)
+    text = re.sub(r"<(jats:)?title>[^<]*</(jats:)?title>|</(jats:)?p>|<br ?/?>", " ", text)
+    text = _SCRIPT.sub(lambda tag: scripted("^" if tag[2].lower() == "sup" else "_", _MARKUP.sub("", tag[3])), text)
     return one_line(html.unescape(_MARKUP.sub("", text)))
+
+
+def scripted(mark: str, text: str) -> str:
+    """A superscript after `^`, or a subscript after `_`. The ending of `4th` and a sign such as ® need no mark."""
+    text = html.unescape(text).strip()
+    is_plain = not text or (mark == "^" and text in ("st", "nd", "rd", "th", "®", "™", "©", "°"))
+    return text if is_plain else mark + bracketed(text)
+
+
+def bracketed(text: str) -> str:
+    """In brackets, unless it is one term such as `-3`, `ij` or `2+`."""
+    text = text.strip()
+    return text if len(text) < 2 or re.fullmatch(r"[-−+]?[\w.]+[-−+]?|\([^()]*\)", text) else f"({text})"
