@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 
 from researchwiki.domain.source import Snapshot, Source
@@ -9,7 +10,7 @@ from researchwiki.errors import UnreadableFile
 from researchwiki.render.citation import keeps_pdf, shown_snapshot
 from researchwiki.render.snapshot import highlights_text, snapshot_text
 from researchwiki.store.files import read_if_present, swap_file, write_file
-from researchwiki.store.layout import Layout, figure_uri, highlights_uri, pdf_uri, snapshot_uri
+from researchwiki.store.layout import Layout, crop_uris, figure_uri, highlights_uri, pdf_uri, snapshot_uri
 from researchwiki.store.page_table import page_marks
 from researchwiki.store.raw_file_table import note_raw_files, raw_file_sources
 from researchwiki.store.stores import Stores
@@ -46,6 +47,7 @@ def complete_raw_files(stores: Stores, source: Source) -> list[str]:
         if not (layout.vault / uri).exists() and (content := make(stores, source, snapshot)):
             write_file(layout.vault / uri, content, durable=False)
     present = [uri for uri in notes | assets if (layout.vault / uri).exists()]
+    present += [uri for snapshot in source.snapshots for uri in _complete_crops(stores, source, snapshot)]
     if source.highlights:
         _add_highlights(layout.vault / highlights_uri(source), source)
         present.append(highlights_uri(source))
@@ -72,11 +74,29 @@ def _add_highlights(file: Path, source: Source) -> None:
 
 def _note(stores: Stores, source: Source, snapshot: Snapshot) -> bytes | None:
     document = stores.library.document(source, snapshot)
-    return snapshot_text(source.title, document).encode() if document else None
+    return snapshot_text(source.title, document, snapshot).encode() if document else None
 
 
 def _original(stores: Stores, source: Source, snapshot: Snapshot) -> bytes | None:
     return read_if_present(stores.layout.original_file(source, snapshot))
+
+
+def _complete_crops(stores: Stores, source: Source, snapshot: Snapshot) -> list[str]:
+    """Returns those that are there afterwards."""
+    vault, uris = stores.layout.vault, crop_uris(source, snapshot)
+    missing = {block_id for block_id, uri in uris.items() if not (vault / uri).exists()}
+    document = stores.library.document(source, snapshot) if missing else None
+    if document and (original := _original(stores, source, snapshot)):
+        from researchwiki.parse.pdf.crops import crop_blocks
+
+        blocks = [block for block in document.blocks if block.id in missing]
+        with suppress(UnreadableFile):
+            crops = crop_blocks(original, blocks)
+            for block in blocks:
+                if block.place and block.place in crops:
+                    write_file(vault / uris[block.id], crops[block.place], durable=False)
+                    missing.remove(block.id)
+    return [uri for block_id, uri in uris.items() if block_id not in missing]
 
 
 def _figure(stores: Stores, source: Source, snapshot: Snapshot) -> bytes | None:

@@ -12,7 +12,7 @@ from researchwiki.hashing import digest, sha256
 from researchwiki.render.snapshot import snapshot_text
 from researchwiki.store.files import read_if_present, write_file
 from researchwiki.store.index_file import IndexYaml
-from researchwiki.store.layout import Layout, figure_uri, highlights_uri, pdf_uri, snapshot_uri
+from researchwiki.store.layout import Layout, crop_uris, figure_uri, highlights_uri, pdf_uri, snapshot_uri
 from researchwiki.store.library import Library
 from researchwiki.store.page_bases import Bases
 from researchwiki.store.page_table import ids_of_other_files
@@ -78,6 +78,11 @@ def _erase_texts(library: Library, source: Source, linked: set[str]) -> list[str
                 kept.append(uri)
             else:
                 (layout.vault / uri).unlink(missing_ok=True)
+        for uri in crop_uris(source, snapshot).values():
+            if link_name(uri) in linked or snapshot_uri(source, snapshot) in kept:
+                kept.append(uri)
+            else:
+                (layout.vault / uri).unlink(missing_ok=True)
         layout.original_file(source, snapshot).unlink(missing_ok=True)
         layout.document_file(source.month, snapshot.name).unlink(missing_ok=True)
     return [archive(layout.vault, layout.vault / uri) for uri in kept if (layout.vault / uri).exists()]
@@ -92,7 +97,8 @@ def _marked_by_reader(library: Library, source: Source, snapshot: Snapshot) -> l
     if (note := read_if_present(library.layout.vault / snapshot_uri(source, snapshot))) is not None:
         document = readable_document(library, source, snapshot)
         # The source may have got another title since the note was written.
-        ours = [snapshot_text(title, document) for title in (source.title, document.metadata.title)] if document else []
+        titles = (source.title, document.metadata.title) if document else ()
+        ours = [snapshot_text(title, document, snapshot) for title in titles if document]
         if _FORMATTING.sub("", decode(note)) not in (_FORMATTING.sub("", text) for text in ours):
             marked.append(snapshot_uri(source, snapshot))
     return marked
@@ -107,6 +113,7 @@ def _linked_by_reader(library: Library, sources: list[Source]) -> set[str]:
     ids_in_bases = cache(lambda: {base.path: base.id for base in map(bases.get, bases.ids()) if base})
     names = {snapshot.name for source in sources for snapshot in source.snapshots}
     names |= {f"{name}{ending}" for name in names for ending in (".pdf", "-figure.png")}
+    names |= {held.crop_name(block) for source in sources for held in source.snapshots for block in held.crops}
     linked = set()
     for path in vault_files(layout, archived=True):
         note = decode((layout.vault / path).read_bytes())

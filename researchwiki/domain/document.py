@@ -31,13 +31,16 @@ class Block(Value):
     pictured: bool = False  # its text is not to be trusted, so the snapshot shows `box` as a crop of the PDF
     table: Table | None = None
 
+    @property
+    def place(self) -> Piece | None:
+        return Piece(self.page, self.box) if self.page and self.box else None
+
     def words(self) -> list[Word]:
         return [word for line in self.lines for word in line.words()]
 
     def pieces(self, start: int, end: int) -> tuple[Piece, ...]:
         """Where a range of the text is printed, line by line. With no lines, that is the whole block."""
-        whole = (Piece(self.page, self.box),) if self.page and self.box else ()
-        return pieces_of(self.lines, start, end) or whole
+        return pieces_of(self.lines, start, end) or ((self.place,) if self.place else ())
 
     def locate(self, start: int, end: int) -> tuple[int | None, Box | None]:
         """The page on which a range of the text begins, and the box around its words in that column."""

@@ -74,6 +74,10 @@ class Snapshot(Value):
     page_count: int | None = None
     abstract_only: bool = False
     figure: bool = False  # the main figure was cropped into `raw/assets/`
+    crops: tuple[str, ...] = ()  # the blocks that the note shows as pictures
+
+    def crop_name(self, block_id: str) -> str:
+        return f"{self.name}-{block_id}.png"
 
 
 class Highlight(Value):

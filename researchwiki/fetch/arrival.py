@@ -1,9 +1,10 @@
 """What is wanted, and what arrives. Every kind of source enters the pipeline as these two values."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from researchwiki.domain.document import Document
+from researchwiki.domain.placement import Piece
 from researchwiki.domain.source import ABSTRACT, Attempt, Highlight, Metadata, Origin, Pick
 from researchwiki.errors import ResearchWikiError
 from researchwiki.parse.abstract import read_abstract
@@ -18,6 +19,7 @@ class Text:
     document: Document
     figure: bytes | None = None
     seconds: float = 0.0
+    crops: dict[Piece, bytes] = field(default_factory=dict)  # by the place of a pictured block
 
 
 @dataclass(frozen=True)

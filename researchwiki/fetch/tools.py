@@ -52,8 +52,8 @@ class Tools:
         return Attempt(service=service, at=self.clock.now(), outcome=outcome)
 
     def read_pdf(self, data: bytes) -> Text:
-        document, figure, seconds = self._pdfs.read(data)
-        return Text(data, ".pdf", document, figure, seconds)
+        document, figure, seconds, crops = self._pdfs.read(data)
+        return Text(data, ".pdf", document, figure, seconds, crops)
 
     def close(self) -> None:
         self._pdfs.close()

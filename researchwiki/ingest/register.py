@@ -13,7 +13,7 @@ from researchwiki.ingest.identity import arrival_keys, find_source, joined_keys
 from researchwiki.ingest.source_history import with_journal, with_new_version, with_withdrawal
 from researchwiki.render.snapshot import snapshot_text
 from researchwiki.store.files import write_file
-from researchwiki.store.layout import figure_uri, snapshot_uri
+from researchwiki.store.layout import crop_uris, figure_uri, snapshot_uri
 from researchwiki.store.stores import Stores
 from researchwiki.store.tombstones import Tombstones, passage_hashes
 from researchwiki.text.plain import one_line, shortened
@@ -130,6 +130,8 @@ class Registrar:
         same = (
             held for held in source.snapshots if (held.text_sha256, held.version) == (document.text_sha256, version)
         )
+        pictured = (block for block in document.blocks if block.pictured)
+        crops = {block.id: text.crops[block.place] for block in pictured if block.place and block.place in text.crops}
         snapshot = next(same, None) or Snapshot(
             name=f"{name}-{label}-{digest(source.id, document.text_sha256, length=6)}",
             version=version,
@@ -139,14 +141,18 @@ class Registrar:
             page_count=document.page_count,
             abstract_only=document.abstract_only,
             figure=text.figure is not None,
+            crops=tuple(crops),
         )
         if not layout.original_file(source, snapshot).exists():
             write_file(layout.original_file(source, snapshot), text.original)
         self.stores.library.save_document(source, snapshot, document)
         if text.figure and not (figure := layout.vault / figure_uri(source, snapshot)).exists():
             write_file(figure, text.figure, durable=False)
+        for block_id, uri in crop_uris(source, snapshot).items():
+            if block_id in crops and not (layout.vault / uri).exists():
+                write_file(layout.vault / uri, crops[block_id], durable=False)
         if not (note := layout.vault / snapshot_uri(source, snapshot)).exists():
-            write_file(note, snapshot_text(source.title, document))
+            write_file(note, snapshot_text(source.title, document, snapshot))
         if source.current == snapshot:
             return source
         source = source.replace(snapshots=(*(held for held in source.snapshots if held != snapshot), snapshot))

@@ -15,6 +15,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from researchwiki.domain.document import Document
+from researchwiki.domain.placement import Piece
 from researchwiki.errors import UnreadableFile
 from researchwiki.settings.schema import Limits
 
@@ -26,6 +27,7 @@ class ParsedPdf(NamedTuple):
     document: Document
     figure: bytes | None
     seconds: float
+    crops: dict[Piece, bytes]
 
 
 class PdfPool:
@@ -94,5 +96,5 @@ class PdfPool:
             timer.cancel()
         if isinstance(answer, UnreadableFile):
             raise answer
-        document, figure = answer
-        return ParsedPdf(document, figure, time.monotonic() - started)
+        document, figure, crops = answer
+        return ParsedPdf(document, figure, time.monotonic() - started, crops)

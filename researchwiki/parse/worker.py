@@ -7,18 +7,22 @@ import sys
 from contextlib import suppress
 
 from researchwiki.domain.document import Document
+from researchwiki.domain.placement import Piece
 from researchwiki.errors import UnreadableFile
+from researchwiki.parse.pdf.crops import crop_blocks
 from researchwiki.parse.pdf.figures import crop_figure
 from researchwiki.parse.pdf.reader import read_pdf
 
 
-def read(data: bytes, max_pages: int) -> tuple[Document, bytes | None]:
+def read(data: bytes, max_pages: int) -> tuple[Document, bytes | None, dict[Piece, bytes]]:
     document = read_pdf(data, max_pages=max_pages)
-    picture = None
+    picture, crops = None, {}
     if document.figure:
         with suppress(Exception):  # a paper without its figure is still worth having
             picture = crop_figure(data, document.figure)
-    return document, picture
+    with suppress(Exception):  # then the snapshot shows their text
+        crops = crop_blocks(data, (block for block in document.blocks if block.pictured))
+    return document, picture, crops
 
 
 def serve() -> None:

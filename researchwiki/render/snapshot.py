@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 
 from researchwiki.domain.document import Block, Document, Highlight
+from researchwiki.domain.source import Snapshot
 from researchwiki.render.markdown import cell, escape, yaml_value
 from researchwiki.text.plain import clock_time
 
+_PIXELS_A_POINT = 1.6  # at which a paper's type is as large as the note's
 
-def snapshot_text(title: str, document: Document) -> str:
+
+def snapshot_text(title: str, document: Document, snapshot: Snapshot | None = None) -> str:
     parts = [f"---\ntitle: {yaml_value(title)}\ntext_sha256: {yaml_value(document.text_sha256)}\n---"]
     page = None
     for block in document.blocks:
@@ -16,7 +19,7 @@ def snapshot_text(title: str, document: Document) -> str:
             parts.append(f"*Page {page}*")
         if block.seconds is not None:
             parts.append(f"*{clock_time(block.seconds)}*")
-        parts.append(_block_text(block))
+        parts.append(_picture(block, snapshot) if snapshot and block.id in snapshot.crops else _block_text(block))
     return "\n\n".join(parts) + "\n"
 
 
@@ -28,6 +31,12 @@ def highlights_text(title: str, highlights: Sequence[Highlight]) -> str:
         note = f"**Note:** {escape(highlight.note)}" if highlight.note else ""
         parts.append(f"{marked} {note}".strip() + f"{place} ^{highlight.id}")
     return "\n\n".join(parts) + "\n"
+
+
+def _picture(block: Block, snapshot: Snapshot) -> str:
+    width = f"|{round(_PIXELS_A_POINT * (block.box[2] - block.box[0]))}" if block.box else ""
+    why = f"{escape(block.text)}\n" if block.table else ""
+    return f"{why}![[{snapshot.crop_name(block.id)}{width}]] ^{block.id}"
 
 
 def _block_text(block: Block) -> str:

@@ -122,5 +122,10 @@ def pdf_uri(source: Source, snapshot: Snapshot) -> str:
     return f"raw/assets/{source.month}/{snapshot.name}.pdf"
 
 
+def crop_uris(source: Source, snapshot: Snapshot) -> dict[str, str]:
+    """By the id of the block."""
+    return {block: f"raw/assets/{source.month}/crops/{snapshot.crop_name(block)}" for block in snapshot.crops}
+
+
 def figure_uri(source: Source, snapshot: Snapshot) -> str:
     return f"raw/assets/{source.month}/{snapshot.name}-figure.png"

@@ -14,7 +14,7 @@ from researchwiki.errors import WorkspaceError
 from researchwiki.hashing import sha256
 from researchwiki.render.citation import shown_snapshot
 from researchwiki.render.snapshot import snapshot_text
-from researchwiki.store.layout import figure_uri, snapshot_uri
+from researchwiki.store.layout import crop_uris, figure_uri, snapshot_uri
 from researchwiki.store.stamps import stamps_under
 from researchwiki.store.stores import Stores
 from researchwiki.text.notes import decode
@@ -46,7 +46,7 @@ def _compare(
         yield Defect(_name(stores, path), "Its text does not have the recorded hash.", f"Delete it. {FETCH}")
         return
     note = stores.layout.vault / snapshot_uri(source, snapshot)
-    if note.exists() and not _shows(decode(note.read_bytes()), source.title, document):
+    if note.exists() and not _shows(decode(note.read_bytes()), source.title, document, snapshot):
         message = "The snapshot was changed. A fix moves it to archive/ and writes it again."
         yield Defect(
             snapshot_uri(source, snapshot), message, repair=partial(archive, stores.layout.vault, note, " (edited)")
@@ -59,13 +59,14 @@ def _compare(
             yield Defect(source.id, "A quote in its record is not what the text says.", remedy)
 
 
-def _shows(note: str, title: str, document: Document) -> bool:
+def _shows(note: str, title: str, document: Document, snapshot: Snapshot) -> bool:
     """As we would write it now or else by letters and digits, since another release may escape text in another way."""
-    if note == snapshot_text(title, document):
+    if note == snapshot_text(title, document, snapshot):
         return True
     wording, position = _NOT_WORDING.sub("", note), 0
     for block in document.blocks:
-        expected = _NOT_WORDING.sub("", block.text) + ("" if block.kind == "heading" else block.id.replace("-", ""))
+        text = "" if block.id in snapshot.crops else block.text
+        expected = _NOT_WORDING.sub("", text) + ("" if block.kind == "heading" else block.id.replace("-", ""))
         position = wording.find(expected, position)
         if position < 0:
             return False
@@ -82,6 +83,8 @@ def missing(stores: Stores, source: Source, record: Record | None) -> Iterator[D
         uris = [snapshot_uri(source, snapshot)]
         if snapshot == shown and snapshot.figure and layout.original_file(source, snapshot).exists():
             uris.append(figure_uri(source, snapshot))
+        if layout.original_file(source, snapshot).exists():
+            uris += crop_uris(source, snapshot).values()
         if stores.library.has_document(source, snapshot):
             yield from (Defect(uri, "The file is missing.") for uri in uris if not (layout.vault / uri).exists())
 
