@@ -12,6 +12,7 @@ from researchwiki.parse.pdf.spelling import Speller
 ABSTRACT = ("Abstract",)
 _SCAN_CONFIDENCE = 0.6
 _KIND_CONFIDENCE = {"equation": 0.5, "listing": 0.7}
+_MOST_EQUATION_CROPS = 100  # each is a file in a vault that may be synced
 _LONGEST_ABSTRACT = 3500  # characters
 
 
@@ -21,6 +22,7 @@ def build_blocks(regions: list[Region], front: Front, speller: Speller, scanned:
         if region.kind in ("footnote", "front"):
             for line in region.lines:
                 footnotes[line.page].add(line.opening_mark or line.text.partition(" ")[0])
+    pictured = set([region for region in regions if region.kind == "equation"][:_MOST_EQUATION_CROPS])
     blocks = []
     for region, section in zip(regions, _sections(regions, front, speller), strict=True):
         if region.table:
@@ -41,6 +43,7 @@ def build_blocks(regions: list[Region], front: Front, speller: Speller, scanned:
                 box=region.box.rounded(),
                 lines=lines,
                 confidence=round(confidence * (_SCAN_CONFIDENCE if region.page in scanned else 1.0), 2),
+                pictured=region in pictured,
                 table=region.table,
             )
         )
