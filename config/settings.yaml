@@ -53,6 +53,8 @@ feed:
 search:
   embedding_model: Xenova/all-MiniLM-L6-v2 # a Hugging Face repository or a folder; empty for lexical search only
   embedding_file: onnx/model_quantized.onnx
+  reranker_model: cross-encoder/ms-marco-MiniLM-L6-v2 # likewise; empty to rank passages without one
+  reranker_file: onnx/model_quint8_avx2.onnx
 
 # See docs/claims.md.
 claims:

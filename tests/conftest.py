@@ -21,6 +21,7 @@ settings.load_profile("seeded")
 
 KEPT = ("RESEARCHWIKI_CORPUS", "RESEARCHWIKI_TEST_")
 REAL_MODEL = downloaded("Xenova/all-MiniLM-L6-v2", "onnx/model_quantized.onnx")
+REAL_RERANKER = downloaded("cross-encoder/ms-marco-MiniLM-L6-v2", "onnx/model_quint8_avx2.onnx")
 
 
 def pytest_collection_modifyitems(items):
@@ -65,6 +66,15 @@ def embedding_model():
     if REAL_MODEL is None:
         pytest.skip("Run: hf download Xenova/all-MiniLM-L6-v2 onnx/model_quantized.onnx tokenizer.json")
     return str(REAL_MODEL.tokenizer.parent)
+
+
+@pytest.fixture(scope="session")
+def reranker_model():
+    """The default reranker's folder, as a value for `search.reranker_model`."""
+    folder = os.environ.get("RESEARCHWIKI_TEST_RERANKER") or (REAL_RERANKER and REAL_RERANKER.tokenizer.parent)
+    if not folder:
+        pytest.skip("Set RESEARCHWIKI_TEST_RERANKER to a folder that benchmarks/export_reranker.py made")
+    return str(folder)
 
 
 @pytest.fixture

@@ -172,6 +172,8 @@ class CouncilSettings(Section):
 class SearchSettings(Section):
     embedding_model: str | None
     embedding_file: str
+    reranker_model: str | None
+    reranker_file: str
 
 
 Share = Annotated[float, Field(ge=0, le=1)]

@@ -1,1 +1,1 @@
-"""The local embedding model."""
+"""The local models: one embeds a text, and one reranks passages."""

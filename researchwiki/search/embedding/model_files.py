@@ -1,8 +1,8 @@
-"""Finds an embedding model's files: in a folder, in the Hugging Face cache, or by downloading them there."""
+"""Finds a local model's files: in a folder, in the Hugging Face cache, or by downloading them there."""
 
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from researchwiki.errors import ConfigError, SourceUnavailable
 from researchwiki.hashing import digest
@@ -12,9 +12,10 @@ from researchwiki.store.files import write_file
 from researchwiki.store.layout import cache_home
 
 TOKENIZER = "tokenizer.json"
-SETTINGS_HINT = "Check `search.embedding_model` and `search.embedding_file` in config/settings.yaml."
 
 _PAUSE_SECONDS = 3600  # after a failed download, so that not every query waits for a timeout
+
+Role = Literal["embedding", "reranker"]
 
 
 class ModelFiles(NamedTuple):
@@ -22,14 +23,18 @@ class ModelFiles(NamedTuple):
     tokenizer: Path
 
 
-def model_files(model: str, file: str, progress: Progress) -> ModelFiles | None:
+def settings_hint(role: Role) -> str:
+    return f"Check `search.{role}_model` and `search.{role}_file` in config/settings.yaml."
+
+
+def model_files(role: Role, model: str, file: str, progress: Progress) -> ModelFiles | None:
     """None if the model would have to be downloaded, and `RESEARCHWIKI_OFFLINE` forbids that."""
     folder = Path(model).expanduser()
     if folder.is_absolute():
         if found := _files_in(folder, file):
             return found
-        raise ConfigError(f"The folder {folder} must hold {file} and {TOKENIZER}.", SETTINGS_HINT)
-    return downloaded(model, file) or (None if is_offline() else _download(model, file, progress))
+        raise ConfigError(f"The folder {folder} must hold {file} and {TOKENIZER}.", settings_hint(role))
+    return downloaded(model, file) or (None if is_offline() else _download(role, model, file, progress))
 
 
 def is_at_hand(model: str, file: str) -> bool:
@@ -55,7 +60,7 @@ def _files_in(folder: Path, file: str) -> ModelFiles | None:
     return files if all(path.is_file() for path in files) else None
 
 
-def _download(model: str, file: str, progress: Progress) -> ModelFiles:
+def _download(role: Role, model: str, file: str, progress: Progress) -> ModelFiles:
     failure = cache_home() / "vectors" / f"{digest(model, file)}.failed"
     if not failure.exists() or time.time() - failure.stat().st_mtime > _PAUSE_SECONDS:
         from huggingface_hub import hf_hub_download
@@ -63,13 +68,13 @@ def _download(model: str, file: str, progress: Progress) -> ModelFiles:
         paths: list[Path] = []
         try:
             for name in (file, TOKENIZER):
-                progress(f"Downloading the embedding model {model}, once", len(paths), 2)
+                progress(f"Downloading the {role} model {model}, once", len(paths), 2)
                 paths.append(Path(hf_hub_download(model, name)))
             return ModelFiles(*paths)
         except Exception as error:  # the hub raises its own errors, its HTTP client's and its transfer library's
             failure.unlink(missing_ok=True)
             write_file(failure, str(error).strip().partition("\n")[0], durable=False)
     raise SourceUnavailable(
-        f"The embedding model {model} could not be downloaded: {failure.read_text(encoding='utf-8')}",
-        f"It is tried again in an hour. {SETTINGS_HINT}",
+        f"The {role} model {model} could not be downloaded: {failure.read_text(encoding='utf-8')}",
+        f"It is tried again in an hour. {settings_hint(role)}",
     )
