@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from researchwiki.store.files import TEMPORARY_SUFFIX, write_file
+from researchwiki.store.files import TEMPORARY_SUFFIX
 
 _NAME = f".reserve{TEMPORARY_SUFFIX}"
 _BYTES = 512 * 1024  # the replies of all calls in flight, several times over
@@ -18,8 +18,9 @@ def was_left_behind(records: Path) -> bool:
 
 @contextmanager
 def reserved(records: Path) -> Iterator[None]:
-    write_file(records / _NAME, os.urandom(_BYTES), durable=False)  # zeros take no room on a compressing disk
     try:
+        # Not staged, or a kill could leave a staged file and no reserve that tells of it.
+        (records / _NAME).write_bytes(os.urandom(_BYTES))  # zeros take no room on a compressing disk
         yield
     finally:
         (records / _NAME).unlink(missing_ok=True)
@@ -30,6 +31,7 @@ def write_or_use_reserve(records: Path, write: Callable[[], object]) -> None:
     try:
         write()
     except OSError:
-        (records / _NAME).unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            os.truncate(records / _NAME, 0)
         write()
         raise

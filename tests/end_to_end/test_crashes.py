@@ -27,11 +27,17 @@ def test_the_next_run_heals_a_failure_of_any_write(trials, part):
         trials.fail_write(nth)
 
 
-@pytest.mark.usefixtures("own_parser")  # the run that is timed must take as long as those that are killed
 @pytest.mark.parametrize(("trials", "kills"), [("ingest", 6), ("rewrite", 4), ("remove", 4)], indirect=["trials"])
 def test_the_next_run_heals_a_kill(trials, kills):
-    chance = random.Random(0)
-    assert any([trials.kill(chance.uniform(0, trials.seconds)) for _ in range(kills)])  # noqa: C419 (all must run)
+    for step in random.Random(0).sample(range(trials.steps), kills):
+        print("killing at step", step)
+        assert trials.kill(step=step)
+
+
+@pytest.mark.parametrize("trials", ["remove"], indirect=True)
+def test_a_kill_in_the_first_steps_leaves_no_staged_file(trials):
+    for step in range(4):
+        assert trials.kill(step=step)
 
 
 def test_a_kill_just_after_a_reply_is_stored_loses_neither_it_nor_its_cost(wiki, claude, monkeypatch):

@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import re
 import shutil
+import signal
 import sys
 import threading
 import time
@@ -33,8 +34,9 @@ class _Disk:
         sys.addaudithook(self._see)
 
     @contextmanager
-    def failing(self, root, at=None):
-        self.root, self.at, self.changes = f"{root}{os.sep}", at, 0
+    def failing(self, root, at=None, kill_at=None):
+        """The change numbered `at` fails. The process is killed before step `kill_at`, of which staging is one too."""
+        self.root, self.at, self.kill_at, self.changes, self.steps = f"{root}{os.sep}", at, kill_at, 0, 0
         try:
             yield self
         finally:
@@ -45,9 +47,14 @@ class _Disk:
             return
         path = str(arguments[event == "os.rename"])
         is_change = event != "open" or arguments[2] & _WRITING
-        # A staged file counts once, when it is moved into place.
-        if is_change and path.startswith(self.root) and not path.endswith((".rwtmp", ".lock")):
-            with self._lock:
+        if not (is_change and path.startswith(self.root)):
+            return
+        with self._lock:
+            if self.steps == self.kill_at:
+                os.kill(os.getpid(), signal.SIGKILL)
+            self.steps += 1
+            # A staged file counts once, when it is moved into place.
+            if not path.endswith((".rwtmp", ".lock")):
                 self.changes += 1
                 if self.changes - 1 == self.at:
                     raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), path)
@@ -60,11 +67,12 @@ def run(root, arguments):
     return CliRunner().invoke(main, ["-w", str(root), *arguments], catch_exceptions=False)
 
 
-def _run_in_child(root, arguments, environment, started):
+def _run_in_child(root, arguments, environment, started, step):
     os.environ.clear()
     os.environ.update(environment)
     started.set()
-    run(root, arguments)
+    with DISK.failing(root, kill_at=step):
+        run(root, arguments)
 
 
 def add_paper(arxiv, number, name, **fields):
@@ -104,6 +112,7 @@ class Trials:
             outcome = run(self._root, arguments)
         assert outcome.exit_code == 0, outcome.output
         self.seconds, self.changes, self.expected = time.monotonic() - started, disk.changes, self._outputs()
+        self.steps = disk.steps
 
     def fail_write(self, nth):
         self._fresh_copy()
@@ -114,8 +123,8 @@ class Trials:
         assert not (differences := _differences(self._outputs(), self.expected)), differences
         assert max(self._asked().values(), default=1) == 1
 
-    def kill(self, after_seconds):
-        """Says whether the process was still at work."""
+    def kill(self, after_seconds=None, *, step=None):
+        """After some time, or just before a step on the disk. Says whether the process was still at work."""
         self._fresh_copy()
         processes = multiprocessing.get_context("forkserver")
         processes.set_forkserver_preload(
@@ -127,7 +136,8 @@ class Trials:
             ]
         )
         started = processes.Event()
-        child = processes.Process(target=_run_in_child, args=(self._root, self._arguments, dict(os.environ), started))
+        arguments = (self._root, self._arguments, dict(os.environ), started, step)
+        child = processes.Process(target=_run_in_child, args=arguments)
         child.start()
         assert started.wait(120)
         child.join(after_seconds)
