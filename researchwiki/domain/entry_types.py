@@ -1,5 +1,6 @@
 """What BibTeX, CSL and RIS call each type of work and each detail of a reference. We store BibTeX's names."""
 
+import re
 from collections.abc import Mapping
 
 from researchwiki.domain.source import Reference
@@ -64,6 +65,7 @@ CSL_OF_FIELD = {
     "entrysubtype": "",
 }
 BETWEEN_EDITORS = "; "
+NAMES = "names"  # a field of our own, for `names.spelt_out`
 
 _BIBTEX_OF_CSL = {
     **{csl: name for name, csl in reversed(CSL_OF_BIBTEX.items())},
@@ -91,5 +93,5 @@ def csl_reference(csl_type: str, variables: Mapping[str, str]) -> Reference | No
 
 
 def reference(entry_type: str, fields: Mapping[str, str]) -> Reference:
-    fields = {**fields, "pages": fields.get("pages", "").replace("\N{EN DASH}", "-")}
+    fields = {**fields, "pages": re.sub(r" ?[-–]+ ?", "-", fields.get("pages", ""))}
     return Reference(type=entry_type, fields=tuple((name, fields[name]) for name in CSL_OF_FIELD if fields.get(name)))

@@ -5,17 +5,17 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 _ARXIV_ID = r"(?:(?P<new>\d{4}\.\d{4,5})|(?P<archive>[a-z-]+)(?:\.[a-z]{2})?/(?P<number>\d{7}))(?:v(?P<version>\d+))?"
+_ARXIV_PAGE = r"arxiv\.org/(?:abs|pdf|html|src|ps|format|e-print)/(?:arxiv:)?"
+# A university's proxy makes `doi-org.proxy.example.edu` of the resolver's address.
+_DOI_PREFIX = r"(?:(?:https?://)?(?:(?:dx|www)[.-])?doi[.-]org(?:\.[\w.-]+)?(?::\d+)?/|(?:info:|urn:)?doi[:/]?\s*){0,2}"
 _ARXIV_PREFIX = (
-    r"(?:arxiv\s*:\s*(?://)?"
-    r"|(?:https?://)?(?:\w+\.)?arxiv\.org/(?:abs|pdf|html|src)/"
-    r"|(?:(?:https?://)?(?:dx\.)?doi\.org/|doi:\s*)?10\.48550/arxiv\.)"
+    rf"(?:arxiv(?:\s*:\s*(?://)?|\s+)|(?:https?://)?(?:\w+\.){{0,2}}{_ARXIV_PAGE}|{_DOI_PREFIX}10\.48550/arxiv\.)"
 )
 _ARXIV_REFERENCE = re.compile(rf"{_ARXIV_PREFIX}?{_ARXIV_ID}(?:\.pdf)?/?(?:[?#].*|\s*\[[\w.-]+\])?", re.IGNORECASE)
 _ARXIV_MENTION = re.compile(
-    rf"(?=[a1])(?:arxiv(?:\s*:\s*(?://)?|\.org/(?:abs|pdf|html|src)/)|10\.48550/arxiv\.|\babs/){_ARXIV_ID}",
-    re.IGNORECASE,
+    rf"(?=[a1])(?:arxiv\s*:\s*(?://)?|{_ARXIV_PAGE}|10\.48550/arxiv\.|\babs/){_ARXIV_ID}", re.IGNORECASE
 )
-_DOI_REFERENCE = re.compile(r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:?\s*)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
+_DOI_REFERENCE = re.compile(rf"{_DOI_PREFIX}(10\.\d{{4,9}}/\S+)", re.IGNORECASE)
 _TRACKING = re.compile(r"utm_.*|fbclid|gclid|mc_[ce]id|igshid|ref_src|triedredirect", re.IGNORECASE)
 
 

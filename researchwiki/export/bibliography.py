@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
-from researchwiki.domain.entry_types import BETWEEN_EDITORS, CSL_OF_BIBTEX, CSL_OF_FIELD, CSL_SUBTYPES
+from researchwiki.domain.entry_types import BETWEEN_EDITORS, CSL_OF_BIBTEX, CSL_OF_FIELD, CSL_SUBTYPES, NAMES
 from researchwiki.domain.identifiers import is_web_url
+from researchwiki.domain.names import OTHERS, PersonName, read_spelt_out, split_name
 from researchwiki.export.citation_keys import citation_keys
 from researchwiki.export.entry import IndexEntry
-from researchwiki.export.people import split_name
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.entry_table import entry_json
 from researchwiki.text.plain import one_line
@@ -41,6 +41,8 @@ _SYMBOL = (
 _ATOM = rf"[a-zA-Z\d_+=(),./* -]|\^(?!\^)|{_SYMBOL}"
 # arXiv's titles hold maths such as `$\tau$-bench`. It stays maths if it can do nothing but print.
 _MATHS = re.compile(rf"(\$(?! )(?:{_ATOM}|\{{(?:{_ATOM})*\}}){{1,60}}(?<! )\$(?!\d))")
+_POWER = re.compile(r"(?<=\w)\\textasciicircum\{\}(-?\d+\+?)")
+_FORMULA_INDEX = re.compile(r"(?<=[A-Z])\\_(\d)(?![\d\\])")  # as in CO_2
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=')(?=')|(?<=[`!?])(?=`)")
 
 
@@ -71,14 +73,26 @@ class Work(NamedTuple):
         return {name: text for name in CSL_OF_FIELD if (text := self.entry.entry_fields.get(name))}
 
     @property
-    def editors(self) -> tuple[str, ...]:
-        return tuple(filter(None, self.details.get("editor", "").split(BETWEEN_EDITORS)))
+    def editors(self) -> list[PersonName]:
+        return self._divided(filter(None, self.details.get("editor", "").split(BETWEEN_EDITORS)))
 
     @property
-    def authors(self) -> tuple[str, ...]:
+    def authors(self) -> list[PersonName]:
         """The index lists the editors of a work that has no authors."""
-        is_edited = self.entry.authors == self.editors and not self.venue
-        return () if is_edited else self.entry.authors
+        authors = self._divided(self.entry.authors)
+        return [] if authors == self.editors and not self.venue else authors
+
+    @property
+    def has_more_authors(self) -> bool:
+        return bool(self.authors) and OTHERS in self._known_names.values()
+
+    @property
+    def _known_names(self) -> dict[str, PersonName]:
+        return read_spelt_out(self.entry.entry_fields.get(NAMES, ""))
+
+    def _divided(self, names: Iterable[str]) -> list[PersonName]:
+        known = self._known_names
+        return [known.get(name) or split_name(name) for name in names]
 
     @property
     def date(self) -> list[int]:
@@ -121,7 +135,7 @@ def _bibtex_entry(work: Work) -> str:
     fields = {
         # The inner braces keep a style from lowering the capitals of `ReAct`.
         "title": f"{{{_latex(entry.title or entry.id)}}}",
-        "author": " and ".join(map(_bibtex_name, work.authors)),
+        "author": " and ".join(map(_bibtex_name, work.authors)) + (" and others" if work.has_more_authors else ""),
         _VENUE_FIELDS.get(CSL_OF_BIBTEX.get(entry_type, "webpage"), "booktitle"): _latex(venue),
         **{name: text for name, text in details.items() if text},
         "year": str(date[0]) if date else "",
@@ -137,11 +151,11 @@ def _bibtex_entry(work: Work) -> str:
     return f"@{entry_type}{{{work.key},\n{lines}}}\n"
 
 
-def _bibtex_name(author: str) -> str:
-    name = split_name(author)
+def _bibtex_name(name: PersonName) -> str:
     if not name.given:
-        return f"{{{_latex(name.family)}}}"
-    return ", ".join(_latex(part) for part in (name.family, name.suffix, name.given) if part)
+        return f"{{{_latex(str(name))}}}"
+    parts = (_latex(part) for part in (name.family, name.suffix, name.given) if part)
+    return ", ".join(f"{{{part}}}" if re.search(r",|\band\b", part) else part for part in parts)
 
 
 def _latex(text: str) -> str:
@@ -151,6 +165,7 @@ def _latex(text: str) -> str:
 
 def _latex_prose(text: str) -> str:
     escaped = _LIGATURE.sub("{}", "".join(_LATEX.get(character, character) for character in text))
+    escaped = _POWER.sub(r"\\textsuperscript{\1}", _FORMULA_INDEX.sub(r"\\textsubscript{\1}", escaped))
     return _PAIRED_BRACES.sub(r"\\{\1\\}", escaped)  # pandoc knows only this spelling
 
 
@@ -192,6 +207,5 @@ def _csl_type(work: Work) -> str:
     return CSL_OF_BIBTEX.get(work.stated_type) or _CSL_TYPES.get(work.kind, "document")
 
 
-def _csl_name(author: str) -> dict[str, str]:
-    name = split_name(author)
+def _csl_name(name: PersonName) -> dict[str, str]:
     return {part: text for part, text in name._asdict().items() if text} if name.given else {"literal": name.family}

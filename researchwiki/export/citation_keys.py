@@ -10,9 +10,9 @@ from functools import cached_property
 
 from slugify import slugify
 
+from researchwiki.domain.names import split_name
 from researchwiki.domain.source import Source
 from researchwiki.export.entry import IndexEntry
-from researchwiki.export.people import split_name
 from researchwiki.hashing import digest
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.entry_table import keyed_entries

@@ -18,6 +18,7 @@ from researchwiki.fetch.tools import WorkspaceTools
 from researchwiki.hashing import digest, sha256
 from researchwiki.store.files import read_value, write_value
 from researchwiki.store.stamps import stamp
+from researchwiki.text.withdrawn import without_withdrawn
 
 _LINK = re.compile(
     r"(?P<label>!?\[[^\[\]]*\]\()?"
@@ -106,7 +107,7 @@ def _pasted_links(data: bytes) -> tuple[list[str], bool]:
     if note_metadata(properties).source_url:
         return [], True  # a clipping's links are its author's
     links, prose = [], 0
-    for line in re.sub(r"```.*?```", "", body, flags=re.DOTALL).splitlines():
+    for line in re.sub(r"```.*?```", "", without_withdrawn(body), flags=re.DOTALL).splitlines():
         line = _LIST_MARK.sub("", line).strip()
         if parse_arxiv_id(first := line.partition(" ")[0]) and not _LINK.match(first):
             links.append(first)

@@ -4,7 +4,8 @@ import threading
 from typing import TYPE_CHECKING
 
 from researchwiki.clock import Clock
-from researchwiki.domain.source import Attempt
+from researchwiki.domain.likeness import are_two_works
+from researchwiki.domain.source import Attempt, Metadata
 from researchwiki.errors import UnreadableFile
 from researchwiki.fetch.arrival import Text
 from researchwiki.parse.pool import PdfPool
@@ -71,12 +72,14 @@ class WorkspaceTools(Tools):
     def is_private(self, key: str) -> bool:
         return self.private or any(stone.fits([key]) for stone in self._tombstones.private)
 
-    def holds(self, key: str) -> bool:
+    def holds(self, key: str, work: Metadata | None = None) -> bool:
         """Whether a key leads to a source whose full text is on this computer. Not for a fetching thread."""
         source_id = self._library.find([key])
         if source_id is None or source_id in self._library.damaged:
             return False
         source = self._library.source(source_id)
+        if work and are_two_works(source.metadata, work):
+            return False
         return source.current is not None and self._library.has_document(source, source.current)
 
 

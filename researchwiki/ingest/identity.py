@@ -1,7 +1,9 @@
 """Which source an arrival belongs to, so that one work is one source however it arrives."""
 
+from collections.abc import Iterator, Sequence
+
 from researchwiki.domain.identifiers import ArxivId
-from researchwiki.domain.likeness import folded_title, identifiers_differ, is_same_work, shows_work
+from researchwiki.domain.likeness import are_two_works, folded_title, identifiers_differ, is_same_work, shows_work
 from researchwiki.domain.source import Metadata, Source
 from researchwiki.fetch.arrival import Arrival
 from researchwiki.hashing import digest
@@ -18,14 +20,27 @@ def identity_keys(metadata: Metadata) -> tuple[str, ...]:
 
 def find_source(library: Library, arrival: Arrival) -> Source | None:
     certain = [key for key in arrival.keys if not key.startswith("url:")]
-    if known := library.find([*identity_keys(arrival.metadata), _path_key(arrival), *certain, *_text_keys(arrival)]):
-        return library.source(known)
+    if known := find_work(library, arrival.metadata, [_path_key(arrival), *certain, *_text_keys(arrival)]):
+        return known
     for key in (*(key for key in arrival.keys if key not in certain), _title_key(arrival.metadata)):
         fits = _fits_by_url if key.startswith("url:") else _fits_by_title
-        for source_id in ids_with_key(library.catalog, key):
-            if fits(source := library.source(source_id), arrival):
-                return source
+        if known := next((held for held in _holders(library, key, arrival.metadata) if fits(held, arrival)), None):
+            return known
     return None
+
+
+def find_work(library: Library, work: Metadata, keys: Sequence[str] = ()) -> Source | None:
+    """By its identifiers or one of `keys`. Of chapters that share a DOI, it is the one with its title."""
+    if work.doi and not work.arxiv_id:
+        for source in _holders(library, _title_key(work), work):
+            if source.metadata.doi == work.doi:
+                return source
+    return next((source for key in (*identity_keys(work), *keys) for source in _holders(library, key, work)), None)
+
+
+def _holders(library: Library, key: str, work: Metadata) -> Iterator[Source]:
+    sources = map(library.source, ids_with_key(library.catalog, key))
+    return (source for source in sources if not are_two_works(source.metadata, work))
 
 
 def arrival_keys(arrival: Arrival) -> tuple[str, ...]:
@@ -45,7 +60,7 @@ def joined_keys(source: Source, arrival: Arrival) -> tuple[str, ...]:
         new.append(_path_key(arrival))
     if source.metadata.doi and (source.has_full_text or arrival.has_full_text):
         new.append(f"doi-text:{source.metadata.doi}")
-    if arrival.metadata.authors:
+    if arrival.metadata.authors or arrival.metadata.reference:
         new.append(_title_key(arrival.metadata))
     return tuple(dict.fromkeys((*held, *new)))
 

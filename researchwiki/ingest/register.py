@@ -119,8 +119,11 @@ class Registrar:
 
     def free_id(self, title: str, original_path: str) -> str:
         name, library = slug(title), self.stores.library
-        is_taken = name in library or name in library.damaged or name in self.stores.index.hand_added()
-        return f"{name}-{digest(original_path, length=6)}" if is_taken else name
+        free, telling = name, original_path
+        while free in library or free in library.damaged or free in self.stores.index.hand_added():
+            telling = digest(telling, length=6)
+            free = f"{name}-{telling}"
+        return free
 
     def _with_text(self, source: Source, text: Text, version: int | None) -> Source:
         """Stores the original, then its Document and snapshot. An existing snapshot is never rewritten."""

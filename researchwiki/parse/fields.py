@@ -7,10 +7,13 @@ from datetime import date, datetime
 
 from dateutil import parser
 
+from researchwiki.domain.names import SUFFIX, PersonName, split_name
 from researchwiki.text.plain import one_line
 
 _YEAR = re.compile(r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?!\d)(?:[-/.](\d\d?)(?!\d))?|(?=/|$))")
+_SUFFIX = re.compile(rf"[, ]+({SUFFIX})(?=,|$)")
+_INITIALS_LAST = re.compile(r"([^.]*[a-z][^.]*) ((?:-?[A-Z]\. ?)+|(?!AI)[A-Z]{1,2})")
 _MARKUP = re.compile(r"</?(?:\w+:[\w-]+|i|b|u|em|strong|sub|sup|scp|sc|span|p|br|italic|bold)(?:\s[^<>]*)?/?>", re.I)
 _SCRIPT = re.compile(r"<((?:jats:)?(su[bp]|inf))(?:\s[^<>]*)?>(.{0,200}?)</\1>", re.I)  # Scopus writes `inf`
 
@@ -37,10 +40,27 @@ def published_date(text: str) -> str | None:
 
 def person(name: str) -> str:
     """`Family, Given` as `Given Family`."""
-    parts = [part.strip() for part in one_line(name).split(",")]
-    suffixes = [part for part in parts[1:] if part.lower().rstrip(".") in ("jr", "sr", "ii", "iii")]
-    family, *given = (part for part in parts if part not in suffixes)
-    return ", ".join(parts) if len(given) > 1 else ", ".join([" ".join([*given, family]).strip(), *suffixes])
+    return str(name_parts(name)) if "," in name else one_line(name)
+
+
+def name_parts(name: str) -> PersonName:
+    """`Vesk, Arne, Jr.`, `Vesk AB` or `Arne Vesk`. EndNote marks a body by a comma at its end, or a doubled one."""
+    name = re.sub(r" 0\d{3}\b", "", one_line(name))  # DBLP numbers namesakes
+    if name.endswith(",") or ",," in name:
+        return PersonName(name.replace(",,", ",").rstrip(", "))
+    suffix = _SUFFIX.search(name)
+    # In `Petrov, IV`, those are initials.
+    if suffix and suffix[1].isupper() and name == f"{name.partition(',')[0]}, {suffix[1]}" and name.count(" ") == 1:
+        suffix = None
+    rest, ending = (name[: suffix.start()] + name[suffix.end() :], suffix[1]) if suffix else (name, "")
+    parts = [part.strip() for part in rest.split(",")]
+    if len(parts) == 3 and re.fullmatch(r"[IVX]+", parts[1]):
+        return PersonName(parts[0], parts[2], parts[1])
+    if len(parts) == 2:
+        return PersonName(parts[0], parts[1], ending)
+    if len(parts) == 1 and (initialled := _INITIALS_LAST.fullmatch(rest)):
+        return PersonName(initialled[1], initialled[2], ending)
+    return split_name(name)
 
 
 def people(text: str) -> tuple[str, ...]:

@@ -61,9 +61,14 @@ def from_latex(text: str) -> str:
     return without_markup(_printed(text) if _TEX.search(text) else text)
 
 
+def plain_field(text: str) -> str:
+    """A title or abstract of a format that is not TeX."""
+    return without_markup(with_plain_maths(text))
+
+
 def with_plain_maths(text: str) -> str:
     """For text that is not LaTeX, but may hold its maths, as a title that a reference manager took from arXiv does."""
-    return _MATHS_ONLY.sub(lambda found: _printed(found[0]).strip(), text)
+    return _MATHS_ONLY.sub(lambda found: _printed(found[0]).strip() or found[0], text)
 
 
 def _printed(text: str) -> str:
@@ -92,7 +97,7 @@ class _Printer(latex2text.LatexNodes2Text):  # type: ignore[misc]
             text = self.node_to_text(node)
             if _is_group(node) and getattr(before, "chars", "").endswith(("^", "_")):
                 text = bracketed(text)
-            elif self._is_name(node) and not (_is_group(after) and after.nodelist):
+            elif self._is_name(node) and not (_is_group(after) and getattr(after, "nodelist", None)):
                 text = node.macroname + node.macro_post_space
             elif _is_bare(node) and text and node.parsing_state.in_math_mode:
                 text += node.macro_post_space if hasattr(after, "chars") or text.isascii() else ""

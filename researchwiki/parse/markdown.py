@@ -10,8 +10,9 @@ from researchwiki.domain.document import Document
 from researchwiki.parse.decoding import decode
 from researchwiki.parse.outline import Outline
 from researchwiki.parse.properties import note_metadata, split_properties, without_wikilinks
+from researchwiki.text.withdrawn import without_withdrawn
 
-PARSER = "markdown/1"
+PARSER = "markdown/2"
 
 # In a note, an indented line is prose, and so is the text between two HTML tags.
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(["code", "html_block"])
@@ -29,7 +30,7 @@ _LONGEST_WRAPPED_LINE = 400
 def read_markdown(data: bytes) -> Document:
     properties, body = split_properties(decode(data))
     outline = Outline()
-    tokens = iter(_MARKDOWN.parse(body))
+    tokens = iter(_MARKDOWN.parse(without_withdrawn(body)))
     for token in tokens:
         if token.type == "heading_open":
             _add_heading(outline, token, _plain(next(tokens)))

@@ -17,7 +17,7 @@ from researchwiki.store.layout import workspace_cache
 Field = Literal["summary", "concept", "statement", "note", "highlight", "text", "raw_note"]
 
 # Raise this when the same files give other rows, terms or passages. The next search then indexes all again.
-REVISION = 3
+REVISION = 4
 
 # The FTS5 tables keep no copy of the text, and are fed terms that are stemmed already.
 _SCHEMA = """

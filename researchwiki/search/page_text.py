@@ -9,6 +9,7 @@ from researchwiki.search.cache import CachedPassage
 from researchwiki.search.raw_notes import heading_of, pieces, plain, split_block_id
 from researchwiki.text.front_matter import split_page
 from researchwiki.text.plain import one_line
+from researchwiki.text.withdrawn import without_withdrawn
 
 _EVIDENCE = re.compile(r"(?<!\\)\[\[(?:[^\[\]|#]*/)?([^\[\]|#/]+)#\^([\w-]+)\\?\|¶\]\]")
 _LINK_TO_PAGE = re.compile(r"\[\[[^\[\]#]*\]\]")
@@ -31,7 +32,7 @@ def read_page(note: str, rendered: str) -> PageText:
     page, ours = PageText(), list(_lines(split_page(rendered)[1]))
     if note != rendered:
         links = {_said(line): line.count("[[") for line, _ in ours}
-        theirs = {line: _said(line) for line, _ in _lines(split_page(note)[1])}
+        theirs = {line: _said(line) for line, _ in _lines(without_withdrawn(split_page(note)[1]))}
         for line, said in theirs.items():
             if line.count("[[") > links.get(said, -1):
                 text, block = split_block_id(line)
@@ -46,7 +47,7 @@ def read_page(note: str, rendered: str) -> PageText:
 
 def read_unknown_page(note: str) -> PageText:
     """For a page whose rendering is lost. Its statements may hold the reader's words."""
-    page, lines = PageText(), list(_lines(split_page(note)[1]))
+    page, lines = PageText(), list(_lines(without_withdrawn(split_page(note)[1])))
     for text, block in (split_block_id(line) for line, section in lines if section == _NOTES):
         page.notes += _passages(text, "", block)
     _add_statements(page, [(line, section) for line, section in lines if section != _NOTES])

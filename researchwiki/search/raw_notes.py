@@ -11,6 +11,7 @@ from researchwiki.search.cache import CachedPassage
 from researchwiki.text.front_matter import split_page
 from researchwiki.text.passages import sentence_ranges
 from researchwiki.text.plain import clock_time, one_line
+from researchwiki.text.withdrawn import without_withdrawn
 
 LONGEST_PASSAGE = 2_500  # characters
 
@@ -66,7 +67,7 @@ def pieces(text: str) -> Iterator[str]:
 
 def highlight_passages(note: str) -> list[CachedPassage]:
     passages = []
-    for line in split_page(note)[1].splitlines():
+    for line in without_withdrawn(split_page(note)[1]).splitlines():
         text, block = split_block_id(line)
         page = _HIGHLIGHT_PAGE.search(text)
         for piece in pieces(plain(text[: page.start()] if page else text)):

@@ -10,7 +10,7 @@ from typing import Any
 _OF_PAGE = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
 # Other programs allow empty lines above, and dots for the closing rule.
 FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
-_ONE_LINE_PROPERTY = re.compile(r"^([\w-]+):[ \t]*(.*)", re.MULTILINE)
+_PROPERTY = re.compile(r"^([\w-]+):[ \t]*(.*(?:\n(?:[ \t].*|- .*|$))*)", re.MULTILINE)
 _NAME = re.compile(r"[\w-]+(?: [\w-]+)?")
 _VALUE = r'(?:"[^"\\]*"|\w(?:[ :]?[\w./-])*)'  # quoted with no escape, or words
 _SIMPLE_LINE = re.compile(rf"(?P<name>\w{{1,100}}):(?: (?P<value>{_VALUE})| \[(?P<list>{_VALUE}(?:, {_VALUE})*)\])?")
@@ -34,7 +34,7 @@ def property_lines(note: str) -> str:
 def read_as_text(note: str) -> tuple[dict[str, Any], str]:
     """The properties, with every value as text, and the body.
 
-    Broken YAML gives up its one-line properties. Prose between two rules is body.
+    In broken YAML, each property is read by itself. Prose between two rules is body.
     """
     match = FRONT_MATTER.match(note)
     if not match:
@@ -45,7 +45,7 @@ def read_as_text(note: str) -> tuple[dict[str, Any], str]:
 
         properties = TextHandler().read(match[0])
     if not properties:
-        properties = {name: value.strip().strip("\"'") for name, value in _ONE_LINE_PROPERTY.findall(match[1])}
+        properties = {found[1]: _read_alone(found) for found in _PROPERTY.finditer(match[1])}
     is_prose = match[1].strip() and not any(map(_NAME.fullmatch, properties))
     return ({}, note) if is_prose else (properties, note[match.end() :])
 
@@ -64,6 +64,17 @@ def write_edited(properties: dict[str, Any]) -> str:
     from researchwiki.text.yaml_handlers import RoundTripHandler
 
     return RoundTripHandler().export(properties)
+
+
+def _read_alone(written: re.Match[str]) -> Any:
+    """One property's value. If it is the broken one, that is its text, or the text of each item."""
+    from researchwiki.text.yaml_handlers import TextHandler
+
+    if sound := TextHandler().read(f"---\n{written[0]}\n---"):
+        return sound.get(written[1], "")
+    items = [" ".join(item.split()) for item in re.split(r"\n[ \t]*- ", written[2])]
+    texts = [re.sub(r"""^(["'])(.*)\1$|^["'](?=[^"']*$)""", r"\2", item) for item in items if item]
+    return texts[0] if len(texts) == 1 else texts
 
 
 def _read_simple(front: str) -> dict[str, Any] | None:

@@ -13,6 +13,7 @@ from researchwiki.build.pages.printed_tables import printed_tables
 from researchwiki.build.pages.site import Page, Site
 from researchwiki.build.pages.version_notes import shown_updates
 from researchwiki.domain.draft import Heading
+from researchwiki.domain.names import surname
 from researchwiki.domain.record import Claim, Record
 from researchwiki.domain.source import HIGHLIGHTS, Source
 from researchwiki.render.citation import Citer
@@ -139,7 +140,7 @@ def _byline(source: Source, record: Record | None, citer: Citer) -> list[str]:
 def _short_authors(authors: tuple[str, ...]) -> str:
     if len(authors) == 1:
         return authors[0]
-    surnames = [name.partition(",")[0].rpartition(" ")[2] for name in authors[:2]]
+    surnames = [surname(name) for name in authors[:2]]
     return f"{surnames[0]} et al." if len(authors) > 2 else " and ".join(surnames)
 
 

@@ -16,7 +16,8 @@ from researchwiki.commands.drafting import open_models
 from researchwiki.domain.source import Metadata
 from researchwiki.errors import InvalidRequest, UnreadableFile
 from researchwiki.parse.decoding import decode
-from researchwiki.parse.library_export import Entry, read_export
+from researchwiki.parse.libraries.entry import Entry
+from researchwiki.parse.library_export import read_export
 from researchwiki.reports import Progress
 from researchwiki.settings.writer_names import WriterName
 from researchwiki.store.stores import reading

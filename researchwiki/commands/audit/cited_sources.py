@@ -15,7 +15,7 @@ from researchwiki.domain.source import Metadata
 from researchwiki.export.citation_keys import sources_by_key
 from researchwiki.graph.concepts.concept_queries import is_public_concept
 from researchwiki.graph.gist_queries import ids_by_snapshot
-from researchwiki.ingest.identity import identity_keys
+from researchwiki.ingest.identity import find_work, identity_keys
 from researchwiki.store import source_table
 from researchwiki.store.files import read_if_present
 from researchwiki.store.stamps import stamps_under
@@ -66,8 +66,8 @@ class CitedSources:
 
     def _described(self, work: Metadata) -> str | None:
         """The draft's own .bib says what a key means, whatever the wiki calls by that key."""
-        if found := self._library.find(identity_keys(work)):
-            return found
+        if found := find_work(self._library, work):
+            return found.id
         for source_id in self._titles.get(folded_title(work.title), ()):
             held = self._library.source(source_id).metadata
             ours, theirs = surnames(held), surnames(work)

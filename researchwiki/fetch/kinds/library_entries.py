@@ -2,12 +2,14 @@
 
 import os
 import re
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from researchwiki.domain.identifiers import ArxivId, is_web_url, url_key
+from researchwiki.domain.likeness import are_two_works, shows_work
 from researchwiki.domain.source import Metadata
 from researchwiki.errors import PaperNotFound, ResearchWikiError, SourceUnavailable, UnreadableFile
 from researchwiki.fetch.arrival import Arrival, Wanted, failing
@@ -20,13 +22,13 @@ from researchwiki.fetch.works import described, fetch_work
 from researchwiki.hashing import digest, sha256
 
 if TYPE_CHECKING:
-    from researchwiki.parse.library_export import Entry
+    from researchwiki.parse.libraries.entry import Entry
 
-_CSL_FIELD = re.compile(rb'"(?:issued|container-title|citation-key|DOI|family)"\s*:')
+_CSL_FIELD = re.compile(rb'"(?:issued|container-title|citation-key|DOI|family|itemType)"\s*:')
 
 
 class LibraryExports(SourceKind):
-    suffixes = (".bib", ".bibtex", ".biblatex", ".ris", ".json")
+    suffixes = (".bib", ".bibtex", ".biblatex", ".ris", ".nbib", ".json")
     formats = ("BibTeX", "RIS", "CSL-JSON")
     role = FileRole.LIBRARY
 
@@ -38,7 +40,8 @@ class LibraryExports(SourceKind):
 
 
 def _want_entries(path: Path, data: bytes, tools: WorkspaceTools) -> list[Wanted]:
-    from researchwiki.parse.library_export import Entry, read_export
+    from researchwiki.parse.libraries.entry import Entry
+    from researchwiki.parse.library_export import read_export
 
     entries = read_export(data, path.suffix.lower())
     works = [entry.metadata for entry in entries if isinstance(entry, Entry)]
@@ -48,23 +51,28 @@ def _want_entries(path: Path, data: bytes, tools: WorkspaceTools) -> list[Wanted
     except SourceUnavailable:
         on_arxiv = {}
     wanted = []
+    listing: defaultdict[str, list[Metadata]] = defaultdict(list)
+    for file, work in ((file, entry.metadata) for entry in entries if isinstance(entry, Entry) for file in entry.files):
+        listing[file].append(work)
     for number, entry in enumerate(entries, 1):
         if isinstance(entry, UnreadableFile):
             wanted.append(failing(str(path), entry))
         elif any((entry.metadata.title, entry.metadata.doi, entry.metadata.arxiv_id, entry.metadata.source_url)):
-            wanted.append(_want_entry(entry, path.parent, on_arxiv.get(ArxivId(entry.metadata.arxiv_id or "")), tools))
+            others = (other for file in entry.files for other in listing[file])
+            entry = entry._replace(shares_file=any(are_two_works(entry.metadata, other) for other in others))
+            wanted.append(_want_entry(entry, path, on_arxiv.get(ArxivId(entry.metadata.arxiv_id or "")), tools))
         else:
             message = f"Entry {entry.metadata.citation_key or number} has no title, DOI or URL."
             wanted.append(failing(str(path), UnreadableFile(message, "Complete it, and export the library again.")))
     return wanted
 
 
-def _want_entry(entry: "Entry", folder: Path, paper: Metadata | None, tools: WorkspaceTools) -> Wanted:
+def _want_entry(entry: "Entry", export: Path, paper: Metadata | None, tools: WorkspaceTools) -> Wanted:
     work = entry.metadata
     label = work.citation_key or work.title or work.doi or work.arxiv_id or work.source_url or ""
     key = f"entry:{digest(work.model_dump_json())}"
-    attached = _attached_pdf(entry, folder)
-    held = _held_key(work, tools) or _held_file(attached, tools)
+    attached = _attached_pdf(entry, export)
+    held = _held_key(work, tools) or _held_file(attached, work, tools)
 
     def fetch() -> Arrival:
         arrival = replace(described(work), keys=(held,)) if held else _fetch_entry(entry, attached, paper, tools)
@@ -82,7 +90,7 @@ def _fetch_entry(entry: "Entry", attached: Path | None, paper: Metadata | None, 
         )
     if attached:
         try:
-            return _with_file(work, attached, tools)
+            return _with_file(work, attached, tools, is_shared=entry.shares_file)
         except UnreadableFile as error:
             attempts.append(tools.attempt("attached file", f"{attached.name}: {error.message}"))
     if paper:
@@ -98,10 +106,12 @@ def _fetch_entry(entry: "Entry", attached: Path | None, paper: Metadata | None, 
     return replace(arrival, attempts=(*attempts, *arrival.attempts))
 
 
-def _with_file(work: Metadata, path: Path, tools: WorkspaceTools) -> Arrival:
+def _with_file(work: Metadata, path: Path, tools: WorkspaceTools, *, is_shared: bool) -> Arrival:
     text = tools.read_pdf(read_file(path, tools))
     if not text.document.blocks:
         raise NO_TEXT
+    if is_shared and not shows_work(text.document, work):  # as a whole book is, which is attached to each chapter
+        raise UnreadableFile("It is attached to other works too, and page 1 does not show this one.")
     own = text.document.metadata
     work = work.filled_from(own).filled_from(Metadata(title=path.stem))
     version = own.arxiv_version if own.arxiv_id == work.arxiv_id else None
@@ -119,13 +129,14 @@ def _from_web(work: Metadata, url: str, tools: WorkspaceTools) -> Arrival:
     return replace(page, metadata=work.filled_from(page.metadata))
 
 
-def _attached_pdf(entry: "Entry", folder: Path) -> Path | None:
+def _attached_pdf(entry: "Entry", export: Path) -> Path | None:
     """Where the export says, or beside it when the library has moved to another computer."""
     for name in entry.files:
-        name = unquote(name.removeprefix("file://")) if name.startswith("file://") else name
+        name = re.sub(r"^file://(?:localhost)?|^internal-pdf://", "", unquote(name)) if "://" in name else name
         parts = name.replace("\\", "/").split("/")
-        places = (name, "/".join(parts), f"/{name}", "/".join(parts[-2:]), parts[-1])
-        for path in (folder / place for place in places if name.lower().endswith(".pdf")):
+        in_endnote = f"{export.stem}.Data/PDF/{name}"
+        places = (name, "/".join(parts), f"/{name}", in_endnote, f"PDF/{name}", "/".join(parts[-2:]), parts[-1])
+        for path in (export.parent / place for place in places if name.lower().endswith(".pdf")):
             if os.path.isfile(path):  # noqa: PTH113 (Path raises on a name that is too long)
                 return path
     return None
@@ -134,12 +145,12 @@ def _attached_pdf(entry: "Entry", folder: Path) -> Path | None:
 def _held_key(work: Metadata, tools: WorkspaceTools) -> str | None:
     """A key under which we have the work's full text."""
     keys = (work.arxiv_id and f"arxiv-pdf:{work.arxiv_id}", work.doi and f"doi-text:{work.doi}")
-    return next((key for key in keys if key and tools.holds(key)), None)
+    return next((key for key in keys if key and tools.holds(key, work)), None)
 
 
-def _held_file(path: Path | None, tools: WorkspaceTools) -> str | None:
+def _held_file(path: Path | None, work: Metadata, tools: WorkspaceTools) -> str | None:
     try:
         key = path and f"sha256:{sha256(read_file(path, tools))}"
     except UnreadableFile:
         return None
-    return key if key and tools.holds(key) else None
+    return key if key and tools.holds(key, work) else None

@@ -6,6 +6,7 @@ key are compared, so one more source costs the same however many entries there a
 
 import json
 
+from researchwiki.domain import names
 from researchwiki.domain.record import Record
 from researchwiki.domain.source import Source
 from researchwiki.graph.citations import reference_entries
@@ -80,7 +81,7 @@ class CitationLinker:
         metadata = source.metadata
         named = {f"arxiv:{metadata.arxiv_id}", f"doi:{metadata.doi}", *source.keys}
         ids = sorted(key for key in named if key.startswith(("arxiv:", "doi:")) and not key.endswith(":None"))
-        surname = metadata.authors[0].partition(",")[0].rpartition(" ")[2] if metadata.authors else ""
+        surname = names.surname(metadata.authors[0]) if metadata.authors else ""
         for key in map(_filed, [*ids, reference_entries.title_key(source.title)]):
             catalog.put("work_keys", key=key, source=source_id, title=source.title, surname=surname, ids=" ".join(ids))
             self._entries.update(catalog.column("SELECT entry FROM bibliography_keys WHERE key = ?", key))
