@@ -40,10 +40,10 @@ def build_blocks(regions: list[Region], front: Front, speller: Speller, scanned:
                 text=text,
                 section=section,
                 page=region.page,
-                box=region.box.rounded(),
+                box=(region.area or region.box).rounded(),
                 lines=lines,
                 confidence=round(confidence * (_SCAN_CONFIDENCE if region.page in scanned else 1.0), 2),
-                pictured=region in pictured,
+                pictured=region in pictured or bool(region.table and region.table.flaw),
                 table=region.table,
             )
         )
@@ -101,4 +101,4 @@ def _lines(printed: list[PrintedLine], starts: list[int]) -> tuple[Line, ...]:
 
 def _table_lines(region: Region) -> tuple[Line, ...]:
     _, starts = _stacked(region.table.text().split("\n") if region.table else [])
-    return tuple(Line(start, region.page, box.rounded()) for start, box in zip(starts, region.row_boxes, strict=True))
+    return tuple(Line(start, region.page, box.rounded()) for start, box in zip(starts, region.row_boxes, strict=False))

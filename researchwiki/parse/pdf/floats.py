@@ -1,20 +1,13 @@
-"""Separates tables and figures, with the text inside them, from the running text of a page."""
+"""Separates figures and listings, with the text inside them, from the running text of a page."""
 
 import re
 from dataclasses import dataclass, field
-
-import pymupdf
 
 from researchwiki.parse.pdf.geometry import Rect, around
 from researchwiki.parse.pdf.headings import NUMBER
 from researchwiki.parse.pdf.pages import Page
 from researchwiki.parse.pdf.regions import LABEL, Body, Region
-from researchwiki.parse.pdf.spelling import Speller
-from researchwiki.parse.pdf.table_areas import TableArea, table_areas
-from researchwiki.parse.pdf.table_cells import Word, phrase_rows, read_words
-from researchwiki.parse.pdf.tables import build_table
 
-_TABLE_CONFIDENCE = 0.85
 _WIDEST_GAP = 4.0  # between the parts of a figure, in ems
 
 
@@ -32,51 +25,22 @@ class FloatFinder:
     regions: list[Region]
     body: Body
     pictures: list[Picture] = field(default_factory=list)
-    _taken: list[Rect] = field(default_factory=list)
-
-    def take_tables(self, source: pymupdf.Page, speller: Speller) -> None:
-        captions = self._captions("table")
-        words = read_words(source) if captions else []
-        while captions:
-            # Of stacked tables, the one at the end has rules on one side only, and settles the others.
-            options = {
-                caption: table_areas(caption, self.page, self.regions, self.body, self._taken) for caption in captions
-            }
-            caption = min(captions, key=lambda caption: sum(area.is_ruled for area in options[caption]) != 1)
-            captions.remove(caption)
-            self._take_table(caption, options[caption], words, speller)
-
-    def _take_table(self, caption: Region, areas: list[TableArea], words: list[Word], speller: Speller) -> None:
-        label = caption.box
-        for area in areas:
-            frame = area.box.grown(1.5)
-            inside = [word for word in words if frame.holds(word.box) and not label.holds(word.box)]
-            rules = [rule for rule in self.page.rules if frame.holds(rule)]
-            uprights = [rule for rule in self.page.uprights if frame.is_near(rule, 0)]
-            grid = build_table(phrase_rows(inside, uprights), rules, speller)
-            # What has a table's caption and rules, but no columns, is an example or a prompt.
-            if grid or area.is_ruled:
-                region = self._take(area.box)
-                if region and grid:
-                    table, region.row_boxes = grid
-                    region.kind, region.confidence = "table", _TABLE_CONFIDENCE
-                    region.table = table.replace(caption=speller.join(line.text for line in caption.lines))
-                return
+    taken: list[Rect] = field(default_factory=list)
 
     def take_figures(self) -> None:
-        for caption in self._captions("figure"):
+        for caption in self.captions("figure"):
             if area := self._figure_area(caption, above=True) or self._beside(caption):
-                self._take(area)
+                self.take(area)
                 self.pictures.append(Picture(caption, area))
         drawn = {picture.caption for picture in self.pictures}
-        for caption in self._captions("figure"):
+        for caption in self.captions("figure"):
             if caption not in drawn and (area := self._figure_area(caption, above=False)):
-                self._take(area)
+                self.take(area)
                 self.pictures.append(Picture(caption, area))
 
     def take_listings(self) -> None:
         """Algorithms between rules, and text in a frame or a drawing that has no caption."""
-        for caption in self._captions(None):
+        for caption in self.captions(None):
             self._take_algorithm(caption)
         for drawing in self.page.drawings:
             if min(drawing.width, drawing.height) < 2.5 * self.body.style.size:
@@ -84,7 +48,7 @@ class FloatFinder:
             inside = [region for region in self.regions if region.kind == "paragraph" and drawing.holds(region.box)]
             # The first page often has its abstract in a frame.
             if inside and self.page.number > 1 and not self._is_framed_text(drawing, inside):
-                self._take(drawing)
+                self.take(drawing)
 
     def _is_framed_text(self, drawing: Rect, inside: list[Region]) -> bool:
         """A highlighted finding or theorem, or a page whose whole text is framed, is still running text."""
@@ -97,16 +61,16 @@ class FloatFinder:
         rules = [rule for rule in self.page.rules if rule.top > box.top and abs(rule.left - box.left) < 8]
         rules = [rule for rule in rules if rule.width >= box.width - 2]
         if len(rules) > 1 and rules[0].top - box.bottom < self.body.style.size:
-            self._take(around(rules[:2]))
+            self.take(around(rules[:2]))
 
-    def _captions(self, sort: str | None) -> list[Region]:
+    def captions(self, sort: str | None) -> list[Region]:
         labelled = ((region, LABEL.match(region.text)) for region in self.regions if region.kind == "caption")
         found = [region for region, label in labelled if label and label.lastgroup == sort]
         return sorted(found, key=lambda region: region.box.top)
 
-    def _take(self, area: Rect) -> Region | None:
+    def take(self, area: Rect) -> Region | None:
         """Moves the lines in the area into one listing."""
-        self._taken.append(area)
+        self.taken.append(area)
         frame, lines = area.grown(1), []
         for region in self.regions:
             if region.kind == "paragraph":
@@ -148,14 +112,14 @@ class FloatFinder:
 
     def _drawings(self, caption: Rect, above: bool) -> list[Rect]:
         """The free drawings. One that frames the caption too is cut off at it."""
-        free = [box for box in self.page.drawings if not any(taken.grown(2).holds(box) for taken in self._taken)]
+        free = [box for box in self.page.drawings if not any(taken.grown(2).holds(box) for taken in self.taken)]
         # The rule under a running head is no part of the figure below it.
         free = [box for box in free if box.height > 3 or box.top > 0.12 * self.page.box.height]
         edge = {"bottom": caption.top - 1} if above else {"top": caption.bottom + 1}
         return [box._replace(**edge) if box.holds(caption) else box for box in free]
 
     def _walls_and_scraps(self, caption: Region) -> tuple[list[Rect], list[Rect]]:
-        walls, scraps = list(self._taken), []
+        walls, scraps = list(self.taken), []
         for region in self.regions:
             box = region.box
             if region is caption:

@@ -24,6 +24,7 @@ from researchwiki.parse.pdf.references import split_references
 from researchwiki.parse.pdf.regions import Body, Region, find_body, group_lines
 from researchwiki.parse.pdf.run_ins import split_run_ins
 from researchwiki.parse.pdf.spelling import Speller
+from researchwiki.parse.pdf.table_finder import TableFinder
 
 PARSER = "pdf/2"
 
@@ -93,9 +94,10 @@ def _lay_out(
 ) -> tuple[list[Region], list[Picture]]:
     regions: list[Region] = []
     pictures: list[Picture] = []
+    unfinished = None
     for page in pages:
         finder = FloatFinder(page, group_lines(page, body), body)
-        finder.take_tables(pdf[page.number - 1], speller)
+        unfinished = TableFinder(finder, pdf[page.number - 1], speller, unfinished).take()
         finder.take_figures()
         finder.take_listings()
         mark_footnotes(finder.regions, page, body)

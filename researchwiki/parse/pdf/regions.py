@@ -40,6 +40,7 @@ class Region:
     kind: BlockKind = "paragraph"
     level: int = 0  # of a heading, from 1
     table: Table | None = None
+    area: Rect | None = None  # of a table, with its rules
     row_boxes: tuple[Rect, ...] = ()  # of a table: its header, then each row
     confidence: float = 1.0
 

@@ -8,6 +8,7 @@ from researchwiki.parse.pdf.regions import Body, Region
 
 _FARTHEST_RULE = 4.5  # from the caption, in ems
 _WIDEST_ROW_GAP = 2.2  # in ems
+_PANEL_GAP = 36  # points
 
 
 class TableArea(NamedTuple):
@@ -36,6 +37,48 @@ def table_areas(caption: Region, page: Page, regions: list[Region], body: Body, 
                 if ruled := side.ruled(page.rules):
                     return [TableArea(0, side.with_loose_rows(ruled), is_ruled=True)]
     return sorted(found)
+
+
+def continued_area(earlier: Rect, page: Page, regions: list[Region], body: Body, taken: list[Rect]) -> Rect | None:
+    """What opens a page, where a table of the page before would go on."""
+    if not regions:
+        return None
+    top = min(region.box.top for region in regions) - body.style.size
+    side = _Side(earlier._replace(top=top, bottom=top), True, regions, body, taken)
+    ruled = side.ruled(page.rules)
+    return side.with_loose_rows(ruled) if ruled else side.unruled()
+
+
+def image_area(caption: Region, page: Page, regions: list[Region], body: Body) -> Rect | None:
+    """The image next to a table's caption, unless a figure's caption is as near to it."""
+
+    def gap(image: Rect, region: Region) -> float:
+        return -image.shared_height(region.box) if image.shared_width(region.box) > 0 else page.box.height
+
+    captions, em = [region for region in regions if region.kind == "caption"], body.style.size
+    for image in sorted(page.images, key=lambda image: gap(image, caption)):
+        is_ours = min(captions, key=lambda other: gap(image, other)) is caption
+        if is_ours and gap(image, caption) < _FARTHEST_RULE * em and image.height > 2 * em:
+            return image
+    return None
+
+
+def other_panels(area: Rect, caption: Rect, page: Page, regions: list[Region], taken: list[Rect]) -> list[Rect]:
+    """Ruled text beside, above or below a table, that has no caption but the table's."""
+    free = [rule for rule in page.rules if rule.width > 60 and not any(box.grown(3).holds(rule) for box in taken)]
+    edges = {(round(rule.left), round(rule.right)) for rule in free}
+    others = [region.box for region in regions if region.kind == "caption" and region.box != caption]
+    panels = []
+    for left, right in sorted(edges):
+        rules = [rule for rule in free if abs(rule.left - left) < 1 and abs(rule.right - right) < 1]
+        panel, reach = around(rules), around([area, caption])
+        is_ours = panel.shared_width(reach) > 0.5 * panel.width and panel.shared_height(area) > -_PANEL_GAP
+        is_drawn = any(drawing.grown(2).holds(panel) and drawing.width > panel.width + 8 for drawing in page.drawings)
+        has_text = any(region.kind == "paragraph" and panel.holds(region.box) for region in regions)
+        is_claimed = any(panel.is_near(other, _PANEL_GAP) and panel.shared_width(other) > 0 for other in others)
+        if len(rules) > 1 and is_ours and has_text and not (is_drawn or is_claimed or panel.is_near(caption, 0)):
+            panels.append(panel)
+    return panels
 
 
 class _Side:
@@ -139,6 +182,6 @@ class _Side:
         filled = around(box for box, _ in inside)
         is_padded = max(filled.top - band.top, band.bottom - filled.bottom) > 1.3 * self.em
         return any(
-            region.is_prose(self.body) and (box.width > rule.width + 4 or (is_padded and box.width > 0.9 * rule.width))
+            region.is_prose(self.body) and (box.width > rule.width + 4 or (is_padded and box.width > 0.65 * rule.width))
             for box, region in inside
         ) or (near is self.caption and any(region.is_prose(self.body) for _, region in inside))

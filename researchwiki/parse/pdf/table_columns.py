@@ -1,15 +1,49 @@
-"""Finds a table's columns, and the columns that each header stands over."""
+"""Finds a table's columns, and the columns that a phrase stands in."""
 
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
-from researchwiki.parse.pdf.geometry import Rect
-from researchwiki.parse.pdf.table_cells import Phrase, is_measure
+from researchwiki.parse.grid import is_measure
+from researchwiki.parse.pdf.geometry import Rect, around
+from researchwiki.parse.pdf.table_cells import DASHES, Phrase, Word
+
+FLUSH = 0.7  # points by which edges or middles can differ, and still have been set in line
 
 
 class Column(NamedTuple):
     left: float
     right: float
+
+    def widened(self, box: Rect) -> "Column":
+        return Column(min(self.left, box.left), max(self.right, box.right))
+
+    def misalignment(self, box: Rect) -> float:
+        """How far a box is from being flush left, flush right or centred."""
+        left, right = box.left - self.left, box.right - self.right
+        return min(abs(left), abs(right), abs(left + right) / 2)
+
+
+@dataclass(eq=False)
+class Patch:
+    """A cell as it is printed: its lines, and the columns that it takes."""
+
+    lines: list[Phrase]
+    columns: range
+    is_adrift: bool = False  # it lies between or across columns, and is centred on none
+
+    @property
+    def box(self) -> Rect:
+        return around(line.box for line in self.lines)
+
+    @property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.lines)
+
+    def meets(self, other: "Patch") -> bool:
+        return self.columns.start < other.columns.stop and other.columns.start < self.columns.stop
 
 
 def find_columns(rows: list[list[Phrase]], header: list[Phrase]) -> list[Column]:
@@ -18,165 +52,98 @@ def find_columns(rows: list[list[Phrase]], header: list[Phrase]) -> list[Column]
     full = sorted((row for row in rows if len(row) > 1), key=len, reverse=True)
     if full and len(header) > len(full[0]):
         full.insert(0, header)
-    for phrase in (phrase for row in full for phrase in row):
-        box = phrase.box
-        touched = columns_under(box, columns)
-        if not touched:
-            columns = sorted([*columns, Column(box.left, box.right)])
-        elif len(touched) == 1:
-            old = columns[touched[0]]
-            columns[touched[0]] = Column(min(old.left, box.left), max(old.right, box.right))
+    for row in full:
+        is_full = len(row) >= len(columns) - 1
+        for box in (phrase.box for phrase in row):
+            touched = columns_under(box, columns)
+            if not touched and (len(row) >= len(columns) or not _is_in_gutter(box, row, columns, header)):
+                columns = sorted([*columns, Column(box.left, box.right)])
+            elif len(touched) == 1 and (is_full or columns[touched[0]].misalignment(box) < FLUSH):
+                columns[touched[0]] = columns[touched[0]].widened(box)
     # A label that is centred beside several rows can be alone on its line.
-    labels = [row[0] for row in rows if len(row) == 1 and columns and row[0].box.right < columns[0].left]
-    for phrase in (*labels, *header):
-        box = phrase.box
+    for box in (row[0].box for row in rows if len(row) == 1 and columns):
+        touched = columns_under(box, columns)
+        if box.right < columns[0].left:
+            columns.insert(0, Column(box.left, box.right))
+        elif len(touched) == 1 and columns[touched[0]].misalignment(box) < FLUSH:
+            columns[touched[0]] = columns[touched[0]].widened(box)
+    for box in (phrase.box for phrase in header):
         is_over_gutter = columns and columns[0].left < box.mid_x < columns[-1].right and len(header) <= len(columns)
         if not columns_under(box, columns) and not is_over_gutter:
             columns = sorted([*columns, Column(box.left, box.right)])
-    return _without_false_gutters(columns, rows)
+    return _without_false_gutters(columns, rows, header)
 
 
 def columns_under(box: Rect, columns: list[Column]) -> list[int]:
-    return [n for n, column in enumerate(columns) if min(column.right, box.right) > max(column.left, box.left)]
+    return [n for n, column in enumerate(columns) if column.right > box.left and column.left < box.right]
 
 
 def nearest_column(box: Rect, columns: list[Column]) -> int:
     return max(range(len(columns)), key=lambda n: min(columns[n].right, box.right) - max(columns[n].left, box.left))
 
 
-def cells_of(row: list[Phrase], columns: list[Column]) -> list[str]:
-    cells = [""] * len(columns)
-    for phrase in row:
-        for number, part in _parts(phrase, columns, alone=len(row) == 1):
-            cells[number] = f"{cells[number]} {part.text}".strip()
-    return cells
+def off_centre(box: Rect, run: range, columns: list[Column]) -> float:
+    return abs((columns[run[0]].left + columns[run[-1]].right) / 2 - box.mid_x)
 
 
-def header_cells(rows: list[list[Phrase]], columns: list[Column], rules: list[Rect]) -> list[list[str]]:
-    """For each header row, the text over each column. A header that spans columns is repeated for each."""
-    lower = [""] * len(columns)
-    lines: list[list[str]] = []
-    for row in reversed(rows):
-        cells = [""] * len(columns)
-        if any(lower):
-            for number, phrase in enumerate(row):
-                for column in _spanned(row, number, columns, rules, lower, cells):
-                    cells[column] = f"{cells[column]} {phrase.text}".strip()
-        else:
-            cells = _lowest_header(row, columns)
-        lower = [f"{cell} {below}".strip() for cell, below in zip(cells, lower, strict=True)]
-        lines.insert(0, cells)
-    return lines
+def runs_around(box: Rect, columns: list[Column], free: Iterable[int]) -> list[range]:
+    """The runs of free columns that a box could span, the widest first."""
+    touched, open_ = columns_under(box, columns) or [nearest_column(box, columns)], set(free)
+    first, last = touched[0], touched[-1]
+    while first - 1 in open_:
+        first -= 1
+    while last + 1 in open_:
+        last += 1
+    runs = (range(start, end + 1) for start in range(first, touched[0] + 1) for end in range(touched[-1], last + 1))
+    return sorted(runs, key=len, reverse=True)
 
 
-def _lowest_header(row: list[Phrase], columns: list[Column]) -> list[str]:
-    cells = [""] * len(columns)
-    for phrase in row:
-        parts = _parts(phrase, columns, alone=False)
-        spanned = columns_under(phrase.box, columns)
-        words = [Phrase([word]) for word in phrase.words]
-        names_each = len(words) == len(spanned) and len(row) + len(words) >= len(columns) - 1
-        if names_each and all(_is_aligned(w.box, columns[n]) for w, n in zip(words, spanned, strict=True)):
-            parts = list(zip(spanned, words, strict=True))
-        elif len(parts) == 1 and len(spanned) > 1:
-            others = {nearest_column(other.box, columns) for other in row if other is not phrase}
-            parts = [(number, phrase) for number in spanned if number not in others] or parts
-        for number, part in parts:
-            cells[number] = f"{cells[number]} {part.text}".strip()
-    return cells
-
-
-def _is_aligned(box: Rect, column: Column) -> bool:
-    left, right = box.left - column.left, box.right - column.right
-    return min(abs(left), abs(right), abs(left + right) / 2) < 1.5
-
-
-def _parts(phrase: Phrase, columns: list[Column], *, alone: bool) -> list[tuple[int, Phrase]]:
-    """A phrase in its column, or cut up where it is really the cells of narrow columns."""
-    spanned = columns_under(phrase.box, columns)
-    if len(spanned) < 2:
-        return [(nearest_column(phrase.box, columns), phrase)]
-    parts: list[tuple[int, Phrase]] = []
+def cut_at_gutters(phrase: Phrase, columns: list[Column]) -> list[Phrase]:
+    """The phrase whole, or in parts where it is really the cells of narrow columns."""
+    if len(phrase.words) < 2 or len(columns_under(phrase.box, columns)) < 2:
+        return [phrase]
+    words: dict[int, list[Word]] = {}
     for word in phrase.words:
-        number = nearest_column(word.box, columns)
-        if parts and parts[-1][0] == number:
-            parts[-1][1].words.append(word)
-            continue
-        is_plain_space = parts and word.box.left - parts[-1][1].box.right < 0.36 * word.size
-        is_flush = abs(word.box.left - columns[number].left) < 0.3
-        if parts and not is_flush and (alone or (is_plain_space and not is_measure(word.text))):
-            return [(spanned[0], phrase)]
-        parts.append((number, Phrase([word])))
-    return parts
+        words.setdefault(nearest_column(word.box, columns), []).append(word)
+    parts = [Phrase(run) for run in words.values()]
+    if any(len(columns_under(part.box, columns)) > 1 for part in parts):
+        return [phrase]
+    are_aligned = all(columns[n].misalignment(part.box) < 2 * FLUSH for n, part in zip(words, parts, strict=True))
+    are_apart = all(
+        after.box.left - before.box.right > 0.4 * phrase.size or (_is_number(before) and _is_number(after))
+        for before, after in pairwise(parts)
+    )
+    return parts if are_aligned or are_apart else [phrase]
 
 
-def _spanned(
-    row: list[Phrase], number: int, columns: list[Column], rules: list[Rect], lower: list[str], claimed: list[str]
-) -> list[int]:
-    box = row[number].box
-    others = [phrase.box for phrase in row if phrase is not row[number]]
-    for rule in rules:
-        is_underline = -1 < rule.mid_y - box.bottom < box.height and rule.left < box.mid_x < rule.right
-        if is_underline and not any(rule.left < other.mid_x < rule.right for other in others):
-            ruled = [n for n, column in enumerate(columns) if rule.left < (column.left + column.right) / 2 < rule.right]
-            if 0 < len(ruled) < len(columns):
-                return ruled
-    for group in _repeating_groups(lower):
-        left, right = columns[group[0]].left - box.height, columns[group[-1]].right + box.height
-        if left < box.mid_x < right and not any(left < other.mid_x < right for other in others):
-            return group
-    touched = columns_under(box, columns)
-    if len(touched) == 1 and (len(row) > len(columns) / 2 or not lower[touched[0]]):
-        return touched
-    taken = {n for other in others for n in columns_under(other, columns)} - set(touched)
-    free = [bool(lower[n]) and not claimed[n] and n not in taken for n in range(len(columns))]
-    free[0] = free[0] and 0 in touched
-    return _centred_range(box, columns, free, lower, touched) or touched or [nearest_column(box, columns)]
+def _is_number(phrase: Phrase) -> bool:
+    return phrase.text in DASHES or (is_measure(phrase.text) and phrase.text[-1] not in "·×±/")
 
 
-def _centred_range(
-    box: Rect, columns: list[Column], free: list[bool], lower: list[str], touched: list[int]
-) -> list[int]:
-    """The widest run of free columns with different names over whose middle the header stands."""
-    best: list[int] = []
-    for first in range(len(columns)):
-        for last in range(first, len(columns)):
-            if not free[last] or lower[last] in lower[first:last]:
-                break
-            run = list(range(first, last + 1))
-            is_centred = abs((columns[first].left + columns[last].right) / 2 - box.mid_x) < 0.9 * box.height
-            if is_centred and len(run) > len(best) and set(touched) <= set(run):
-                best = run
-    return best
+def _is_in_gutter(box: Rect, row: list[Phrase], columns: list[Column], header: list[Phrase]) -> bool:
+    """Whether a phrase is between two empty columns with no header of its own, as a value for several columns is."""
+    is_named = any(name.box.shared_width(box) > 0 and not columns_under(name.box, columns) for name in header)
+    after = sum(column.right < box.left for column in columns)
+    filled = {n for phrase in row for n in columns_under(phrase.box, columns)}
+    return len(header) > 2 and not is_named and 0 < after < len(columns) and not filled & {after - 1, after}
 
 
-def _repeating_groups(names: list[str]) -> list[list[int]]:
-    """Runs of columns with the same names, such as the same two metrics for each of several data sets."""
-    for start, name in enumerate(names):
-        if name and name in names[start + 2 :]:
-            size = names.index(name, start + 1) - start
-            pattern = names[start : start + size]
-            firsts = [first for first in range(len(names)) if names[first : first + size] == pattern]
-            if size > 1 and len(firsts) > 1:
-                return [list(range(first, first + size)) for first in firsts]
-    return []
-
-
-def _without_false_gutters(columns: list[Column], rows: list[list[Phrase]]) -> list[Column]:
+def _without_false_gutters(columns: list[Column], rows: list[list[Phrase]], header: list[Phrase]) -> list[Column]:
     """Joins two columns when more rows run across their gutter than have a cell on each side of it."""
     crossing: Counter[int] = Counter()
     respecting: Counter[int] = Counter()
     for row in rows:
-        covered = [columns_under(phrase.box, columns) for phrase in row]
-        respected = {run[-1] for run in covered if run} & {run[0] - 1 for run in covered if run}
-        respecting.update(respected)
-        for phrase, run in zip(row, covered, strict=True):
-            if len(_parts(phrase, columns, alone=False)) == 1 and (len(row) > 1 or run[:1] != [0]):
+        covered = [columns_under(part.box, columns) for phrase in row for part in cut_at_gutters(phrase, columns)]
+        respecting.update({run[-1] for run in covered if run} & {run[0] - 1 for run in covered if run})
+        for run in covered:
+            if len(row) > 1 or run[:1] != [0]:
                 crossing.update(run[:-1])
+    named = {run[0] for run in (columns_under(name.box, columns) for name in header) if len(run) == 1}
     joined = columns[:1]
     for gutter, column in enumerate(columns[1:]):
         is_offset = not respecting[gutter] and column.left - joined[-1].right < 4
-        if crossing[gutter] > respecting[gutter] or is_offset:
+        is_named = respecting[gutter] and {gutter, gutter + 1} <= named
+        if not is_named and (crossing[gutter] > respecting[gutter] or is_offset):
             joined[-1] = Column(joined[-1].left, column.right)
         else:
             joined.append(column)

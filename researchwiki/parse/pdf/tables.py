@@ -1,175 +1,115 @@
-"""Turns the words in a table's area into a header and rows."""
+"""Turns the words in a table's area into a Table."""
 
-import re
-from collections import Counter
-from dataclasses import dataclass, field
-from itertools import groupby
+from dataclasses import dataclass
+from itertools import groupby, zip_longest
+from typing import NamedTuple
 
-from researchwiki.domain.document import Table
+from researchwiki.domain.table import Table
+from researchwiki.parse.grid import GridCell, is_measure, table_from_grid
 from researchwiki.parse.pdf.geometry import Rect, around
 from researchwiki.parse.pdf.spelling import Speller
-from researchwiki.parse.pdf.table_cells import Phrase, is_measure
-from researchwiki.parse.pdf.table_columns import cells_of, columns_under, find_columns, header_cells
+from researchwiki.parse.pdf.table_cells import UNREADABLE, Phrase
+from researchwiki.parse.pdf.table_columns import Column, Patch, columns_under, cut_at_gutters, find_columns
+from researchwiki.parse.pdf.table_flaws import find_flaws
+from researchwiki.parse.pdf.table_headers import Header, header_depth
+from researchwiki.parse.pdf.table_labels import share_cells
+from researchwiki.parse.pdf.table_rows import Row, read_rows
 
-_MOST_HEADER_LINES = 5
 _MOST_COLUMNS = 60
 _LONGEST_HEADER = 160  # characters; more is the text of an example
+_SENTENCE = 40  # characters
 
 
-@dataclass(eq=False)
-class _Row:
-    cells: list[str]
-    box: Rect  # of its last printed line
-    band: int  # how many rules are above it
-    is_title: bool = False  # names the group of rows under it
-    joined: list[Rect] = field(default_factory=list)  # the boxes of its other lines
+@dataclass
+class Print:
+    """What is printed in a table's area."""
 
-    @property
-    def has_measures(self) -> bool:
-        return any(map(is_measure, self.cells[1:]))
+    page: int
+    lines: list[list[Phrase]]
+    rules: list[Rect]
+    uprights: list[Rect]
+    images: list[Rect]
 
 
-def build_table(
-    lines: list[list[Phrase]], rules: list[Rect], speller: Speller
-) -> tuple[Table, tuple[Rect, ...]] | None:
-    """The table, and the boxes of its header and rows. None when the lines form no grid."""
-    if len(lines) < 2 or max(map(len, lines)) > _MOST_COLUMNS:
+class Reading(NamedTuple):
+    table: Table
+    row_boxes: tuple[Rect, ...] = ()  # the header's, then each row's
+    depth: int = 0  # how many printed lines the header has
+
+
+def build_table(printed: Print, speller: Speller) -> Reading | None:
+    """None for text that has no columns, such as a prompt."""
+    lines = printed.lines
+    if len(lines) < 2:
         return None
+    if max(map(len, lines)) > _MOST_COLUMNS:
+        return _unread(lines, "it has too many columns")
     boxes = [around(phrase.box for phrase in line) for line in lines]
-    width = around(boxes).width
-    dividers = [rule for rule in rules if rule.width > 0.7 * width]
-    bands = [sum(rule.mid_y < box.mid_y for rule in dividers) for box in boxes]
-    depth = _header_depth(lines, bands)
-    columns = find_columns(lines[depth:], lines[depth - 1] if depth else [])
+    dividers = _dividers(printed.rules, around(boxes))
+    bands = [sum(y < box.mid_y for y in dividers) for box in boxes]
+    depth = header_depth(lines, bands)
+    columns = find_columns(lines[depth:], max(reversed(lines[:depth]), key=len, default=[]))
     has_ruled_header = len(lines[0]) > 1 and bands[0] != bands[1]
-    if len(columns) < 2 or (sum(len(line) > 1 for line in lines) < 2 and not has_ruled_header):
-        return None
+    is_grid = len(columns) > 1 and (sum(len(line) > 1 for line in lines) > 1 or has_ruled_header)
+    if not is_grid or _is_running_text(lines[depth:], columns):
+        return _unread(lines, "its columns could not be told apart")
 
-    stacked = header_cells(lines[:depth], columns, rules)
-    header = [speller.join(cells[column] for cells in stacked) for column in range(len(columns))]
-    if max(map(len, header)) > _LONGEST_HEADER:
-        return None
-    rows = []
-    for line, box, band in zip(lines[depth:], boxes[depth:], bands[depth:], strict=True):
-        is_alone = bands.count(band) == 1
-        if len(line) == 1 and len(columns) > 2 and (is_alone or len(columns_under(box, columns)) > 1):
-            rows.append(_Row([line[0].text] + [""] * (len(columns) - 1), box, band, is_title=True))
-        else:
-            rows.append(_Row(cells_of(line, columns), box, band))
-    rows = _join_wrapped(rows, speller)
-    _repeat_labels(rows)
-    _name_groups(rows)
-    table = Table(header=tuple(header), rows=tuple(tuple(row.cells) for row in rows))
-    return table, (around(boxes[:depth] or boxes[:1]), *(around([row.box, *row.joined]) for row in rows))
+    header = Header(columns, printed.rules, printed.uprights)
+    header.read(lines[:depth])
+    if any(len(patch.text) > _LONGEST_HEADER for stack in header.stacks for patch in stack):
+        return _unread(lines, "its header could not be told from its rows")
+    rows = read_rows(lines[depth:], columns, printed.rules)
+    row_boxes = (around(boxes[:depth] or boxes[:1]), *(row.box for row in rows))
+    if not share_cells(rows, columns, printed.rules):
+        return Reading(Table.read_badly("it is not clear which rows a label is for"))
+    if flaw := next(find_flaws(header.stacks, rows, columns, printed.images), ""):
+        return Reading(Table.read_badly(flaw))
+    return Reading(_table(header.stacks, rows, printed.page, speller), row_boxes, depth)
 
 
-def _header_depth(lines: list[list[Phrase]], bands: list[int]) -> int:
-    """How many printed lines the header has."""
-    measured = [sum(is_measure(phrase.text) for phrase in line[1:]) >= max(1, (len(line) - 1) / 2) for line in lines]
-    first_measured = measured.index(True, 1) if any(measured[1:]) else None
-    if all(measured[:2]) and bands[0] == bands[1] and all(re.search(r"\d\.\d", line[-1].text) for line in lines[:2]):
-        return 0
-    ruled = [n for n in range(1, min(len(lines), _MOST_HEADER_LINES + 1)) if bands[n] != bands[n - 1]]
-    # Where only groups of rows are ruled off, the first rule comes after some results.
-    has_results = ruled and any(
-        len(line) >= len(lines[0]) and sum(bool(re.fullmatch(r"\d+\.\d+", phrase.text)) for phrase in line) > 1
-        for line in lines[1 : ruled[0]]
+def _unread(lines: list[list[Phrase]], flaw: str) -> Reading | None:
+    """Numbers that form no grid must not pass for text."""
+    words = [word.text for line in lines for phrase in line for word in phrase.words]
+    return Reading(Table.read_badly(flaw)) if 3 * sum(map(is_measure, words)) > len(words) else None
+
+
+def _dividers(rules: list[Rect], table: Rect) -> list[float]:
+    """The heights of the rules that cross the table, whole or in a piece for each column."""
+    levels = ([*level] for _, level in groupby(rules, key=lambda rule: round(rule.mid_y)))
+    return [
+        level[0].mid_y
+        for level in levels
+        if sum(rule.width for rule in level) > 0.7 * table.width and around(level).left < table.left + 8
+    ]
+
+
+def _is_running_text(lines: list[list[Phrase]], columns: list[Column]) -> bool:
+    """Stretched spaces look like gutters, but other lines run through them."""
+    parts = [[part for phrase in line for part in cut_at_gutters(phrase, columns)] for line in lines]
+    crossing = sum(
+        any(len(part.text) > _SENTENCE and len(columns_under(part.box, columns)) > 1 for part in line) for line in parts
     )
-    if ruled and not has_results and sum(measured[: ruled[0]]) < 2:
-        depth = ruled[0]
-        # A rule can also divide the names of groups from the names of their columns.
-        is_coarse = max(map(len, lines[:depth])) < len(lines[depth]) - (len(lines[depth]) > 3)
-        if len(ruled) > 1 and is_coarse and first_measured and first_measured >= ruled[1]:
-            return ruled[1]
-        return depth
-    if first_measured is None or first_measured > _MOST_HEADER_LINES:
-        return 1
-    depth = first_measured
-    while depth > 1 and len(lines[depth - 1]) == 1:
-        depth -= 1
-    return depth
+    numeric = sum(len(line) > 1 and is_measure(line[-1].text) for line in parts)
+    return crossing > numeric and 4 * crossing > len(lines)
 
 
-def _join_wrapped(rows: list[_Row], speller: Speller) -> list[_Row]:
-    """Makes one row of the printed lines that a cell's text wraps over."""
-    bands = [list(band) for _, band in groupby(rows, key=lambda row: row.band)]
-    joined: list[_Row] = []
-    for band in bands:
-        is_one_row = len(bands) > 2 and _is_one_row(band)
-        joined.append(band[0])
-        for row in band[1:]:
-            above = joined[-1]
-            if is_one_row or _continues(above, row):
-                above.cells = [speller.join(pair) for pair in zip(above.cells, row.cells, strict=True)]
-                above.joined += [above.box, row.box]
-                above.is_title = above.is_title and row.is_title
-                if sum(map(bool, row.cells)) > 1 or not above.has_measures:
-                    above.box = row.box
-            else:
-                joined.append(row)
-    return joined
+def _table(stacks: list[list[Patch]], rows: list[Row], page: int, speller: Speller) -> Table:
+    patches = {patch for cells in (*stacks, *(row.cells for row in rows)) for patch in cells}
+    cells: dict[Patch | None, GridCell] = {patch: _cell(patch, page, speller) for patch in patches}
+    cells[None] = GridCell()
+    head = [[cells[patch] for patch in level] for level in zip_longest(*stacks)]
+    body = [[cells[row.cells[0] if row.is_title else row.at(n)] for n in range(len(stacks))] for row in rows]
+    return table_from_grid([*head, *body], header_rows=len(head))
 
 
-def _is_one_row(band: list[_Row]) -> bool:
-    """Whether the lines between two rules are all one row."""
-    measured = sum(row.has_measures for row in band)
-    full = sum(all(row.cells) for row in band)
-    return measured <= 1 and (full <= 1 or len(band) == 2) and not (measured and band[0].is_title)
-
-
-def _continues(above: _Row, row: _Row) -> bool:
-    if above.is_title or row.is_title:
-        return above.is_title and row.is_title
-    clashes = [(upper, lower) for upper, lower in zip(above.cells, row.cells, strict=True) if upper and lower]
-    if row.box.mid_y - above.box.mid_y < 0.8 * row.box.height:
-        # A cell that is centred beside a taller one is half a line out.
-        return not any(is_measure(upper) and is_measure(lower) for upper, lower in clashes)
-    if row.box.top - above.box.bottom > 0.6 * row.box.height:
-        return False
-    if row.has_measures:
-        return all(cell[0] in "(±[" for cell in row.cells if cell)
-    if above.has_measures and row.cells[0] and not any(row.cells[1:]):
-        return row.cells[0][0].islower() or row.cells[0][0] == "(" or above.cells[0].endswith("-")
-    has_gaps = len(clashes) < sum(map(bool, above.cells))
-    runs_on = any(lower[0].islower() or lower[0] == "(" or upper[-1] in ",-" for upper, lower in clashes)
-    return has_gaps and (runs_on or (not row.cells[0] and len(clashes) == 1))
-
-
-def _repeat_labels(rows: list[_Row]) -> None:
-    """Gives a label that is printed once, beside several rows, to each of them."""
-    for _, group in groupby(rows, key=lambda row: (row.band, row.is_title)):
-        band = list(group)
-        for column in range(min(2, len(band[0].cells) - 2)):
-            labelled = [n for n, row in enumerate(band) if row.cells[column]]
-            # Each row must have a label of its own further right, or a gap may just be a gap.
-            has_own_labels = all(any(row.cells[column + 1 : 3]) for row in band)
-            if not labelled or len(labelled) > 0.6 * len(band) or not has_own_labels:
-                break
-            for first, end, source in _label_reaches(labelled, len(band)):
-                for row in band[first:end]:
-                    row.cells[column] = band[source].cells[column]
-
-
-def _label_reaches(labelled: list[int], count: int) -> list[tuple[int, int, int]]:
-    """For each label, the first row that it names, the row after its last, and its own row."""
-    if labelled[0] == 0 or len(labelled) == 1:
-        return list(zip([0, *labelled[1:]], [*labelled[1:], count], labelled, strict=True))
-    size, left_over = divmod(count, len(labelled))
-    if left_over or any(own // size != n for n, own in enumerate(labelled)):
-        return []  # centred labels over groups of unknown sizes: a gap is better than a wrong name
-    return [(n * size, (n + 1) * size, own) for n, own in enumerate(labelled)]
-
-
-def _name_groups(rows: list[_Row]) -> None:
-    """Adds the group's title to row labels that recur in several groups, so that a row can be cited alone."""
-    titles: dict[_Row, str] = {}
-    title = ""
-    for row in rows:
-        if row.cells[0] and not any(row.cells[1:]):
-            title = row.cells[0]
-        elif title and row.cells[0] and len(title) < 60:
-            titles[row] = title
-    groups = Counter(label for label, _ in {(row.cells[0], title) for row, title in titles.items()})
-    for row, title in titles.items():
-        if groups[row.cells[0]] > 1:
-            row.cells[0] = f"{row.cells[0]} ({title})"
+def _cell(patch: Patch, page: int, speller: Speller) -> GridCell:
+    words = [word for line in patch.lines for word in line.words]
+    return GridCell(
+        speller.join(" ".join(line.text.replace(UNREADABLE, "").split()) for line in patch.lines) or UNREADABLE,
+        bold=words[0].bold
+        if is_measure(patch.text)
+        else all(w.bold for w in words if w.text[0].isalnum() or w is words[0]),
+        marks=words[-1].marks,
+        page=page,
+        box=patch.box.rounded(),
+    )
