@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from researchwiki.domain.document import Block, Document, Highlight
+from researchwiki.domain.document import Block, Document, Highlight, Table
 from researchwiki.domain.source import Snapshot
 from researchwiki.render.markdown import cell, escape, yaml_value
 from researchwiki.text.plain import clock_time
@@ -39,12 +39,19 @@ def _picture(block: Block, snapshot: Snapshot) -> str:
     return f"{why}![[{snapshot.crop_name(block.id)}{width}]] ^{block.id}"
 
 
+def _cells(table: Table) -> list[list[str]]:
+    return [
+        [f"**{cell(text)}**" if table.cell(row, column).bold else cell(text) for column, text in enumerate(texts)]
+        for row, texts in enumerate(table.rows)
+    ]
+
+
 def _block_text(block: Block) -> str:
     if block.kind == "heading":
         return f"{'#' * min(len(block.section) + 1, 6)} {escape(block.text)}"
     # After a table or a quotation, Obsidian wants the id on a line of its own.
     if block.table and not block.table.flaw:
-        header, *rows = (f"| {' | '.join(map(cell, row))} |" for row in (block.table.header, *block.table.rows))
+        header, *rows = (f"| {' | '.join(row)} |" for row in (map(cell, block.table.header), *_cells(block.table)))
         return "\n".join([header, "|" + " --- |" * len(block.table.header), *rows, "", f"^{block.id}"])
     if block.kind == "listing":
         return "\n".join([*(f"> {escape(line)}".rstrip() for line in block.text.splitlines()), "", f"^{block.id}"])

@@ -9,6 +9,7 @@ from researchwiki.domain.record import Claim, HeldBack, Provenance, Question, Re
 from researchwiki.hashing import digest
 from researchwiki.verify.assertions import Judge
 from researchwiki.verify.candidates import Candidate, Examiner
+from researchwiki.verify.cell_boxes import CellBoxes
 from researchwiki.verify.codes_half import CERTAIN
 from researchwiki.verify.details import checked_qualifiers, checked_statistics, one_line
 from researchwiki.verify.flags import flagged
@@ -30,7 +31,8 @@ def publish(draft: Draft, paper: Paper, now: datetime, critic: Judge | None = No
     if draft.authorship.writer != "extractive":
         candidates = without_rivals(candidates)
     passed = [(item.drafted, item.evidence) for item in candidates if not item.faults]
-    claims = _claims(candidates, ids)
+    cells = CellBoxes(paper.document)
+    claims = map(cells.of_claim, _claims(candidates, ids))
     terms, unused_names = _terms(draft, paper, examiner, ids)
     # Word rules add their own reading only where no model has read the statement against its quotes.
     is_by_rule = critic is None and draft.authorship.writer != "extractive"
@@ -50,7 +52,7 @@ def publish(draft: Draft, paper: Paper, now: datetime, critic: Judge | None = No
         claims=tuple(body.weigh(flagged(claim, by_rule=critic is None), may_doubt=is_by_rule) for claim in claims),
         results=tuple(
             dict.fromkeys(
-                body.annotate(Result(**dict(drafted), evidence=evidence))
+                body.annotate(cells.of_result(Result(**dict(drafted), evidence=evidence)))
                 for drafted, evidence in passed
                 if isinstance(drafted, DraftResult)
             )

@@ -1,8 +1,9 @@
 """Turns classified regions into blocks, each under its headings."""
 
 from collections import defaultdict
+from itertools import accumulate
 
-from researchwiki.domain.document import Block, Line
+from researchwiki.domain.document import CELL_SEPARATOR, Block, Line, Table
 from researchwiki.parse.pdf.front import Front
 from researchwiki.parse.pdf.lines import PrintedLine
 from researchwiki.parse.pdf.metadata import display_text
@@ -26,7 +27,7 @@ def build_blocks(regions: list[Region], front: Front, speller: Speller, scanned:
     blocks = []
     for region, section in zip(regions, _sections(regions, front, speller), strict=True):
         if region.table:
-            text, lines = region.table.text(), _table_lines(region)
+            text, lines = region.table.text(), _table_lines(region, region.table)
         elif region.kind == "heading":
             text, lines = section[-1], _lines(region.lines[:1], [0])
         else:
@@ -99,6 +100,15 @@ def _lines(printed: list[PrintedLine], starts: list[int]) -> tuple[Line, ...]:
     return tuple(Line(start, line.page, line.box.rounded()) for start, line in zip(starts, printed, strict=True))
 
 
-def _table_lines(region: Region) -> tuple[Line, ...]:
-    _, starts = _stacked(region.table.text().split("\n") if region.table else [])
-    return tuple(Line(start, region.page, box.rounded()) for start, box in zip(starts, region.row_boxes, strict=False))
+def _table_lines(region: Region, table: Table) -> tuple[Line, ...]:
+    """A line for the header and for each row, in which each cell counts as a word."""
+    _, starts = _stacked(table.text().split("\n"))
+    lines = []
+    for row, (start, box) in enumerate(zip(starts, region.row_boxes, strict=False), start=-1):
+        texts = table.rows[row] if row >= 0 else ()
+        offsets = accumulate((len(text) + len(CELL_SEPARATOR) for text in texts), initial=start)
+        cells = (
+            (offset, table.cell(row, column).box) for column, offset in zip(range(len(texts)), offsets, strict=False)
+        )
+        lines.append(Line.of(start, region.page, box.rounded(), ((offset, own[0]) for offset, own in cells if own)))
+    return tuple(lines)

@@ -54,7 +54,7 @@ def _share(
             for n in cells
             if is_label or n in astray
         }
-    elif len(cells) == 1 and (is_ruled or astray):
+    elif len(cells) == 1 and (astray or (is_ruled and max(cells) < len(rows) - 1)):
         reaches = dict.fromkeys(cells, range(len(rows)))
     else:
         reaches = _centred(cells, boxes)

@@ -59,12 +59,22 @@ def read_rows(lines: list[list[Phrase]], columns: list[Column], rules: list[Rect
     printed = [_placed(line, columns) for line in lines]
     drawn = sorted((patch for line in printed for patch in line), key=lambda patch: patch.lines[0].order)
     rows = _in_drawn_order(drawn, rules)
-    if any(upper.box.mid_y >= lower.box.mid_y - 2 for upper, lower in pairwise(rows)):
+    if not _are_in_order(rows):
         rows = [Row(line) for line in printed]
     rows = _join_wrapped(_with_titles(rows, columns), rules)
     for row in rows:
         _span_columns(row, columns)
     return rows
+
+
+def _are_in_order(rows: list[Row]) -> bool:
+    """Not so when the page is drawn column by column."""
+    if len(rows) == 1:
+        return not all(len(cell.lines) > 1 and not is_prose(cell) for cell in rows[0].cells)
+    return not any(
+        upper.box.mid_y >= lower.box.mid_y - 2 or (len(lower.cells) == 1 and lower.box.bottom < upper.box.bottom + 1)
+        for upper, lower in pairwise(rows)
+    )
 
 
 def _placed(line: list[Phrase], columns: list[Column]) -> list[Patch]:
@@ -137,7 +147,9 @@ def _with_titles(rows: list[Row], columns: list[Column]) -> list[Row]:
             continue
         is_centred = min(off_centre(box, run, columns) for run in (across, across[1:])) < cell.lines[0].size / 2
         is_own = len(cell.columns) == 1 and columns[cell.columns[0]].misalignment(box) < FLUSH
-        row.is_title = not is_own or (is_centred and not (above and is_prose(above.at(cell.columns[0]))))
+        upper = above.at(cell.columns[0]) if above else None
+        wraps = upper and not is_measure(upper.text) and (is_prose(upper) or _runs_on(upper.lines[-1], cell.lines[0]))
+        row.is_title = not is_own or (is_centred and not wraps)
     return rows
 
 

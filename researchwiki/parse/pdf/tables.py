@@ -60,10 +60,10 @@ def build_table(printed: Print, speller: Speller) -> Reading | None:
         return _unread(lines, "its header could not be told from its rows")
     rows = read_rows(lines[depth:], columns, printed.rules)
     row_boxes = (around(boxes[:depth] or boxes[:1]), *(row.box for row in rows))
-    if not share_cells(rows, columns, printed.rules):
-        return Reading(Table.read_badly("it is not clear which rows a label is for"))
     if flaw := next(find_flaws(header.stacks, rows, columns, printed.images), ""):
         return Reading(Table.read_badly(flaw))
+    if not share_cells(rows, columns, printed.rules):
+        return Reading(Table.read_badly("it is not clear which rows a label is for"))
     return Reading(_table(header.stacks, rows, printed.page, speller), row_boxes, depth)
 
 

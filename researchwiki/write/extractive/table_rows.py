@@ -141,6 +141,7 @@ class ResultReader:
                 dataset=test.dataset,
                 metric=test.metric,
                 value=value[1].strip(),
+                column=column,
                 setting=", ".join(filter(None, [*variant, test.setting])),
                 own=bool(_OURS.search(method) or self._own.search(method)),
                 cites=(row.number,),
