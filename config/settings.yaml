@@ -12,6 +12,9 @@ time_zone:
 # it, extractive.
 writer: auto
 
+# true shows the writer up to three figures of each PDF, as `--figures` does. They take the place of some of its text.
+figures: false
+
 # A provider or provider/model for one kind of task, such as claude/claude-haiku-5-5, or none. Empty means the writer.
 tasks:
   write:

@@ -69,6 +69,7 @@ class Workspace:
         max_cost: float | None = None,
         private: bool = False,
         batch: bool = False,
+        figures: bool = False,
         dry_run: bool = False,
         progress: Progress = no_progress,
     ) -> IngestReport:
@@ -78,7 +79,7 @@ class Workspace:
         named: Iterable[PathLike] = [sources] if isinstance(sources, str | os.PathLike) else sources
         arguments = tuple(os.fspath(source) for source in [*named, *more])
         request = IngestRequest(
-            arguments, top, query, date_from, date_to, writer, max_cost, private, dry_run, batch=batch
+            arguments, top, query, date_from, date_to, writer, max_cost, private, dry_run, batch=batch, figures=figures
         )
         return ingest(self.root, request, progress)
 
@@ -97,6 +98,7 @@ class Workspace:
         reparse: bool = False,
         check: bool = False,
         batch: bool = False,
+        figures: bool = False,
         dry_run: bool = False,
         confirm: Callable[[RewriteReport], bool] = lambda _plan: True,
         progress: Progress = no_progress,
@@ -109,7 +111,7 @@ class Workspace:
 
         return rewrite(
             self.root,
-            RewriteRequest(_names(sources), writer, max_cost, reparse, dry_run, batch, check),
+            RewriteRequest(_names(sources), writer, max_cost, reparse, dry_run, batch, check, figures),
             confirm,
             progress,
         )

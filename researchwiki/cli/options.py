@@ -19,6 +19,7 @@ max_cost_option = click.option(
 batch_option = click.option(
     "--batch", is_flag=True, help="Ask Claude in a batch, at half price. A later ingest or rewrite collects it."
 )
+figures_option = click.option("--figures", is_flag=True, help="Show the model each PDF's main figures too.")
 folder_argument = click.argument("folder", metavar="[DIR]", required=False, type=click.Path(file_okay=False))
 
 Command = TypeVar("Command", bound=Callable[..., Any])

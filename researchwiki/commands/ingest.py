@@ -45,6 +45,7 @@ class IngestRequest:
     dry_run: bool = False
     invented: bool = False
     batch: bool = False
+    figures: bool = False
 
     def __post_init__(self) -> None:
         if self.sources and self.is_search:
@@ -84,7 +85,9 @@ def ingest(root: Path, request: IngestRequest, progress: Progress, attempt: Atte
             remember_vault(stores.layout)
         run = next_run(stores, "ingest")
         call_log = CallLog(stores.layout.audit, stores.clock, run.id)
-        author = Author(stores, call_log, request.writer, request.max_cost, batch=request.batch or None)
+        author = Author(
+            stores, call_log, request.writer, request.max_cost, batch=request.batch or None, figures=request.figures
+        )
         registrar = Registrar(stores, run.id, private=request.private, invented=request.invented)
         report = IngestReport(run=run.id, writer=author.name)
 

@@ -56,7 +56,9 @@ def open_tasks(stores: Stores) -> list[LeftTask]:
 def show_task(root: Path, task_id: str) -> Json:
     with reading(root) as stores:
         left = _find(stores, task_id)
-        return {"id": left.id, "model": left.model, **_task(left).as_json()}
+        files = WaitingTasks(stores.layout.records).image_files(left)
+        images = {"images": [{"path": str(path), "media_type": "image/png"} for path in files]} if files else {}
+        return {"id": left.id, "model": left.model, **_task(left).as_json(), **images}
 
 
 def answer_task(root: Path, task_id: str, text: str, progress: Progress) -> AnswerReport:
@@ -152,7 +154,9 @@ def _go_on(stores: Stores, left: LeftTask, after_lock: ExitStack, progress: Prog
 
     run = next_run(stores, "tasks")
     call_log = CallLog(stores.layout.audit, stores.clock, run.id)
-    author = Author(stores, call_log, left.asked, left.max_cost, checks_anyway=left.kind == "check")
+    author = Author(
+        stores, call_log, left.asked, left.max_cost, checks_anyway=left.kind == "check", figures=left.figures
+    )
     if not author.has_model:
         raise InvalidRequest(
             "The reply is stored, but the settings no longer name a model.", "Pass `--writer agent` to `rewrite`."

@@ -1,5 +1,6 @@
 """One version of a source's text, as blocks that evidence can point at."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Literal
@@ -53,6 +54,12 @@ class Figure(Value):
     box: Box
     caption: str
 
+    @property
+    def number(self) -> str:
+        """As its caption gives it, such as `3`, `S2` or `4.1`."""
+        found = re.search(r"(?:\b[A-Z]\.?)?\d+(?:\.\d+)?", self.caption[:30])
+        return found[0] if found else ""
+
 
 def text_hash(blocks: Iterable[Block]) -> str:
     return sha256("\n".join(" ".join(block.text.split()) for block in blocks))
@@ -66,6 +73,7 @@ class Document(Value):
     page_count: int | None = None
     metadata: Metadata = Metadata()  # what the text says about itself
     figure: Figure | None = None  # the main one
+    figures: tuple[Figure, ...] = ()  # all, in reading order
     highlights: tuple[Highlight, ...] = ()
     abstract_only: bool = False
 

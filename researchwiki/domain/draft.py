@@ -1,10 +1,11 @@
 """What a writer is shown and what it hands back. A writer points at passages; it never quotes."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from researchwiki.domain.base import Value
-from researchwiki.domain.document import Block, Document
+from researchwiki.domain.document import Block, Document, Figure
 
 Heading = Literal["problem", "tldr", "takeaway", "impact", "architecture", "risk"]
 ClaimKind = Literal["fact", "interpretation", "hypothesis"]
@@ -35,6 +36,7 @@ class Paper:
     private: bool = False
     abstract: str = ""  # as a catalogue gives it
     comment: str = ""  # the authors' own, on arXiv
+    original: Path | None = None  # its PDF
 
 
 class Statistics(Value):
@@ -109,6 +111,13 @@ class DraftQuestion(Value):
     cites: tuple[int, ...]
 
 
+class Reading(Value):
+    """What a model read from a picture. Nothing can check it, so it is no claim and no result."""
+
+    text: str
+    figure: Figure
+
+
 class Authorship(Value):
     writer: str
     model: str | None = None
@@ -126,5 +135,6 @@ class Draft(Value):
     results: tuple[DraftResult, ...] = ()
     terms: tuple[DraftTerm, ...] = ()
     questions: tuple[DraftQuestion, ...] = ()
+    readings: tuple[Reading, ...] = ()
     code_urls: tuple[str, ...] = ()  # where the paper's own code is; more than one if a council's writers differ
     left_out: tuple[str, ...] = ()  # sections that the writer was not shown

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Literal, get_args
 
 from researchwiki.domain.base import Value
-from researchwiki.domain.draft import Authorship, Draft, Heading, Measurement, Name, Passage, Statement
+from researchwiki.domain.draft import Authorship, Draft, Heading, Measurement, Name, Passage, Reading, Statement
 from researchwiki.domain.placement import Box, Piece
 
 Study = Literal["controlled", "experiment", "theory", "survey", "essay"]
@@ -143,6 +143,7 @@ class Record(Value):
     results: tuple[Result, ...] = ()
     terms: tuple[Term, ...] = ()
     questions: tuple[Question, ...] = ()
+    readings: tuple[Reading, ...] = ()
     references: tuple[Reference, ...] = ()
     held_back: tuple[HeldBack, ...] = ()
     rulings: tuple[Ruling, ...] = ()

@@ -58,6 +58,7 @@ class Author:
         reparse: bool = False,
         batch: bool | None = None,
         checks_anyway: bool = False,
+        figures: bool = False,
     ) -> None:
         """With `batch` left open, a source that was meant for a batch before goes into one again."""
         self._batch = batch
@@ -70,7 +71,7 @@ class Author:
                 "Set ANTHROPIC_API_KEY and pass `--writer claude`, or leave out --batch.",
             )
         self.batching = Batching(stores, call_log)
-        self.models = Models(stores.layout, stores.settings, call_log, asked, max_cost)
+        self.models = Models(stores.layout, stores.settings, call_log, asked, max_cost, figures=figures)
         self.roles = WriterAndCritic(stores.layout.root, stores.settings, self.models, checks_anyway=checks_anyway)
         self.has_model = bool(self.roles.writer or self.roles.critics)
 
@@ -91,9 +92,11 @@ class Author:
     def paper(self, source: Source, snapshot: Snapshot | None = None) -> Paper:
         snapshot = snapshot or source.current
         document = snapshot and self._stores.library.document(source, snapshot)
-        if not document:
+        if not (snapshot and document):
             raise WorkspaceError(NO_FULL_TEXT.message, NO_FULL_TEXT.hint)
-        return paper_of(source, document)
+        is_pdf = snapshot.original_suffix == ".pdf"
+        original = self._stores.layout.original_file(source, snapshot) if is_pdf else None
+        return replace(paper_of(source, document), original=original)
 
     def write(self, source: Source) -> Authored:
         """Safe to call from any thread."""

@@ -1,9 +1,11 @@
 """Who writes a run's records and who checks them, and what that is likely to cost."""
 
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from researchwiki.domain.draft import Draft, Paper
+from researchwiki.ingest.shown_figures import shown_figures
 from researchwiki.llm.model import BATCH_SHARE, Estimate, Model
 from researchwiki.llm.models import Models
 from researchwiki.llm.prompts import load_prompts
@@ -22,11 +24,12 @@ class WriterAndCritic:
         """`checks_anyway` opens the critic even where there is no writer."""
         self._root = root
         self.writer: ModelWriter | Council | None = None
+        figures_of = partial(shown_figures, settings.limits) if models.shows_figures else None
         if seats := council_for(settings, models.asked):
-            writers = [ModelWriter(models.open(route), root) for route in seats]
+            writers = [ModelWriter(models.open(route), root, figures_of) for route in seats]
             self.writer = Council(writers, models.open(settings.council.chair or seats[0]), root, _sifted)
         elif model := models.for_kind("write"):
-            self.writer = ModelWriter(model, root)
+            self.writer = ModelWriter(model, root, figures_of)
         self.critics = (
             models.critics(self.writer.model if self.writer else None) if self.writer or checks_anyway else []
         )

@@ -78,6 +78,7 @@ _ABOUT_THE_SCHEMA = re.compile(
     r"schema|grammar|union types|structured.output|(?:response|output|output.config|invalid).format",
     re.IGNORECASE,
 )
+_ABOUT_IMAGES = re.compile(r"image|vision|multi.?modal|mmproj", re.IGNORECASE)
 _LONGEST_DETAIL = 300
 _SHORTEST_SECRET = 8  # a shorter key is a placeholder, such as `ollama`, and may be an ordinary word
 
@@ -107,6 +108,10 @@ class Malformed(BadReply):
             f"The reply of {model} is not the JSON that was asked for ({flaw}).",
             "The next try asks again. For a source, that is a later daily run or `researchwiki rewrite ID`.",
         )
+
+
+class ImagesRefused(ModelError):
+    """The same task may be answered without its images."""
 
 
 class Waiting(ModelError):
@@ -145,6 +150,12 @@ class Fault(Exception):
     @property
     def may_be_billed(self) -> bool:
         return self.cause in _REPLY_LOST or self.status in _LOST_BY_A_GATEWAY
+
+    @property
+    def is_about_images(self) -> bool:
+        """Servers refuse them with a 400, a 404 or a 500, so only the words tell."""
+        causes = ("rejected", "no_schema", "unknown_model", "server_error", "failed")
+        return self.cause in causes and bool(_ABOUT_IMAGES.search(self.detail))
 
     @classmethod
     def of_status(cls, status: int, message: str, pause: str | None) -> "Fault":

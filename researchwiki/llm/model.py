@@ -1,5 +1,6 @@
 """The one path of every task: privacy gate, stored replies, budget, provider and call log."""
 
+import base64
 import threading
 import time
 from collections.abc import Callable
@@ -13,7 +14,16 @@ from pydantic import ValidationError
 from researchwiki.errors import ConfigError, ModelError, ModelRefused, ModelUnusable
 from researchwiki.llm.budget import Budget
 from researchwiki.llm.call_slots import CallSlots
-from researchwiki.llm.faults import ENDS_THE_RUN, WORTH_RETRYING, Fault, Malformed, Waiting, objection, without_key
+from researchwiki.llm.faults import (
+    ENDS_THE_RUN,
+    WORTH_RETRYING,
+    Fault,
+    ImagesRefused,
+    Malformed,
+    Waiting,
+    objection,
+    without_key,
+)
 from researchwiki.llm.keys_and_addresses import require_online
 from researchwiki.llm.mending import json_in
 from researchwiki.llm.providers.base import AnswersNow, Provider
@@ -61,6 +71,7 @@ class Gates:
     waiting: WaitingTasks
     asked: WriterName | None
     max_cost: float | None
+    figures: bool = False
     left: dict[str, WaitingTask] = field(default_factory=dict)
 
 
@@ -74,6 +85,7 @@ class Model:
         self.small_context = provider.small_context
         self.answers_now = isinstance(provider, AnswersNow)
         self.on_refusal: Model | None = None
+        self.takes_images = True  # until it says otherwise
         self.calls = 0  # requests of this run, retries included
         self._provider = provider
         self._price = _price_of(own.model, settings, required=provider.remote and provider.needs_price)
@@ -159,13 +171,15 @@ class Model:
             model=self.settings.model,
             asked=self._gates.asked,
             max_cost=self._gates.max_cost,
+            figures=self._gates.figures,
             prompt_sha256=task.prompt_sha256,
             system=task.system,
             prompt=task.prompt,
             reply_schema=task.schema,
+            image_count=len(task.images),
         )
         with self._lock:
-            self._gates.waiting.leave(left)
+            self._gates.waiting.leave(left, [base64.b64decode(image.data) for image in task.images])
             self._gates.left[left.id] = left.listed()
         return Waiting(f"The {task.kind} task waits for your agent.", "Answer it, and run this again.")
 
@@ -223,6 +237,9 @@ class Model:
                     fault.detail = f"{doubt}; {fault.detail}" if fault.detail else doubt
                 error = self._explain(fault, final=False)
                 self._log(row, started, cost_usd=cost, status=fault.cause, error=error.message)
+                if task.images and (fault.is_about_images or fault.cause in ("rejected", "failed")):
+                    self.takes_images = self.takes_images and not fault.is_about_images
+                    raise ImagesRefused(error.message, error.hint) from None
                 raise
             reply = reply.replace(text=without_key(reply.text, provider.key))
             self._settle(task, body, reply, row, started)

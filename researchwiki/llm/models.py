@@ -27,8 +27,11 @@ class Models:
         call_log: CallLog,
         asked: WriterName | None = None,
         max_cost: float | None = None,
+        *,
+        figures: bool = False,
     ) -> None:
         self.asked = asked
+        self.shows_figures = figures or settings.figures
         self.caps = settings.budget if max_cost is None else settings.budget.replace(run_usd=max_cost)
         self._layout = layout
         self._settings = settings
@@ -36,7 +39,8 @@ class Models:
         self._routes: dict[Route, Model] = {}  # two of them may lead to one model
         batches = BatchStore(layout.records)
         budget = Budget(self.caps, lambda: call_log.spent_this_month() + batches.reserved_usd())
-        self._gates = Gates(ReplyStore(layout.replies), budget, call_log, WaitingTasks(layout.records), asked, max_cost)
+        replies, waiting = ReplyStore(layout.replies), WaitingTasks(layout.records)
+        self._gates = Gates(replies, budget, call_log, waiting, asked, max_cost, figures)
 
     @property
     def calls(self) -> int:

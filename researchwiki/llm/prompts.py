@@ -75,8 +75,13 @@ class DraftingPrompts(Section):
     user: Annotated[str, _placeholders("source", "name")]
 
 
+class FigurePrompts(Section):
+    note: Annotated[str, _placeholders("source")]
+
+
 class Prompts(Section):
     write: WritePrompts
+    figures: FigurePrompts
     check: CheckPrompts
     chair: SourcePrompts
     grade: GradePrompts

@@ -45,6 +45,11 @@ def show_abstracts(papers: Iterable[tuple[str, str]]) -> str:
     return "\n".join(["<source>", *lines, "</source>"])
 
 
+def show_captions(captions: Iterable[str]) -> str:
+    lines = (f"Image {number}: {as_data(caption)[:LONGEST_CAPTION]}" for number, caption in enumerate(captions, 1))
+    return "\n".join(["<source>", *lines, "</source>"])
+
+
 def opening_lines(paper: Paper) -> list[str]:
     """The title, and what stands beside it with an address in it, which is often that of the code."""
     front = (block.text for block in paper.document.blocks if block.kind == "front")

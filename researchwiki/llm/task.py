@@ -1,6 +1,9 @@
 """What is asked of a model, and what comes back."""
 
+import base64
 import json
+import math
+import struct
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -13,6 +16,24 @@ Json = dict[str, Any]
 Ending = Literal["done", "refused", "cut_off", "invalid"]
 
 
+_PIXELS_IN_A_TOKEN = 750  # Claude's rate. Other models' are near it
+_LEAST_IMAGE_TOKENS = 256
+
+
+class Image(Value):
+    data: str  # in base64
+    media_type: str = "image/png"
+
+    @classmethod
+    def of(cls, png: bytes) -> "Image":
+        return cls(data=base64.b64encode(png).decode())
+
+    @property
+    def tokens(self) -> int:
+        width, height = struct.unpack(">II", base64.b64decode(self.data[:32])[16:24])
+        return int(max(math.ceil(width * height / _PIXELS_IN_A_TOKEN), _LEAST_IMAGE_TOKENS))
+
+
 @dataclass(frozen=True)
 class Task:
     kind: str  # such as `write` or `check`; also the step of its row in the call log
@@ -23,11 +44,14 @@ class Task:
     prompt_sha256: str | None = None
     private: bool = False
     shows: tuple[str, ...] = ()  # the ids of any other sources whose text, or anything made from it, is in the task
+    images: tuple[Image, ...] = ()  # shown before the prompt
 
     @property
     def tokens(self) -> int:
         """An estimate of the input that it is billed for."""
-        return estimate_tokens(self.system + self.prompt + self._schema_text)
+        return estimate_tokens(self.system + self.prompt + self._schema_text) + sum(
+            image.tokens for image in self.images
+        )
 
     def with_schema_in_prompt(self) -> "Task":
         """For a server that cannot hold a model to a schema, or did not."""
@@ -36,7 +60,8 @@ class Task:
 
     def as_json(self) -> Json:
         """As a command or an agent gets it."""
-        return {"kind": self.kind, "system": self.system, "prompt": self.prompt, "schema": self.schema}
+        images = {"images": [image.model_dump() for image in self.images]} if self.images else {}
+        return {"kind": self.kind, "system": self.system, "prompt": self.prompt, "schema": self.schema, **images}
 
     @property
     def _schema_text(self) -> str:

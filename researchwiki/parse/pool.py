@@ -10,14 +10,16 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from researchwiki.domain.document import Document
 from researchwiki.domain.placement import Piece
 from researchwiki.errors import UnreadableFile
 from researchwiki.settings.schema import Limits
+
+Answer = TypeVar("Answer")
 
 _PROCESSES = 2  # each holds the layout model, and arXiv's pace keeps no more than two busy
 _COMMAND = (sys.executable, "-P", "-m", "researchwiki.parse.worker")
@@ -43,11 +45,19 @@ class PdfPool:
             self._idle.put(None)
 
     def read(self, data: bytes) -> ParsedPdf:
+        (document, figure, crops), seconds = self._do((data, self._limits.pages))
+        return ParsedPdf(document, figure, seconds, crops)
+
+    def run(self, job: Callable[[], Answer]) -> Answer:
+        """Any other work on a PDF, as a `partial` of a module's function."""
+        return cast(Answer, self._do(job)[0])
+
+    def _do(self, job: object) -> tuple[Any, float]:
         process = self._idle.get()
         try:
             if process is None or process.poll() is not None:
                 process = self._start()
-            return self._ask(process, data)
+            return self._ask(process, job)
         finally:
             self._idle.put(process)
 
@@ -74,13 +84,13 @@ class PdfPool:
         self._started.append(process)
         return process
 
-    def _ask(self, process: "subprocess.Popen[bytes]", data: bytes) -> ParsedPdf:
+    def _ask(self, process: "subprocess.Popen[bytes]", job: object) -> tuple[Any, float]:
         assert process.stdin and process.stdout
         started = time.monotonic()
         timer = threading.Timer(self._limits.parse_seconds, process.kill)
         timer.start()
         try:
-            pickle.dump((data, self._limits.pages), process.stdin)
+            pickle.dump(job, process.stdin)
             process.stdin.flush()
             answer = pickle.load(process.stdout)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
@@ -96,5 +106,4 @@ class PdfPool:
             timer.cancel()
         if isinstance(answer, UnreadableFile):
             raise answer
-        document, figure, crops = answer
-        return ParsedPdf(document, figure, time.monotonic() - started, crops)
+        return answer, time.monotonic() - started

@@ -33,7 +33,7 @@ def serve() -> None:
         job = pickle.load(sys.stdin.buffer)
         answer: object
         try:
-            answer = read(*job)
+            answer = job() if callable(job) else read(*job)
         except UnreadableFile as error:
             answer = error
         except Exception as error:

@@ -228,6 +228,7 @@ class Settings(Section):
     vault: str
     time_zone: ZoneInfo | None
     writer: Annotated[WriterName, AnyCase, AfterValidator(_known_writer)]
+    figures: bool
     pdfs_in_vault: Annotated[Literal["chosen", "all", "none"], AnyCase]
     tasks: TaskRoutes
     council: CouncilSettings

@@ -4,6 +4,7 @@ from datetime import datetime
 from pathlib import Path
 
 from researchwiki.domain.base import Value
+from researchwiki.domain.document import Figure
 from researchwiki.domain.draft import Authorship
 from researchwiki.settings.schema import Price
 from researchwiki.store.files import read_value, write_value
@@ -18,6 +19,7 @@ class Order(Value):
     text_sha256: str
     authorship: Authorship
     left_out: tuple[str, ...] = ()
+    figures: tuple[Figure, ...] = ()  # those that were shown
 
 
 class Batch(Value):

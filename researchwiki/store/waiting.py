@@ -1,6 +1,6 @@
 """`records/tasks/`: the tasks that wait for an agent. A file stays until its reply is stored."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +21,12 @@ class LeftTask(Value):
     model: str
     asked: WriterName | None = None  # the `--writer` of the run that left it, with which its work goes on
     max_cost: float | None = None  # and its `--max-cost`
+    figures: bool = False  # and its `--figures`
     prompt_sha256: str | None = None
     system: str
     prompt: str
     reply_schema: dict[str, Any]
+    image_count: int = 0
 
     @property
     def is_for_a_page(self) -> bool:
@@ -47,17 +49,23 @@ class WaitingTasks:
         path = next((path for path in self._folder.glob("*/*.json") if path.stem == task_id), None)
         return read_value(path, LeftTask) if path else None
 
-    def leave(self, task: LeftTask) -> None:
+    def leave(self, task: LeftTask, images: Sequence[bytes] = ()) -> None:
         write_file(self._folder / ".gitignore", "# A task holds a paper's full text.\n*\n")
+        for path, image in zip(self.image_files(task), images, strict=True):
+            write_file(path, image)
         write_value(self._path(task), task)
 
+    def image_files(self, task: LeftTask) -> list[Path]:
+        return [self._path(task).with_suffix(f".{number}.png") for number in range(1, task.image_count + 1)]
+
     def drop(self, task: LeftTask) -> None:
-        self._path(task).unlink(missing_ok=True)
+        for path in (self._path(task), *self.image_files(task)):
+            path.unlink(missing_ok=True)
 
     def drop_for_page(self, source_id: str, *, but: Collection[str] = ()) -> None:
         """The source's record has moved on, so its earlier tasks would be answered for nothing."""
-        for path in (self._folder / source_id).glob("*.json"):
-            if path.stem not in but:
+        for path in (self._folder / source_id).glob("*.*"):
+            if path.name.partition(".")[0] not in but:
                 path.unlink(missing_ok=True)
 
     def drop_showing(self, source_ids: Collection[str]) -> None:

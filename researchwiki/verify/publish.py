@@ -66,6 +66,7 @@ def publish(draft: Draft, paper: Paper, now: datetime, critic: Judge | None = No
             )
         ),
         held_back=(*(_held(item, ids) for item in candidates if item.faults), *unused_names),
+        readings=draft.readings,
         left_out=draft.left_out,
         code_url=next((drafted for drafted, _ in passed if isinstance(drafted, str)), None),
     )

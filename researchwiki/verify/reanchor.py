@@ -84,6 +84,7 @@ def redraft(record: Record, paper: Paper, *, with_held_back: bool = False) -> Dr
         terms=tuple(DraftTerm(**dict(item), cites=cites(item.evidence)) for item in record.terms),
         questions=tuple(DraftQuestion(text=item.text, cites=cites(item.evidence)) for item in questions),
         code_urls=(record.code_url,) if record.code_url else (),
+        readings=record.readings,
         left_out=record.left_out,
     )
 

@@ -93,6 +93,7 @@ class Council:
             results=_results(offers),
             terms=_terms(offers),
             questions=tuple[DraftQuestion, ...](questions[cites] for cites in sorted(questions)[: MOST["questions"]]),
+            readings=next((draft.readings for draft in drafts if draft.readings), ()),
             code_urls=tuple(sorted({url for draft in drafts for url in draft.code_urls})),
             left_out=tuple(name for name in drafts[0].left_out if all(name in draft.left_out for draft in drafts)),
         )

@@ -31,6 +31,11 @@ def numbered_passages(prompt):
     return {int(number): text for number, text in PASSAGE.findall(prompt)}
 
 
+def prompt_of(body):
+    content = body["messages"][-1]["content"]
+    return content if isinstance(content, str) else content[-1]["text"]
+
+
 def is_check(prompt):
     return bool(STATEMENT.search(prompt)) and "<findings>" not in prompt
 
@@ -106,7 +111,7 @@ class ModelServer(Loopback):
 
     @property
     def prompts(self):
-        return [body["messages"][-1]["content"] for body in self.bodies]
+        return [prompt_of(body) for body in self.bodies]
 
     @property
     def checks(self):
@@ -141,7 +146,7 @@ class ModelServer(Loopback):
         return Response(json.dumps(self.answer(json.loads(request.body), fault, len(request.body))))
 
     def answer(self, body, fault, size):
-        prompt = body["messages"][-1]["content"]
+        prompt = prompt_of(body)
         passages = numbered_passages(prompt)
         reply = critics_reply(prompt, self.judge) if is_check(prompt) else faithful_reply(passages)
         if self.alter and not is_check(prompt):

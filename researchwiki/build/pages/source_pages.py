@@ -12,7 +12,7 @@ from researchwiki.build.pages.connections import Connections
 from researchwiki.build.pages.printed_tables import printed_tables
 from researchwiki.build.pages.site import Page, Site
 from researchwiki.build.pages.version_notes import shown_updates
-from researchwiki.domain.draft import Heading
+from researchwiki.domain.draft import Heading, Reading
 from researchwiki.domain.names import surname
 from researchwiki.domain.record import Claim, Record
 from researchwiki.domain.source import HIGHLIGHTS, Source
@@ -65,6 +65,7 @@ def _context(source_id: str, site: Site) -> dict[str, object]:
             ]
             for heading in get_args(Heading)
         },
+        "readings": [_reading(reading, citer) for reading in record.readings] if record else [],
         "why_empty": {heading: _why_empty(record, heading) for heading in HEADINGS},
         "tables": printed_tables(record, citer) if record and record.is_extractive else [],
         "updates": shown_updates(site, source_id),
@@ -89,6 +90,12 @@ def _lines(record: Record | None, heading: Heading, connections: Connections) ->
             claim,
             _statement(claim, connections, "." if is_sentence and not claim.text.partition(" ")[0].islower() else ":"),
         )
+
+
+def _reading(reading: Reading, citer: Citer) -> Markdown:
+    figure = reading.figure
+    name, place = f"Figure {figure.number}".strip(), citer.pdf(f"p{figure.page}", figure.page)
+    return Markdown(f"*Read from the picture of {name}, and not checked:* {escape(reading.text)} {place}")
 
 
 def _why_empty(record: Record | None, heading: Heading) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems, stoppable
-from researchwiki.cli.options import DATE, batch_option, max_cost_option, writer_option
+from researchwiki.cli.options import DATE, batch_option, figures_option, max_cost_option, writer_option
 from researchwiki.reports import IngestReport, Plan, SourceSummary
 from researchwiki.text.plain import count
 
@@ -22,6 +22,7 @@ _LISTED = 30
 @writer_option
 @max_cost_option
 @batch_option
+@figures_option
 @click.option("--private", is_flag=True, help="Keep these sources from the export and from remote models.")
 @click.option("--dry-run", is_flag=True, help="Show the picks, files, time and cost. Write nothing.")
 @click.option("--yes", "-y", is_flag=True, expose_value=False, help="Ask nothing. The spending caps still hold.")

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_when_needed, say, show_problems, warn
-from researchwiki.cli.options import batch_option, max_cost_option, writer_option
+from researchwiki.cli.options import batch_option, figures_option, max_cost_option, writer_option
 from researchwiki.reports import RewriteReport
 from researchwiki.text.plain import count
 
@@ -21,6 +21,7 @@ _LISTED = 50
 @writer_option
 @max_cost_option
 @batch_option
+@figures_option
 @click.option("--dry-run", is_flag=True, help="Show why each is stale and what it would cost. Change nothing.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask before spending. The caps still hold.")
 @json_option

@@ -85,6 +85,8 @@ def _show_list(found: dict[str, list[WaitingTask]]) -> None:
 def _show_task(task: dict[str, Any]) -> None:
     schema = json.dumps(task["schema"], separators=(",", ":"))
     click.echo(without_controls(f"{task['system'].strip()}\n\n{task['prompt'].strip()}\n\nJSON Schema: {schema}"))
+    for number, image in enumerate(task.get("images", ()), 1):
+        click.echo(f"Open and look at image {number}: {image['path']}")
 
 
 def _show_answer(report: AnswerReport) -> None:

@@ -42,6 +42,7 @@ class RewriteRequest:
     dry_run: bool = False
     batch: bool = False
     check: bool = False  # only has a critic read them
+    figures: bool = False
 
     def __post_init__(self) -> None:
         if self.check and (self.reparse or self.batch):
@@ -68,6 +69,7 @@ def rewrite(
             reparse=request.reparse,
             batch=request.batch,
             checks_anyway=request.check,
+            figures=request.figures,
         )
         if request.check and not author.roles.critics:
             raise InvalidRequest(

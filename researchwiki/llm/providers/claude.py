@@ -101,11 +101,13 @@ class Claude(AnswersNow):
             output["format"] = {"type": "json_schema", "schema": anthropic.transform_schema(task.schema)}
         if self.own.effort:
             output["effort"] = self.own.effort
+        images = [{"type": "image", "source": {"type": "base64", **image.model_dump()}} for image in task.images]
+        content = [*images, {"type": "text", "text": task.prompt}] if images else task.prompt
         return {
             "model": self.own.model,
             "max_tokens": self.own.output_tokens,
             "system": task.system,
-            "messages": [{"role": "user", "content": task.prompt}],
+            "messages": [{"role": "user", "content": content}],
         } | ({"output_config": output} if output else {})
 
     def send(self, body: Json) -> Reply:

@@ -12,7 +12,7 @@ from researchwiki.errors import ConfigError
 from researchwiki.llm.faults import Contact, Fault
 from researchwiki.llm.providers.base import AnswersNow
 from researchwiki.llm.reply_store import task_id
-from researchwiki.llm.task import Json, Reply, Task
+from researchwiki.llm.task import Image, Json, Reply, Task
 from researchwiki.llm.tokens import estimate_tokens
 from researchwiki.settings.schema import CommandSettings, Settings
 
@@ -58,6 +58,7 @@ class Command(AnswersNow):
             output.seek(0)
             text = output.read().decode(errors="replace")
         tokens_in = estimate_tokens(task["system"] + task["prompt"] + json.dumps(task["schema"]))
+        tokens_in += sum(Image(**image).tokens for image in task.get("images", ()))
         return Reply(text=text, ending="done", tokens_in=tokens_in, tokens_out=estimate_tokens(text))
 
     def _run(self, given: bytes, output: IO[bytes], errors: IO[bytes]) -> int:

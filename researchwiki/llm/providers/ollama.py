@@ -48,9 +48,13 @@ class Ollama(AnswersNow):
         self.remote = not is_loopback(self.url) or self.own.model.lower().endswith((":cloud", "-cloud"))
 
     def body(self, task: Task, *, enforce_schema: bool = True) -> Json:
+        images = {"images": [image.data for image in task.images]} if task.images else {}
         return {
             "model": self.own.model,
-            "messages": [{"role": "system", "content": task.system}, {"role": "user", "content": task.prompt}],
+            "messages": [
+                {"role": "system", "content": task.system},
+                {"role": "user", "content": task.prompt, **images},
+            ],
             **({"format": task.schema} if enforce_schema else {}),
             "stream": False,
             "think": False,

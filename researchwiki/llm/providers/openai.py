@@ -10,7 +10,7 @@ from researchwiki.llm.faults import Contact, Fault
 from researchwiki.llm.keys_and_addresses import checked_url, host_of, read_key, read_url
 from researchwiki.llm.providers.base import AnswersNow
 from researchwiki.llm.providers.post import post
-from researchwiki.llm.task import Ending, Json, Reply, Task
+from researchwiki.llm.task import Ending, Image, Json, Reply, Task
 from researchwiki.llm.tokens import estimate_tokens
 from researchwiki.net.offline import is_loopback
 from researchwiki.settings.schema import OpenAISettings, Settings
@@ -75,9 +75,12 @@ class OpenAICompatible(AnswersNow):
             else {"max_tokens": limit, "temperature": 0.2}
         )
         form = {"type": "json_schema", "json_schema": {"name": task.kind, "schema": task.schema}}
+        urls = (f"data:{image.media_type};base64,{image.data}" for image in task.images)
+        images = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
+        content = [*images, {"type": "text", "text": task.prompt}] if images else task.prompt
         return {
             "model": self.own.model,
-            "messages": [{"role": "system", "content": task.system}, {"role": "user", "content": task.prompt}],
+            "messages": [{"role": "system", "content": task.system}, {"role": "user", "content": content}],
             **({"response_format": form} if enforce_schema else {}),
             **sampling,
         }
@@ -92,7 +95,7 @@ class OpenAICompatible(AnswersNow):
             text=text,
             ending="refused" if choice.message.refusal else _ENDINGS.get(choice.finish_reason, "done"),
             # A server that counts nothing must not slip past the caps.
-            tokens_in=usage.prompt_tokens or sum(estimate_tokens(turn["content"]) for turn in body["messages"]),
+            tokens_in=usage.prompt_tokens or sum(_tokens(turn["content"]) for turn in body["messages"]),
             tokens_out=usage.completion_tokens or written,
         )
 
@@ -113,6 +116,14 @@ class OpenAICompatible(AnswersNow):
             if "max_tokens" in body and "max_completion_tokens" in fault.detail:
                 fault.remedy = "For a reasoning model, set `openai.effort` to low in config/settings.yaml."
             raise
+
+
+def _tokens(content: str | list[Json]) -> int:
+    if isinstance(content, str):
+        return estimate_tokens(content)
+    *images, prompt = content
+    pictures = (Image(data=image["image_url"]["url"].partition(",")[2]) for image in images)
+    return estimate_tokens(prompt["text"]) + sum(picture.tokens for picture in pictures)
 
 
 PROVIDER = OpenAICompatible

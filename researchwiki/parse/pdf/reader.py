@@ -10,7 +10,7 @@ from researchwiki.errors import UnreadableFile
 from researchwiki.parse.pdf.annotations import highlights_from, take_annotations
 from researchwiki.parse.pdf.blocks import ABSTRACT, build_blocks
 from researchwiki.parse.pdf.characters import printable, tidy
-from researchwiki.parse.pdf.figures import main_figure
+from researchwiki.parse.pdf.figures import figures_of, main_figure
 from researchwiki.parse.pdf.floats import FloatFinder, Picture
 from researchwiki.parse.pdf.flow import join_flow, mark_footnotes, mark_non_prose
 from researchwiki.parse.pdf.front import Front, take_front
@@ -73,7 +73,8 @@ def _read(pdf: pymupdf.Document) -> tuple[list[Block], dict[str, Any]]:
     abstract = " ".join(block.text for block in blocks if block.section == ABSTRACT and block.kind == "paragraph")
     metadata = stamp.replace(title=read_title(front.title, stated_title, speller), abstract=abstract)
     metadata = metadata.filled_from(_credits(regions, front, running_heads, speller))
-    return blocks, {"metadata": metadata, "figure": main_figure(pictures, pages, speller), "highlights": highlights}
+    figures = figures_of(pictures, pages, speller)
+    return blocks, {"metadata": metadata, "figure": main_figure(figures), "figures": figures, "highlights": highlights}
 
 
 def _read_pages(pdf: pymupdf.Document) -> list[Page]:

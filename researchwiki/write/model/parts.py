@@ -28,6 +28,7 @@ def merge(drafts: Sequence[Draft], paper: Paper) -> Draft:
         results=_first("results", _in_turn(draft.results for draft in drafts), _what_was_measured),
         terms=_first("terms", _in_turn(draft.terms for draft in drafts), lambda term: term.name.casefold()),
         questions=_first("questions", _in_turn(draft.questions for draft in drafts), lambda item: item.text.casefold()),
+        readings=drafts[0].readings,
         code_urls=tuple(dict.fromkeys(url for draft in drafts for url in draft.code_urls)),
     )
 
