@@ -16,6 +16,7 @@ from researchwiki.store.raw_file_table import note_raw_files, raw_file_sources
 from researchwiki.store.stores import Stores
 from researchwiki.text.front_matter import split_page
 from researchwiki.text.notes import decode, encode
+from researchwiki.vault.months import is_there_or_fetched
 
 
 def sources_lacking_files(stores: Stores) -> set[str]:
@@ -44,7 +45,7 @@ def complete_raw_files(stores: Stores, source: Source) -> list[str]:
     notes = {snapshot_uri(source, snapshot): (_note, snapshot) for snapshot in source.snapshots}
 
     for uri, (make, snapshot) in (notes | assets).items():
-        if not (layout.vault / uri).exists() and (content := make(stores, source, snapshot)):
+        if not is_there_or_fetched(layout.vault / uri) and (content := make(stores, source, snapshot)):
             write_file(layout.vault / uri, content, durable=False)
     present = [uri for uri in notes | assets if (layout.vault / uri).exists()]
     present += [uri for snapshot in source.snapshots for uri in _complete_crops(stores, source, snapshot)]

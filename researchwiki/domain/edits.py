@@ -16,3 +16,4 @@ class Overruled(Value):
 
     section: str
     text: str
+    theirs: str = ""  # what they changed it to, which takes its place again when we render it again

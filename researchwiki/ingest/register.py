@@ -19,6 +19,7 @@ from researchwiki.store.tombstones import Tombstones, passage_hashes
 from researchwiki.text.plain import one_line, shortened
 from researchwiki.text.titles import short_title
 from researchwiki.vault.file_names import slug
+from researchwiki.vault.months import is_there_or_fetched
 
 _DAILY_RETRIES = 7
 _LATER_RETRY = timedelta(days=30)
@@ -149,12 +150,12 @@ class Registrar:
         if not layout.original_file(source, snapshot).exists():
             write_file(layout.original_file(source, snapshot), text.original)
         self.stores.library.save_document(source, snapshot, document)
-        if text.figure and not (figure := layout.vault / figure_uri(source, snapshot)).exists():
+        if text.figure and not is_there_or_fetched(figure := layout.vault / figure_uri(source, snapshot)):
             write_file(figure, text.figure, durable=False)
         for block_id, uri in crop_uris(source, snapshot).items():
             if block_id in crops and not (layout.vault / uri).exists():
                 write_file(layout.vault / uri, crops[block_id], durable=False)
-        if not (note := layout.vault / snapshot_uri(source, snapshot)).exists():
+        if not is_there_or_fetched(note := layout.vault / snapshot_uri(source, snapshot)):
             write_file(note, snapshot_text(source.title, document, snapshot))
         if source.current == snapshot:
             return source

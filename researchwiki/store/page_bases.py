@@ -23,6 +23,7 @@ class Revision(Value):
 
     added: str
     dropped: str
+    edited: str = ""  # a fingerprint of the whole page that it was merged into, if the reader had edited that
 
 
 class Base(Value):

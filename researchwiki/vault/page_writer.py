@@ -89,7 +89,7 @@ class PageWriter:
             if page.is_older or (page.seems_older and self._bases.is_older_copy):
                 origin = page.origin()
         text, next_base = _merge(origin, theirs, rendered)
-        return text, left_as(text, succeeding(base, next_base))
+        return text, left_as(text, succeeding(base, next_base, theirs))
 
 
 def with_id(page_id: str, text: str) -> str:

@@ -6,8 +6,8 @@ import pytest
 
 from researchwiki.errors import WorkspaceError
 from researchwiki.store.stamps import stamps_under
-from tests.support.vault_tools import LINTER_RULES, freshly_built, lint, note, put_back, said
-from tests.support.wiki import edit
+from tests.support.vault_tools import LINTER_RULES, freshly_built, lint, note, put_back, said, with_result
+from tests.support.wiki import broken_links, edit
 
 
 def add(wiki, name, score="71.4"):
@@ -18,6 +18,13 @@ def add(wiki, name, score="71.4"):
 def two(wiki):
     wiki.workspace.ingest([wiki.file(f"{name}.md", note(name)) for name in ("LanternNet", "MarrowNet")])
     return wiki
+
+
+@pytest.fixture
+def listing(claude, wiki):
+    """The list of concepts, which is empty until a model names one in two sources."""
+    claude.alter = with_result
+    return wiki.vault / "wiki/All concepts.md"
 
 
 def test_an_older_copy_of_the_vault_catches_up(two, tmp_path):
@@ -66,6 +73,42 @@ def test_one_restored_page_catches_up_and_deleting_the_newest_lines_is_an_edit(t
     two.workspace.build()
 
     assert (page.read_text(), listing.read_text()) == (new, shorter)
+
+
+def test_a_restored_page_that_the_reader_had_edited_catches_up(listing, two, tmp_path):
+    edit(listing, "[[TrailBench]] (2)", "[[TrailBench]] (2), my favourite")
+    two.workspace.remove("lanternnet")
+    edit(listing, "share it.*", "share it.* Or three?")
+    copy = shutil.copytree(two.vault, tmp_path / "copy")
+    add(two, "LanternNet")
+    add(two, "MarrowNet", "80.5")
+    before = listing.read_text()
+
+    put_back(copy, two.vault)
+    two.workspace.build()
+
+    assert "[[PRM]]" in before
+    assert set(listing.read_text().splitlines()) >= set(before.splitlines())
+
+
+def test_a_reworded_heading_gets_its_lines_back(listing, two):
+    edit(listing, "### Methods", "### Tricks")
+    before = listing.read_text()
+    two.workspace.remove("lanternnet")
+    add(two, "LanternNet")
+
+    assert listing.read_text() == before
+
+
+def test_a_restored_snapshot_is_taken_up_when_its_source_comes_back(two, tmp_path, monkeypatch):
+    copy = shutil.copytree(two.vault, tmp_path / "copy")
+    two.workspace.remove("marrownet")
+    put_back(copy, two.vault)
+    monkeypatch.setenv("RESEARCHWIKI_NOW", "2026-07-09T12:00:00Z")
+    add(two, "MarrowNet")
+
+    assert [path.parent.name for path in two.vault.glob("raw/*/marrownet-*")] == ["2026-07"]
+    assert broken_links(two.vault) == []
 
 
 def test_a_removed_source_leaves_no_line_on_reformatted_pages(demo, tmp_path):

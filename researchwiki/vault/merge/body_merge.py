@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from researchwiki.domain.edits import Offer, Overruled
+from researchwiki.text.plain import storable
 from researchwiki.vault.merge.body_blocks import TICK, BodyBlock, pair_alike, split_blocks, split_edited
 
 
@@ -37,7 +38,7 @@ class _Merge:
         self.successor, same_place = _follow(self.base, self.ours)  # base block -> ours
         # A block that the reader struck out stays out, wherever we would now put it.
         lost = [block for block in struck if block not in self.successor]
-        lost += [BodyBlock(item.text, section=item.section) for item in overruled]
+        lost += map(self._recall, overruled)
         self.successor |= pair_alike(lost, self._unclaimed())
         self.overruled = [block for block in lost if block not in self.successor]
         unclaimed = set(self._unclaimed())
@@ -77,8 +78,20 @@ class _Merge:
         return MergedBody(
             "".join(f"{block.gap}{block.text}\n" for block in (*merged, *waiting)) + self.tail,
             offers,
-            tuple(dict.fromkeys(Overruled(section=block.section, text=block.text) for block in self.overruled)),
+            tuple(dict.fromkeys(map(self._remember, self.overruled))),
         )
+
+    def _remember(self, block: BodyBlock) -> Overruled:
+        version = self.edited.get(block)
+        return Overruled(section=block.section, text=block.text, theirs=storable(version.text) if version else "")
+
+    def _recall(self, item: Overruled) -> BodyBlock:
+        block = BodyBlock(item.text, section=item.section)
+        if item.theirs:
+            key, taken = BodyBlock(item.theirs).key, set(self.edited.values())
+            if version := next((b for b in self.added if storable(b.key) == key and b not in taken), None):
+                self.edited[block] = version
+        return block
 
     def _find_edits(self, struck: list[BodyBlock]) -> dict[BodyBlock, BodyBlock]:
         edited = pair_alike(struck, self.added)

@@ -20,13 +20,14 @@ _MOST_REVISIONS = 1000  # years, for a page that changes daily
 _WORD = re.compile(r"\w+")
 
 
-def succeeding(base: Base, rendered: Base) -> Base:
-    """The new base, which remembers the renderings before it."""
+def succeeding(base: Base, rendered: Base, note: str | None = None) -> Base:
+    """The new base, which remembers the renderings before it, and the `note` that the last of them had become."""
     revisions = base.revisions
     if base.text != rendered.text:
         old, new = _fingerprints(base.text, base), _fingerprints(rendered.text, base)
         if old != new:
-            revisions = (*revisions, Revision(added=_joined(new - old), dropped=_joined(old - new)))
+            edited = "" if note in (None, base.text) else _whole(_fingerprints(note or "", base))
+            revisions = (*revisions, Revision(added=_joined(new - old), dropped=_joined(old - new), edited=edited))
     return rendered.replace(
         revisions=revisions[-_MOST_REVISIONS:], struck=base.struck, taken=base.taken, was_deleted=base.was_deleted
     )
@@ -79,8 +80,7 @@ class Lineage:
         written = [line for mark, line in self.lines.items() if mark not in once_ours]
         self.edited = {absent[line] for line in pair_alike(list(absent), written)}
         self._telling = once_ours - self._taken - (set(base.struck.split()) - self.found) - self.edited
-        # Of equally near renderings, the newest.
-        self._age, self._origin = min(enumerate(_renderings(base)), key=lambda pair: self._distance(pair[1]))
+        self._age, self._origin = self._nearest()
 
     @property
     def seems_older(self) -> bool:
@@ -99,6 +99,13 @@ class Lineage:
         earlier = set().union(*islice(_renderings(self._base), self._age, None)) - self.found
         overruled = tuple(item for item in self._base.overruled if _mark(BodyBlock(item.text).key) in earlier)
         return self._base.replace(text=join_page(front, body), overruled=overruled)
+
+    def _nearest(self) -> tuple[int, set[str]]:
+        """A rendering that had been edited into this very page, or else the newest of the nearest."""
+        whole = _whole(self.found) if self._distance(self.current) else None
+        became = ["", *(revision.edited for revision in reversed(self._base.revisions))]
+        renderings = enumerate(_renderings(self._base))
+        return min(renderings, key=lambda pair: (became[pair[0]] != whole, self._distance(pair[1])))
 
     def _distance(self, rendering: set[str]) -> int:
         return len((rendering ^ self.found) & self._telling)
@@ -188,6 +195,10 @@ def _remarks(note: str, rendered: str) -> set[str]:
 
 def _mark(*parts: str) -> str:
     return digest(*(storable(part) for part in parts), length=10)
+
+
+def _whole(marks: set[str]) -> str:
+    return _mark(_joined(marks - _SPACERS))
 
 
 def _joined(marks: Iterable[str]) -> str:
