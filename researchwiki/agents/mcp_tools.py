@@ -116,10 +116,10 @@ class AgentTools:
         return reply(_heading(file.model_dump()), around, offset)
 
     def audit_passage(self, text: str, source: str | None = None, offset: int = 0) -> Json:
-        """Checks your own sentences against the papers that they cite, by rule and with no model.
+        """Checks your own sentences against the papers that they cite, with no model.
 
-        Cite in Markdown with [[Title]], [@id] or a link. Or give one sentence, and its `source`. VALID is supported.
-        ADJUST has a number or hedge off. INVALID is contradicted. For UNVERIFIABLE, read the nearby passages yourself.
+        Cite in Markdown with [[Title]], [@id] or a link. Or give one sentence, and its `source`. VALID is the paper's
+        own sentence. ADJUST has a number or quotation that it lacks. For UNVERIFIABLE, judge the passages yourself.
         """
         if len(text) > _LONGEST_PASSAGE:
             raise InvalidRequest(f"The text is longer than {_LONGEST_PASSAGE:,} characters.", "Send it in parts.")

@@ -45,6 +45,7 @@ class WritePrompts(Section):
 class CheckPrompts(Section):
     system: Annotated[str, _placeholders()]
     user: Annotated[str, _placeholders("source", "count")]
+    citations: Annotated[str, _placeholders()]
 
 
 class GradePrompts(Section):
@@ -90,7 +91,7 @@ class Prompts(Section):
     dispute: SourcePrompts
     answer: DraftingPrompts
     compose: DraftingPrompts
-    audit: DraftingPrompts
+    audit: dict[str, str] | None = None  # unused; a file from before the critic read citations has it
 
 
 def load_prompts(root: Path) -> Prompts:

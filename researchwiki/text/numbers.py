@@ -45,6 +45,9 @@ _NUMBER = re.compile(
         (?P<sign>(?<![^\s(\[=:|,~<>/])[-+])?(?P<currency>[$€£])?
         (?<!{LETTER_OR_DIGIT})(?<!\d\.)
         (?P<digits>[1-9]\d{{0,2}}(?:,\d{{3}}){{1,6}}(?!\d)(?:\.\d{{1,30}})?
+            # TeX prints `$16,464$` with a space. In a list such as `64, 128, 256` the space is meant.
+            |(?:(?<=[a-z:]\ )|(?<=\()|^)[1-9]\d{{0,2}}(?:,\ \d{{3}}(?=,\ 0)|,\ 0\d\d)*(?:,\ \d{{3}})
+                (?![\d)]|\.\d|,?\ (?:and\ |or\ )?\d|,\ respectively)
             |(?<![\d,])\d{{1,3}},\d{{1,2}}(?=\ ?%)|(?<![\d,\[(])0,\d{{1,6}}(?![\d,])
             |\d{{1,30}}(?:\.\d{{1,30}})?|(?<![\w.)\]%])\.\d{{1,30}})(?!\d)
         (?:(?:e|\ ?[x×·*]\ ?10(?:\^|(?=-)))(?P<exponent>[-+]?\d{{1,2}})(?!\d)|\^(?P<power>-?\d{{1,2}})(?!\d))?
@@ -66,6 +69,7 @@ _POINTER = re.compile(
     r"|(?:et al\.?,? ?[(\[]?|(?-i:[A-Z][a-z]{1,20}), )(?:19|20)\d\d",
     re.IGNORECASE,
 )
+_SPACED_COMMA = re.compile(r"(?<=\d), (?=\d{3}(?!\d))")
 _RANGE = re.compile(r" ?(?:-|to|and|or|vs\.?|/|±|→) ?")
 
 
@@ -101,6 +105,12 @@ def find_numbers(text: str) -> list[Number]:
     return [_number(match, pointer=match.start() in pointers) for match in found]
 
 
+def possible_numbers(text: str) -> list[Number]:
+    """Both readings of `16, 464`, which may be one number or two."""
+    forms = dict.fromkeys(_SPACED_COMMA.sub(comma, text) for comma in (", ", ",", "; "))
+    return [number for form in forms for number in find_numbers(form)]
+
+
 def measured_numbers(text: str) -> list[Number]:
     """The numbers that can be a result: not pointers, years, or a `one` or `zero` that counts nothing."""
     return [number for number in find_numbers(text) if not number.pointer and (number.unit or _is_amount(number))]
@@ -132,8 +142,8 @@ def _number(match: re.Match[str], *, pointer: bool) -> Number:
     if spelled:
         value = Decimal(_MULTIPLES.get(spelled) or sum(_SPELLED.get(part, 0) for part in spelled.split("-")))
     else:
-        thousands = re.match(r"[1-9]\d*,\d{3}", match["digits"])
-        value = Decimal(match["digits"].replace(",", "" if thousands else "."))
+        thousands = re.match(r"[1-9]\d*, ?\d{3}", match["digits"])
+        value = Decimal(match["digits"].replace(" ", "").replace(",", "" if thousands else "."))
     if match["power"] and value:
         value **= int(match["power"])
     scale = (match["scale"] or match["cjk_scale"] or "").strip(" -").lower()

@@ -29,6 +29,7 @@ class Opinion:
     supported: bool
     reason: str = ""
     correction: str = ""
+    named: tuple[Quote, ...] = ()  # the quotes that its reason names
 
     @property
     def objection(self) -> str:

@@ -1,5 +1,6 @@
 """The critic: one call that reads each statement against its quotes, and sees nothing of the writer's work."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,11 +16,12 @@ from researchwiki.llm.schemas import TEXT, WHOLE_NUMBER, list_of, object_of, one
 from researchwiki.llm.showing import as_data
 from researchwiki.llm.task import Json, Task
 from researchwiki.verify.assertions import Assertion, Opinion, Opinions
-from researchwiki.verify.dossier import show_assertions
+from researchwiki.verify.dossier import quotes_as_shown, show_assertions
 
 MOST_AT_ONCE = 40
 TYPICAL_TOKENS = (4_500, 800)  # of a page's check: in, and out
 
+_QUOTE = re.compile(r"\bQ\d+\b")
 _VERDICT = object_of(
     number=WHOLE_NUMBER, reason=TEXT, verdict=one_of(("supported", "corrected", "unsupported")), correction=TEXT
 )
@@ -46,7 +48,7 @@ class Critic:
 
     def read(self, assertions: Sequence[Assertion]) -> Opinions:
         answers = each_answered(
-            lambda part: self.model.answer(self._task(part), partial(_opinions, len(part))), self._parts(assertions)
+            lambda part: self.model.answer(self._task(part), partial(_opinions, part)), self._parts(assertions)
         )
         by = dict.fromkeys(answer.by.settings.model for answer in answers) or (self.model.settings.model,)
         return Opinions([opinion for answer in answers for opinion in answer.content], ", ".join(by))
@@ -68,7 +70,8 @@ class Critic:
         return Task("check", self.source, system, prompt, schema, sha256(system + template), self.private, self.shows)
 
 
-def _opinions(count: int, reply: Json) -> list[Opinion]:
+def _opinions(assertions: Sequence[Assertion], reply: Json) -> list[Opinion]:
+    count, quotes = len(assertions), {f"Q{n}": quote for n, quote in enumerate(quotes_as_shown(assertions), 1)}
     verdicts = sorted(_Verdicts.model_validate(reply).verdicts, key=lambda verdict: verdict.number)
     if [verdict.number for verdict in verdicts] != list(range(1, count + 1)):
         raise ValueError(f"it does not give one verdict for each of the numbers 1 to {count}")
@@ -77,6 +80,7 @@ def _opinions(count: int, reply: Json) -> list[Opinion]:
             supported=verdict.verdict == "supported",
             reason=as_data(verdict.reason)[:300],
             correction=" ".join(verdict.correction.split()) if verdict.verdict == "corrected" else "",
+            named=tuple(quotes[name] for name in dict.fromkeys(_QUOTE.findall(verdict.reason)) if name in quotes),
         )
         for verdict in verdicts
     ]

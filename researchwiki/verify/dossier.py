@@ -10,10 +10,15 @@ from researchwiki.verify.assertions import Assertion, Quote
 _LONGEST_NEIGHBOUR = 180  # characters
 
 
-def show_assertions(assertions: Sequence[Assertion]) -> str:
+def quotes_as_shown(assertions: Sequence[Assertion]) -> list[Quote]:
+    """Q1 first."""
     quotes = list(dict.fromkeys(quote for assertion in assertions for quote in assertion.quotes))
     titles = list(dict.fromkeys(quote.title for quote in quotes))
-    quotes.sort(key=lambda quote: (titles.index(quote.title), quote.place))
+    return sorted(quotes, key=lambda quote: (titles.index(quote.title), quote.place))
+
+
+def show_assertions(assertions: Sequence[Assertion]) -> str:
+    quotes = quotes_as_shown(assertions)
     numbers = {quote: number for number, quote in enumerate(quotes, 1)}
     main = {assertion.quotes[0] for assertion in assertions if assertion.quotes}
     lines = ["<source>", *_quote_lines(quotes, main), "</source>", "", "<statements>"]

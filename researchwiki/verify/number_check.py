@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import combinations, permutations
 
-from researchwiki.text.numbers import Number, find_numbers
+from researchwiki.text.numbers import Number, find_numbers, possible_numbers
 from researchwiki.text.words import LETTER, STOP_WORDS
 from researchwiki.verify.name_check import COMPOUND, Wording
 
@@ -25,7 +25,8 @@ def unsupported_numbers(
     text: str, shown: Sequence[str], rows: Sequence[Row], paper: Wording, quotes: Wording
 ) -> Iterator[str]:
     """`shown` is each quote, header and caption, and `rows` the cells of each cited table row. All are folded."""
-    printed = [n for part in shown for form in {part, _WORD_AFTER_DIGIT.sub(" ", part)} for n in find_numbers(form)]
+    forms = (form for part in shown for form in {part, _WORD_AFTER_DIGIT.sub(" ", part)})
+    printed = [number for form in forms for number in possible_numbers(form)]
     said = [number for number in find_numbers(text) if not _is_no_amount(number, text, paper, quotes)]
     is_scaled = bool(rows) and any(map(_SCALE_OF_A_COLUMN.search, shown))
     quoted = [number for number in said if any(_agree(number, other, is_scaled=is_scaled) for other in printed)]

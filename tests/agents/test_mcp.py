@@ -67,7 +67,7 @@ def test_a_passage_is_audited(agent):
     text = "Waymark reaches a success rate of {}% on QuayBench"
     one = asked(agent, "audit_passage", text=text.format(68.3) + ".", source="Waymark")
     two = asked(agent, "audit_passage", text=f"{text.format(58.3)} [[Waymark]]. Otters dream [@gone].")
-    assert [item["verdict"] for item in one["items"] + two["items"]] == ["ADJUST", "VALID", "UNKNOWN"]
+    assert [item["verdict"] for item in one["items"] + two["items"]] == ["ADJUST", "UNVERIFIABLE", "UNKNOWN"]
 
 
 @pytest.mark.parametrize(

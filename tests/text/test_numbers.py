@@ -10,6 +10,8 @@ from researchwiki.text.numbers import find_numbers, measured_numbers
         ("91,2 %", "91.2 percent", True),
         ("９１．２％", "91.2%", True),
         ("1,024", "1024", True),
+        ("we collect 16, 464 APIs", "16,464", True),
+        ("of 2, 000, 000 steps", "2M", True),
         ("1\u202f024", "1024", True),
         ("4.5M", "4.5 million", True),
         ("3万", "30k", True),

@@ -45,8 +45,9 @@ def _show(report: AuditReport) -> None:
         place = f"{os.path.relpath(receipt.file)}:{receipt.line}"
         say(f"{place}: {receipt.verdict} {receipt.citation}", fg="red" if receipt.verdict in FAULTS else "yellow")
         say(f"  you:   {receipt.sentence}")
-        for item in (item for item in receipt.evidence if item.decisive):
-            say(f"  paper: {quoted(item)}{f' (p{item.page})' if item.page else ''}")
+        for item in [item for item in receipt.evidence if item.decisive] or receipt.evidence:
+            page = f" (p{item.page})" if item.page else ""
+            say(f"  paper: {quoted(item)}{page}")
         advise(f"  why:   {'; '.join(receipt.reasons)}")
         say()
     tally = ", ".join(f"{number} {verdict}" for verdict, number in sorted(report.counts.items()))

@@ -8,6 +8,7 @@ from pathlib import Path
 from researchwiki.build.catch_up import catch_up
 from researchwiki.commands.audit.auditor import Auditor
 from researchwiki.commands.audit.citing_text import CitingText
+from researchwiki.commands.audit.draft_files import LATEX, MARKDOWN, DraftFiles
 from researchwiki.commands.audit.latex_draft import read_latex
 from researchwiki.commands.audit.markdown_draft import read_markdown
 from researchwiki.commands.audit.receipt_file import SUFFIX, write_receipts
@@ -15,17 +16,12 @@ from researchwiki.commands.audit.receipts import FAULTS, AuditReport, Receipt
 from researchwiki.commands.drafting import open_models
 from researchwiki.domain.source import Metadata
 from researchwiki.errors import InvalidRequest, UnreadableFile
-from researchwiki.parse.decoding import decode
 from researchwiki.parse.libraries.entry import Entry
 from researchwiki.parse.library_export import read_export
 from researchwiki.reports import Progress
 from researchwiki.settings.writer_names import WriterName
 from researchwiki.store.stores import reading
 from researchwiki.text.plain import count
-
-_LONGEST_DRAFT = 5_000_000  # bytes
-_LATEX = (".tex", ".ltx", ".latex")
-_MARKDOWN = (".md", ".markdown", ".qmd", ".rmd", ".txt")
 
 
 @dataclass(frozen=True)
@@ -42,11 +38,11 @@ def audit(root: Path, request: AuditRequest, progress: Progress) -> AuditReport:
     catch_up(root, progress)
     with reading(root) as stores:
         models = open_models(stores, request.writer, request.max_cost)
-        auditor = Auditor(stores, models.for_kind("audit"))
+        auditor = Auditor(stores, models, progress=progress)
         files: list[str] = []
         receipts: list[Receipt] = []
         for path, draft in drafts.items():
-            progress(f"Checking {path.name}", len(files), len(drafts))
+            auditor.notes += draft.notes
             named = [*request.bibliographies, *_bibliographies(draft, path, auditor.notes)]
             own = list(auditor.receipts(draft, _works(named, auditor.notes), path))
             auditor.notes += [] if own else [f"{path.name} cites no source."]
@@ -62,14 +58,13 @@ def audit(root: Path, request: AuditRequest, progress: Progress) -> AuditReport:
 def _read_draft(path: Path) -> CitingText:
     if not path.is_file():
         raise InvalidRequest(f"There is no file {path}.", "Name a Markdown or LaTeX draft.")
-    if path.suffix.lower() not in (*_LATEX, *_MARKDOWN):
-        raise InvalidRequest(f"{path.name} is neither Markdown nor LaTeX.", "Convert it, with `pandoc -o draft.md`.")
-    if path.stat().st_size > _LONGEST_DRAFT:
-        raise UnreadableFile(
-            f"{path.name} is larger than {_LONGEST_DRAFT // 10**6} MB.", "Audit it chapter by chapter."
+    if path.suffix.lower() not in (*LATEX, *MARKDOWN):
+        raise InvalidRequest(
+            f"{path.name} is neither Markdown nor LaTeX.", "Convert it, with `pandoc FILE -o draft.md`."
         )
-    text = decode(path.read_bytes())
-    return read_latex(text, path) if path.suffix.lower() in _LATEX else read_markdown(text)
+    files = DraftFiles(path)
+    text = files.text_of(path)
+    return read_latex(text, path, files) if path.suffix.lower() in LATEX else read_markdown(text, files)
 
 
 def _bibliographies(draft: CitingText, path: Path, notes: list[str]) -> list[Path]:

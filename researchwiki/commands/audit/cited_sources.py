@@ -9,9 +9,11 @@ from functools import cached_property
 from pathlib import Path
 
 from researchwiki.commands.audit.citing_text import DraftCitation
+from researchwiki.commands.audit.pairing import CitedWork
 from researchwiki.domain.identifiers import is_web_url, parse_arxiv_id, parse_doi, url_key
 from researchwiki.domain.likeness import folded_title, identifiers_differ, surnames
-from researchwiki.domain.source import Metadata
+from researchwiki.domain.names import split_name
+from researchwiki.domain.source import Metadata, Source
 from researchwiki.export.citation_keys import sources_by_key
 from researchwiki.graph.concepts.concept_queries import is_public_concept
 from researchwiki.graph.gist_queries import ids_by_snapshot
@@ -22,6 +24,7 @@ from researchwiki.store.stamps import stamps_under
 from researchwiki.store.stores import Stores
 from researchwiki.text.notes import ID_PROPERTY, decode, property_text
 from researchwiki.text.titles import short_title
+from researchwiki.text.words import words
 
 
 class CitedSources:
@@ -121,6 +124,14 @@ class CitedSources:
         for path in stamps_under(layout.obsidian_root, ("",), [layout.vault / "raw", layout.records]):
             files[_folded(posixpath.basename(path).removesuffix(".md"))].append(path)
         return files
+
+
+def cited_work(source: Source) -> CitedWork:
+    metadata = source.metadata
+    families = [split_name(author).family for author in metadata.authors]
+    names = words(" ".join([source.title, *metadata.authors, (metadata.published_date or "")[:4]]))
+    authors = " and ".join(families) if len(families) <= 2 else f"{families[0]} et al."
+    return CitedWork(authors or "The authors", frozenset(map(str.lower, names)))
 
 
 def _note_name(citation: DraftCitation) -> str:

@@ -1,0 +1,1 @@
+"""LaTeX as TeX reads it: tokens, then macros, conditionals and included files."""

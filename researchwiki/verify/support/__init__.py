@@ -1,1 +1,0 @@
-"""Looks for a statement's support in a whole paper."""
