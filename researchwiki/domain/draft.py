@@ -1,7 +1,6 @@
 """What a writer is shown and what it hands back. A writer points at passages; it never quotes."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 from researchwiki.domain.base import Value
@@ -36,7 +35,7 @@ class Paper:
     private: bool = False
     abstract: str = ""  # as a catalogue gives it
     comment: str = ""  # the authors' own, on arXiv
-    original: Path | None = None  # its PDF
+    original: str = ""  # the path of its PDF
 
 
 class Statistics(Value):

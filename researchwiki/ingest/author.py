@@ -95,7 +95,7 @@ class Author:
         if not (snapshot and document):
             raise WorkspaceError(NO_FULL_TEXT.message, NO_FULL_TEXT.hint)
         is_pdf = snapshot.original_suffix == ".pdf"
-        original = self._stores.layout.original_file(source, snapshot) if is_pdf else None
+        original = str(self._stores.layout.original_file(source, snapshot)) if is_pdf else ""
         return replace(paper_of(source, document), original=original)
 
     def write(self, source: Source) -> Authored:

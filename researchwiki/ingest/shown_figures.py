@@ -3,6 +3,7 @@
 import threading
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 
 from researchwiki.domain.draft import Paper
 from researchwiki.errors import UnreadableFile
@@ -18,7 +19,7 @@ _AT_ONCE = threading.Semaphore(2)  # writers run in many threads, and each PDF i
 def shown_figures(limits: Limits, paper: Paper) -> Shown:
     """None if the PDF is not on this computer, or cannot be drawn."""
     figures = main_figures(paper.document)
-    if not (figures and paper.original and (data := read_if_present(paper.original))):
+    if not (figures and paper.original and (data := read_if_present(Path(paper.original)))):
         return []
 
     from researchwiki.parse.pdf.figures import crop_for_model
