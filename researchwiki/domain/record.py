@@ -121,6 +121,8 @@ class Ruling(Value):
     held_text: str
     claim: Claim | None = None  # as accepted or edited; None if dismissed
     result: Result | None = None
+    question: Question | None = None
+    term: Term | None = None
     code_url: str | None = None
     at: datetime
 

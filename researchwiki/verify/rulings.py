@@ -1,10 +1,13 @@
 """The reader's decisions on statements that were held back. They outlast the record that they were made on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from researchwiki.domain.draft import Paper
-from researchwiki.domain.record import Record, Ruling
+from researchwiki.domain.record import Question, Record, Result, Ruling, Term
 from researchwiki.verify.reanchor import Anchors
+
+Item = TypeVar("Item", Result, Question, Term)
 
 
 def with_rulings(record: Record, rulings: Sequence[Ruling]) -> Record:
@@ -19,7 +22,9 @@ def with_rulings(record: Record, rulings: Sequence[Ruling]) -> Record:
     decided, stated = {ruling.held_text for ruling in rulings}, {claim.text for claim in checked}
     return record.replace(
         claims=(*checked, *(claim for claim in accepted if claim.text not in stated)),
-        results=tuple(dict.fromkeys([*record.results, *(r.result for r in rulings if r.result and r.result.evidence)])),
+        results=_joined(record.results, (ruling.result for ruling in rulings)),
+        questions=_joined(record.questions, (ruling.question for ruling in rulings)),
+        terms=_joined(record.terms, (ruling.term for ruling in rulings)),
         code_url=next((ruling.code_url for ruling in reversed(rulings) if ruling.code_url), record.code_url),
         held_back=tuple(item for item in record.held_back if item.text not in decided),
         rulings=tuple(rulings),
@@ -34,8 +39,12 @@ def carry_rulings(held: Record, record: Record, paper: Paper) -> Record:
     return with_rulings(record, [_moved(ruling, anchors) for ruling in held.rulings])
 
 
+def _joined(checked: Sequence[Item], accepted: Iterable[Item | None]) -> tuple[Item, ...]:
+    return tuple(dict.fromkeys([*checked, *(item for item in accepted if item and item.evidence)]))
+
+
 def _moved(ruling: Ruling, anchors: Anchors) -> Ruling:
-    accepted = {"claim": ruling.claim, "result": ruling.result}
+    accepted = {"claim": ruling.claim, "result": ruling.result, "question": ruling.question, "term": ruling.term}
     return ruling.replace(
         **{name: item.replace(evidence=anchors.moved(item.evidence)) for name, item in accepted.items() if item}
     )

@@ -51,6 +51,41 @@ def test_a_dismissed_statement_stays_dismissed(wiki, held):
     assert wiki.run("review", "accept", held.id).exit_code == 1
 
 
+def test_everything_that_is_listed_can_be_accepted(wiki, claude):
+    def spoil(reply, passages):
+        cites, lost = [next(iter(passages))], [len(passages) + 99]
+        term = {"cites": cites, "name": "QuillNet", "kind": "method", "aliases": [], "defined": False}
+        return reply | {
+            "risk": [{**reply["risk"][0], "cites": lost, "text": text} for text in ("It *fails* at <b>night", WRONG)],
+            "impact": [{**reply["impact"][0], "text": WRONG}],
+            "questions": [{"cites": cites, "text": "Does it hold beyond 977 tasks?"}],
+            "terms": [term],
+            "code_url": "https://example.org/quill",
+        }
+
+    claude.alter = spoil
+    wiki.workspace.ingest(wiki.file("lantern.pdf", paper_pdf()))
+    items = wiki.workspace.review().items
+    assert {item.kind for item in items} == {"risk", "impact", "question", "term", "code"}
+
+    assert wiki.run("review", "accept", *(item.id for item in items)).exit_code == 0
+    wiki.run("rewrite", ID)
+
+    notes = wiki.page(ID).read_text().partition("### My notes")[2]
+    assert all(words in notes for words in (r"It \*fails\* at &lt;b>night (accepted by you)", "example.org/quill"))
+    assert "977 tasks" in (wiki.vault / "wiki/open-questions.md").read_text()
+    assert wiki.workspace.review().total == 0
+
+
+def test_an_offer_for_a_block_of_several_lines_can_be_accepted(wiki):
+    wiki.workspace.ingest(wiki.file("v1.pdf", paper_pdf(stamp="2606.00001v1")))
+    edit(wiki.page(ID), "solves 71.4%", "solves\na dubious 71.4%")
+    wiki.workspace.ingest(wiki.file("v2.pdf", paper_pdf(score="80.5", stamp="2606.00001v2")))
+    for item in wiki.workspace.review().items:
+        assert wiki.run("review", "accept", item.id).exit_code == 0
+    assert ("solves 80.5%" in wiki.page(ID).read_text(), wiki.workspace.review().total) == (True, 0)
+
+
 @pytest.mark.parametrize(
     ("decision", "shown"), [(["accept"], "solves 80.5%"), (["dismiss"], "a dubious 71.4%"), (["edit"], "Both, really.")]
 )

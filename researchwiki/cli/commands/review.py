@@ -71,9 +71,8 @@ def _show(report: ReviewReport) -> None:
             say(f"  why:   {'; '.join(item.reasons)}", fg="yellow")
         say()
     if report.items:
-        advise(
-            f"Showing {len(report.items)} of {report.total}. "
-            "Decide with `review accept ID`, `edit ID TEXT` or `dismiss ID`."
-        )
+        say(f"Showing {len(report.items)} of {report.total}.")
+        advise("Decide with `researchwiki review accept ID` or `researchwiki review dismiss ID`.")
+        advise("For your own wording: `researchwiki review edit ID TEXT`.")
     else:
         say("Nothing waits for review.")

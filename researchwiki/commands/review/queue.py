@@ -1,6 +1,7 @@
 """`review`: held-back statements, our versions of lines that the reader had changed, and questions on claims."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Literal
@@ -9,16 +10,17 @@ from researchwiki.build.steps import compile_wiki
 from researchwiki.build.writing import writing
 from researchwiki.commands.review.claim_items import ClaimReview
 from researchwiki.domain.edits import Offer
-from researchwiki.domain.record import HeldBack, Result, Ruling
+from researchwiki.domain.record import HeldBack, Question, Result, Ruling, Term
 from researchwiki.errors import InvalidRequest, PaperNotFound, WorkspaceError
 from researchwiki.graph.claims.claim_files import item_id, owns
 from researchwiki.render.citation import shown_snapshot
+from researchwiki.render.markdown import escape
 from researchwiki.reports import FoundPassage, ReviewItem, ReviewReport, no_progress
 from researchwiki.store.files import read_if_present, swap_file
 from researchwiki.store.layout import snapshot_uri
 from researchwiki.store.lookup import find_source
 from researchwiki.store.page_bases import Bases
-from researchwiki.store.page_table import has_pages, look_again, page_ids, pages_with_offers
+from researchwiki.store.page_table import has_pages, look_again, page_ids, page_path, pages_with_offers
 from researchwiki.store.source_table import held_back_counts
 from researchwiki.store.stores import Stores, reading
 from researchwiki.text.notes import decode, encode
@@ -26,6 +28,8 @@ from researchwiki.text.plain import one_line
 from researchwiki.verify.rulings import with_rulings
 
 Decision = Literal["accept", "edit", "dismiss"]
+
+_NOTES = re.compile(r"^#+ My notes *$", re.MULTILINE)
 
 
 def list_items(root: Path, source: str | None, limit: int) -> ReviewReport:
@@ -51,12 +55,15 @@ def list_items(root: Path, source: str | None, limit: int) -> ReviewReport:
 def decide(root: Path, item_ids: Sequence[str], decision: Decision, text: str | None = None) -> None:
     text = one_line(text or "")
     if (decision == "edit") != bool(text):
-        raise InvalidRequest("An edit, and only an edit, takes a text.", 'Use `review edit ID "Your wording"`.')
+        raise InvalidRequest(
+            "An edit, and only an edit, takes a text.", 'Use `researchwiki review edit ID "Your wording"`.'
+        )
     with writing(root) as stores:
         compile_wiki(stores, no_progress)
         try:
+            settled: set[str] = set()
             for item in item_ids:
-                _decide(stores, item, decision, text)
+                settled |= set() if item in settled else {item, *_decide(stores, item, decision, text)}
         finally:
             compile_wiki(stores, no_progress)
 
@@ -81,9 +88,10 @@ def _statements(stores: Stores, source_id: str) -> Iterator[ReviewItem]:
         yield ReviewItem(item_id(source_id, held.id), held.part, source_id, said, list(held.reasons), evidence)
 
 
-def _decide(stores: Stores, item: str, decision: Decision, text: str) -> None:
+def _decide(stores: Stores, item: str, decision: Decision, text: str) -> list[str]:
+    """Returns the ids of any other items that this settles: those in the same words."""
     if ClaimReview(stores).decide(item, decision):
-        return
+        return []
     for owner in page_ids(stores.catalog):
         if not owns(owner, item):
             continue
@@ -91,42 +99,61 @@ def _decide(stores: Stores, item: str, decision: Decision, text: str) -> None:
         for held in record.held_back if record else ():
             if record and item_id(owner, held.id) == item:
                 ruling = Ruling(held_text=held.text, at=stores.clock.now())
-                ruling = ruling if decision == "dismiss" else _accepting(ruling, held, text)
+                ruling = ruling if decision == "dismiss" else _accepting(stores, owner, ruling, held, text)
                 stores.library.save(stores.library.source(owner), with_rulings(record, (*record.rulings, ruling)))
-                return
+                return [item_id(owner, other.id) for other in record.held_back if other.text == held.text]
         bases = Bases(stores.layout)
         base = bases.get(owner)
         for offer in base.offers if base else ():
             if base and item_id(owner, offer.ours) == item:
-                if decision != "dismiss":
-                    _replace_line(stores.layout.vault / base.path, offer, text)
+                if decision != "dismiss" and text != offer.theirs:
+                    _replace_block(stores.layout.vault / base.path, offer, text)
                 bases.save(base.replace(offers=tuple(other for other in base.offers if other != offer)))
                 look_again(stores.catalog, owner)
-                return
+                return []
     raise PaperNotFound(f"Nothing in review has the id {item}.", "`researchwiki review` lists what is there now.")
 
 
-def _accepting(ruling: Ruling, held: HeldBack, text: str) -> Ruling:
+def _accepting(stores: Stores, source_id: str, ruling: Ruling, held: HeldBack, text: str) -> Ruling:
+    """What has no passage to link to is not published as the paper's. It becomes a note of the reader's."""
     if held.evidence and held.is_statement:
         claim = held.as_claim().replace(accepted=True)
         return ruling.replace(claim=claim.replace(label="", text=text) if text else claim)
+    if held.evidence and held.part == "question":
+        return ruling.replace(question=Question(text=text or held.text, evidence=held.evidence))
+    if held.evidence and held.part == "term":
+        return ruling.replace(term=Term(name=text or held.text, evidence=held.evidence))
     if held.evidence and held.result and not text:
         return ruling.replace(result=Result(**dict(held.result), evidence=held.evidence))
     if held.evidence and held.part == "code" and not text:
         return ruling.replace(code_url=held.text)
-    raise InvalidRequest(
-        f"Only a statement, a result row or a code link with evidence can be accepted, and only a statement edited: "
-        f"{held.text}",
-        "Dismiss it. You can still write it on the page yourself.",
-    )
+    _add_note(stores, source_id, text or (held.statement.line if held.statement else held.text))
+    return ruling
 
 
-def _replace_line(page: Path, offer: Offer, text: str) -> None:
+def _add_note(stores: Stores, source_id: str, text: str) -> None:
+    path = page_path(stores.catalog, source_id)
+    if not (path and (stores.layout.vault / path).is_file()):
+        raise WorkspaceError(
+            f"{source_id} has no page to put this on.", f"Run `researchwiki build --restore {source_id}`."
+        )
+
+    def noted(page: str) -> str:
+        end = heading.end() if (heading := _NOTES.search(page)) else len(page.rstrip())
+        return f"{page[:end]}\n\n- {escape(text)} (accepted by you){page[end:]}"
+
+    _change(stores.layout.vault / path, noted)
+    look_again(stores.catalog, source_id)
+
+
+def _replace_block(page: Path, offer: Offer, text: str) -> None:
+    bullet = "- " if offer.theirs.startswith("- ") and not text.startswith("- ") else ""
+    theirs = re.compile(f"^{re.escape(offer.theirs)}$", re.MULTILINE)
+    _change(page, lambda held: theirs.sub(lambda _: bullet + text if text else offer.ours, held, count=1))
+
+
+def _change(page: Path, changed: Callable[[str], str]) -> None:
     data = read_if_present(page)
-    lines = decode(data or b"").split("\n")
-    if offer.theirs in lines:
-        bullet = "- " if offer.theirs.startswith("- ") and not text.startswith("- ") else ""
-        lines[lines.index(offer.theirs)] = bullet + text if text else offer.ours
-        if swap_file(page, encode("\n".join(lines), like=data), expected=data):
-            return
-    raise WorkspaceError(f"{page} has just changed, so it was left as it is.", "Run `researchwiki review` again.")
+    old = decode(data or b"")
+    if (new := changed(old)) == old or not swap_file(page, encode(new, like=data), expected=data):
+        raise WorkspaceError(f"{page} has just changed, so it was left as it is.", "Run `researchwiki review` again.")
