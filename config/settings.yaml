@@ -93,6 +93,7 @@ network:
   timeout_seconds: 30
   retries: 3
   longest_wait_seconds: 60 # a service that asks for a longer pause is left to the next run
+  arxiv_html: true # read maths and tables from arXiv's HTML; it takes one more request, or 3 seconds, for each paper
 
 # A file past one of these is refused.
 limits:

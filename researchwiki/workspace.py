@@ -96,6 +96,7 @@ class Workspace:
         writer: WriterName | None = None,
         max_cost: float | None = None,
         reparse: bool = False,
+        html: bool = False,
         check: bool = False,
         batch: bool = False,
         figures: bool = False,
@@ -111,7 +112,7 @@ class Workspace:
 
         return rewrite(
             self.root,
-            RewriteRequest(_names(sources), writer, max_cost, reparse, dry_run, batch, check, figures),
+            RewriteRequest(_names(sources), writer, max_cost, reparse or html, dry_run, batch, check, figures, html),
             confirm,
             progress,
         )

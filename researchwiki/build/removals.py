@@ -84,6 +84,7 @@ def _erase_texts(library: Library, source: Source, linked: set[str]) -> list[str
             else:
                 (layout.vault / uri).unlink(missing_ok=True)
         layout.original_file(source, snapshot).unlink(missing_ok=True)
+        layout.html_file(source, snapshot).unlink(missing_ok=True)
         layout.document_file(source.month, snapshot.name).unlink(missing_ok=True)
     return [archive(layout.vault, layout.vault / uri) for uri in kept if (layout.vault / uri).exists()]
 

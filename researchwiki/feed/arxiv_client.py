@@ -1,4 +1,4 @@
-"""Everything that is asked of arXiv: listings, searches, metadata and PDFs, all through one paced session."""
+"""Everything that is asked of arXiv: listings, searches, metadata, PDFs and HTML, all through one paced session."""
 
 import math
 import re
@@ -56,6 +56,14 @@ class ArxivClient:
         if b"%PDF-" not in response.content[:1024]:
             raise SourceUnavailable(f"arXiv sent a web page or other text in place of the PDF of {id}.", TRY_LATER)
         return response.content
+
+    def html(self, id: ArxivId) -> bytes | None:
+        """The page that LaTeXML made of a paper. None if there is none to be had at the first try."""
+        # A mirror in a storage bucket answers 403 for what it lacks. From arXiv that means "stay away".
+        absent = () if _is_arxiv(self._url) else (403,)
+        response = self._session.fetch_extra(f"{self._url}/html/{id}", accept="text/html, */*", absent=absent)
+        is_paper = response is not None and response.status_code == 200 and b"ltx_document" in response.content
+        return response.content if response and is_paper else None
 
     def daily_listing(self, categories: Sequence[str], api_fault: SourceUnavailable) -> DailyListing:
         """In place of the query API, which is then left alone. If the listing answers, PDFs are still asked for."""
@@ -155,5 +163,8 @@ def _delay(url: str) -> float:
         delay = math.nan
     if not 0 <= delay < math.inf:
         raise ConfigError(f"RESEARCHWIKI_ARXIV_DELAY is {setting!r}.", "Give it in seconds, like 0.5.")
-    is_arxiv = f".{urlsplit(url).hostname}".rstrip(".").endswith(".arxiv.org")
-    return max(delay, ARXIV.delay) if is_arxiv else delay
+    return max(delay, ARXIV.delay) if _is_arxiv(url) else delay
+
+
+def _is_arxiv(url: str) -> bool:
+    return f".{urlsplit(url).hostname}".rstrip(".").endswith(".arxiv.org")

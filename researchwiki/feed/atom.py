@@ -9,6 +9,7 @@ import requests
 from researchwiki.domain.identifiers import find_arxiv_id, parse_doi
 from researchwiki.domain.source import Metadata
 from researchwiki.errors import SourceUnavailable
+from researchwiki.feed.paper_fields import plain_title
 from researchwiki.net.session import BadReply, GuardedSession
 
 ATOM = "{http://www.w3.org/2005/Atom}"
@@ -85,7 +86,7 @@ def _metadata(result: arxiv.Result) -> Metadata | None:
     affiliations = [_one_line(name) for author in result.authors for name in author.affiliation]
     dois = (result.doi or "").split()
     return Metadata(
-        title=_one_line(result.title),
+        title=plain_title(result.title),
         authors=tuple(_one_line(author.name) for author in result.authors if author.name.strip()),
         affiliations=tuple(dict.fromkeys(affiliations)),
         abstract=_one_line(result.summary),

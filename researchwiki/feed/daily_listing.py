@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 from researchwiki.domain.identifiers import find_arxiv_id, parse_doi
 from researchwiki.domain.source import Metadata
 from researchwiki.feed.announcements import last_evening
+from researchwiki.feed.paper_fields import plain_title
 from researchwiki.net.session import BadReply
 from researchwiki.text.plain import one_line
 
@@ -38,7 +39,7 @@ def _paper(item: ElementTree.Element, day: date) -> Metadata | None:
     if not found or item.findtext(f"{_ARXIV}announce_type", "new") not in ("new", "cross"):
         return None
     return Metadata(
-        title=one_line(item.findtext("title", "")),
+        title=plain_title(item.findtext("title", "")),
         authors=_authors(item.findtext(_CREATOR, "")),
         abstract=one_line(item.findtext("description", "").split("Abstract:", 1)[-1]),
         published_date=day.isoformat(),

@@ -20,6 +20,7 @@ class Text:
     figure: bytes | None = None
     seconds: float = 0.0
     crops: dict[Piece, bytes] = field(default_factory=dict)  # by the place of a pictured block
+    html: bytes | None = None  # arXiv's page, if the document's words are from it
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from functools import partial
 from researchwiki.domain.identifiers import ArxivId
 from researchwiki.domain.source import Metadata, Pick
 from researchwiki.errors import PaperNotFound, ResearchWikiError, SourceUnavailable, UnreadableFile
-from researchwiki.fetch.arrival import Arrival, Wanted, failing
+from researchwiki.fetch.arrival import Arrival, Text, Wanted, failing
 from researchwiki.fetch.tools import NO_TEXT, Tools
 
 
@@ -43,7 +43,12 @@ def fetch_paper(metadata: Metadata, tools: Tools) -> Arrival:
         problem = error
     else:
         if text.document.blocks:
-            return replace(arrival, text=text)
+            return replace(arrival, text=with_arxivs_html(text, paper, tools))
         problem = NO_TEXT
     attempt = tools.attempt("arXiv", problem.message)
     return replace(arrival, attempts=(attempt,)).from_abstract(problem, retry=True)
+
+
+def with_arxivs_html(text: Text, paper: ArxivId, tools: Tools) -> Text:
+    """Asked for once the PDF is read, since only that can show whether the page is whole."""
+    return tools.with_html(text, tools.arxiv.html(paper)) if tools.settings.network.arxiv_html else text

@@ -1,6 +1,9 @@
 """What fetching needs during one run. Each service is set up when it is first used."""
 
 import threading
+import time
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from researchwiki.clock import Clock
@@ -8,6 +11,7 @@ from researchwiki.domain.likeness import are_two_works
 from researchwiki.domain.source import Attempt, Metadata
 from researchwiki.errors import UnreadableFile
 from researchwiki.fetch.arrival import Text
+from researchwiki.parse.latexml.job import read_html
 from researchwiki.parse.pool import PdfPool
 from researchwiki.settings.schema import Settings
 from researchwiki.store.library import Library
@@ -55,6 +59,17 @@ class Tools:
     def read_pdf(self, data: bytes) -> Text:
         document, figure, seconds, crops = self._pdfs.read(data)
         return Text(data, ".pdf", document, figure, seconds, crops)
+
+    def with_html(self, text: Text, html: bytes | None) -> Text:
+        """A PDF's text as arXiv's page of it gives it. The same text, unless that page is sound."""
+        if html is None or not self.settings.network.arxiv_html:
+            return text
+        started = time.monotonic()
+        try:  # a job of its own, so that the PDF's parse outlasts its failure
+            document = self._pdfs.run(partial(read_html, html, text.original, text.document))
+        except UnreadableFile:
+            return text
+        return replace(text, document=document, seconds=text.seconds + time.monotonic() - started, html=html)
 
     def close(self) -> None:
         self._pdfs.close()

@@ -11,6 +11,7 @@ from researchwiki.domain.source import Attempt, Metadata, Origin
 from researchwiki.errors import PaperNotFound, RefusedAddress, SourceUnavailable, UnreadableFile
 from researchwiki.fetch import catalogues
 from researchwiki.fetch.arrival import Arrival, Text
+from researchwiki.fetch.arxiv import with_arxivs_html
 from researchwiki.fetch.tools import NO_TEXT, Tools
 from researchwiki.hashing import digest
 
@@ -138,7 +139,7 @@ class _Search:
         expected = None if is_named else self.work
         text = self._accepted(service, self._tools.arxiv.download(name), expected, f"arXiv:{name}")
         self.work = self.work.filled_from(paper)
-        return text
+        return with_arxivs_html(text, name, self._tools)
 
     def _accepted(self, service: str, data: bytes, expected: Metadata | None, place: str) -> Text:
         text = self._tools.read_pdf(data)

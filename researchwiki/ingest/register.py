@@ -149,6 +149,8 @@ class Registrar:
         )
         if not layout.original_file(source, snapshot).exists():
             write_file(layout.original_file(source, snapshot), text.original)
+        if text.html:
+            self.stores.library.save_html(source, snapshot, text.html)
         self.stores.library.save_document(source, snapshot, document)
         if text.figure and not is_there_or_fetched(figure := layout.vault / figure_uri(source, snapshot)):
             write_file(figure, text.figure, durable=False)

@@ -13,7 +13,7 @@ import tenacity
 import urllib3
 from filelock import FileLock
 
-from researchwiki.errors import SourceUnavailable, UnreadableFile
+from researchwiki.errors import ResearchWikiError, SourceUnavailable, UnreadableFile
 from researchwiki.net.addresses import PublicAdapter, lies_under, origin, require_web_url
 from researchwiki.net.deadline import Deadline, DeadlineAdapter, Overdue
 from researchwiki.net.offline import is_loopback, is_offline
@@ -76,7 +76,7 @@ class GuardedSession(requests.Session):
         self._last_start = self._next_start = 0.0
         self._pace_file = pace_file
         self._turned_away = False  # the service itself told us to stay away
-        self._failed_items = 0
+        self._failed_items = self._failed_extras = 0
         self._down: SourceUnavailable | None = None
         self.headers["User-Agent"] = _user_agent(settings.network.contact)
 
@@ -126,6 +126,22 @@ class GuardedSession(requests.Session):
             self._down, self._failed_items = None, 0
             return response
 
+    def fetch_extra(self, url: str, *, accept: str, absent: tuple[int, ...] = ()) -> requests.Response | None:
+        """One try at something that the caller can do without. Failures end only the asking for such things.
+
+        `absent` are the statuses that would else be taken for a refusal of all requests.
+        """
+        with self._turn:
+            if self._down or self._failed_extras >= FAILED_ITEMS_WHEN_DOWN:
+                return None
+            try:
+                response = self._attempt(url, accept, reject_server_errors, absent=absent)
+            except (BadReply, ResearchWikiError) as failure:
+                self._failed_extras += isinstance(failure, BadReply) and failure.outage
+                return None
+            self._failed_extras = 0
+            return response
+
     def post_once(self, url: str, body: object, *, answer_seconds: float) -> requests.Response:
         """With no retry, which is for the caller to decide on, and with no redirect. Raises Overdue if it is late."""
         # Neither a proxy nor a redirect may carry off text that was meant for this computer.
@@ -170,14 +186,17 @@ class GuardedSession(requests.Session):
             for name in self.own_headers:
                 prepared_request.headers.pop(name, None)
 
-    def _attempt(self, url: str, accept: str, check: Check, gap: float = 0.0) -> requests.Response:
+    def _attempt(
+        self, url: str, accept: str, check: Check, gap: float = 0.0, absent: tuple[int, ...] = ()
+    ) -> requests.Response:
         try:
             with (
                 Deadline(self._network.timeout_seconds) as deadline,
                 self.get(url, headers={"Accept": accept, **self.own_headers}, stream=True) as response,
             ):
                 self._keep_gap(max(gap, min(stated_gap(response.headers), self._network.longest_wait_seconds)))
-                self._check_status(response)
+                if response.status_code not in absent:
+                    self._check_status(response)
                 response._content = self._download(response, deadline)
         except (Overdue, requests.Timeout, urllib3.exceptions.TimeoutError) as error:
             raise BadReply("timed out", outage=True) from error

@@ -8,6 +8,7 @@ from markdown_it.token import Token
 
 from researchwiki.domain.document import Document
 from researchwiki.parse.decoding import decode
+from researchwiki.parse.markdown_maths import maths_rules
 from researchwiki.parse.outline import Outline
 from researchwiki.parse.properties import note_metadata, split_properties, without_wikilinks
 from researchwiki.text.withdrawn import without_withdrawn
@@ -16,6 +17,7 @@ PARSER = "markdown/2"
 
 # In a note, an indented line is prose, and so is the text between two HTML tags.
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(["code", "html_block"])
+_MARKDOWN.use(maths_rules)
 _OBSIDIAN_MARKS = re.compile(r"!\[\[[^\[\]]*\]\]|^\[![\w-]+\][+-]?|^\[[ xX]\] | \^[\w-]+$|\[\^[\w-]+\]:?")
 _MARKED = re.compile(r"==(\S[^=]*)==")
 _HTML_TAG = re.compile(
@@ -38,6 +40,8 @@ def read_markdown(data: bytes) -> Document:
             outline.table(_rows(tokens))
         elif token.type == "fence":
             outline.listing(token.content)
+        elif token.type == "display_maths":
+            outline.paragraph(token.content)
         elif token.type == "inline":
             _add_prose(outline, _plain(token))
     metadata = note_metadata(properties)
@@ -74,8 +78,6 @@ def _rows(tokens: Iterator[Token]) -> list[list[str]]:
 
 
 def _plain(inline: Token) -> str:
-    if inline.content.startswith("$$"):
-        return inline.content
     parts = []
     for token in inline.children or ():
         if token.type in ("softbreak", "hardbreak") or token.content.lower().startswith("<br"):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from researchwiki.domain.document import Block, BlockKind, Table
+from researchwiki.text.maths import maths_at
 from researchwiki.text.plain import one_line
 
 _BIBLIOGRAPHIES = ("references", "bibliography", "works cited")
@@ -20,7 +21,7 @@ class Outline:
 
     def paragraph(self, text: str) -> None:
         text = one_line(text)
-        if text.startswith("$$") and text.endswith("$$"):
+        if (maths := maths_at(text, 0)) and maths.display and maths.end == len(text):
             self._add("equation", text)
         elif self._open and self._open[-1][1].lower().strip("#: ") in _BIBLIOGRAPHIES:
             self._add("reference", text)

@@ -12,17 +12,22 @@ from researchwiki.errors import UnreadableFile
 from researchwiki.parse.decoding import decode
 from researchwiki.parse.fields import distinct, person, published_date
 from researchwiki.parse.outline import Outline
+from researchwiki.parse.web_formulas import spell_out_formulas
+from researchwiki.text.maths import Maths, replace_maths
 from researchwiki.text.plain import one_line
 
-PARSER = "html/1"
+PARSER = "html/2"
 
 _HOLDS_BLOCKS = ("p", "list", "item", "quote", "table", "head", "div")
 
 
 def read_web_page(data: bytes) -> Document:
+    tree = trafilatura.load_html(decode(data, is_html=True))
+    if tree is not None:
+        spell_out_formulas(tree)
     # An extensive search would take any year on the page for its date.
     article: Any = trafilatura.bare_extraction(
-        decode(data, is_html=True),
+        tree,
         include_comments=False,
         with_metadata=True,
         date_extraction_params={"extensive_search": False, "original_date": True},
@@ -74,13 +79,23 @@ def _add(outline: Outline, element: Any) -> None:
         for child in element:
             is_listing = child.tag == "code" and (element.tag == "body" or "\n" in _text(child))
             if child.tag in _HOLDS_BLOCKS or is_listing:
-                outline.paragraph("".join(prose))
+                _add_prose(outline, "".join(prose))
                 prose = []
                 _add(outline, child)
             else:
                 prose.append(_text(child))
             prose.append(child.tail or "")
-        outline.paragraph("".join(prose))
+        _add_prose(outline, "".join(prose))
+
+
+def _add_prose(outline: Outline, text: str) -> None:
+    """A display equation is a block, also where the page has it inside a paragraph."""
+
+    def set_apart(maths: Maths) -> str:
+        return f"\0{maths.in_dollars()}\0" if maths.display else maths.in_dollars()
+
+    for part in replace_maths(text, set_apart).split("\0"):
+        outline.paragraph(part)
 
 
 def _text(element: Any) -> str:

@@ -6,6 +6,8 @@ from datetime import date
 from functools import lru_cache
 from urllib.parse import quote, urlsplit
 
+from researchwiki.render.maths import typeset, without_bars
+from researchwiki.text.maths import find_maths
 from researchwiki.text.plain import one_line
 
 
@@ -15,11 +17,7 @@ class Markdown(str):
     __slots__ = ()
 
 
-# As Pandoc tells maths from money: no space inside either dollar sign, and no digit after the last.
-_MATHS = re.compile(r"(?<![\\$\w])\$(?![\s$=])([^$]{1,400})(?<![\s\\])\$(?![\d$])")
-_UNSAFE_IN_MATHS = re.compile(
-    r"\[\[|\]\(|`|%|==|::|://|#|\\(?:href|url|require|html|css|style|class|def|let|\w*command)"
-)
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _LIVE = re.compile(
     r"""
     (?=[`*$\\_\[\](\#%=~^:]) (?:        # only for speed
@@ -61,12 +59,16 @@ def escape(text: str) -> Markdown:
 
 
 def _escape_around_maths(text: str) -> str:
-    parts, position = [], 0
-    for match in _MATHS.finditer(text):
-        if not _UNSAFE_IN_MATHS.search(match[1].replace(r"\%", "")):
-            maths = match[0].replace("<", r"\lt ").replace(r"\lt $", r"\lt$")
-            parts += [_escape_prose(text[position : match.start()]), maths]
-            position = match.end()
+    parts: list[str] = []
+    position = 0
+    for maths in find_maths(text):
+        # Obsidian takes a dollar sign before a digit for money, so the number moves inside.
+        if not maths.display and (number := _NUMBER.match(text, maths.end)):
+            maths = maths._replace(tex=f"{maths.tex}{{}}{number[0].replace(',', '{,}')}", end=number.end())
+        if markup := typeset(maths):
+            between = _escape_prose(text[position : maths.start])
+            parts += [between or (" " if parts else ""), markup]
+            position = maths.end
     return "".join([*parts, _escape_prose(text[position:])])
 
 
@@ -79,7 +81,7 @@ def cell(text: str) -> Markdown:
     markup = (
         text if isinstance(text, Markdown) else escape(text).removeprefix("\\") if text[:1] in "-+>" else escape(text)
     )
-    return Markdown(re.sub(r"(?<!\\)\|", r"\\|", markup))
+    return Markdown(re.sub(r"(?<!\\)\|", r"\\|", without_bars(markup)))
 
 
 @lru_cache(maxsize=4096)

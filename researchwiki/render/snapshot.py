@@ -14,7 +14,7 @@ def snapshot_text(title: str, document: Document, snapshot: Snapshot | None = No
     parts = [f"---\ntitle: {yaml_value(title)}\ntext_sha256: {yaml_value(document.text_sha256)}\n---"]
     page = None
     for block in document.blocks:
-        if block.page and block.page > (page or 0):
+        if block.page and block.page != page:
             page = block.page
             parts.append(f"*Page {page}*")
         if block.seconds is not None:
@@ -55,4 +55,6 @@ def _block_text(block: Block) -> str:
         return "\n".join([header, "|" + " --- |" * len(block.table.header), *rows, "", f"^{block.id}"])
     if block.kind == "listing":
         return "\n".join([*(f"> {escape(line)}".rstrip() for line in block.text.splitlines()), "", f"^{block.id}"])
+    if block.kind == "equation" and block.text.startswith("$$"):
+        return f"{escape(block.text)}\n\n^{block.id}"
     return f"{escape(block.text)} ^{block.id}"

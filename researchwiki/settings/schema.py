@@ -66,6 +66,7 @@ class NetworkSettings(Section):
     timeout_seconds: PositiveFloat
     retries: NonNegativeInt
     longest_wait_seconds: NonNegativeFloat
+    arxiv_html: bool
 
 
 class Limits(Section):

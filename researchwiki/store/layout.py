@@ -106,6 +106,10 @@ class Layout:
         name = f"{source.id}-{snapshot.original_sha256[:12]}{snapshot.original_suffix}"
         return self.records / f"originals/{source.month}/{name}"
 
+    def html_file(self, source: Source, snapshot: Snapshot) -> Path:
+        """arXiv's HTML of an original PDF, where it was sound."""
+        return self.original_file(source, snapshot).with_suffix(".html.gz")
+
     def document_file(self, month: str, snapshot_name: str) -> Path:
         return self.records / f"documents/{month}/{snapshot_name}.json.gz"
 

@@ -1,6 +1,7 @@
 """Sources, their records and their Documents: the files under `records/`, found through the catalogue."""
 
 import gzip
+import zlib
 from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
@@ -82,6 +83,18 @@ class Library:
     def save_document(self, source: Source, snapshot: Snapshot, document: Document) -> None:
         data = gzip.compress(document.model_dump_json().encode(), compresslevel=3, mtime=0)
         write_file(self.layout.document_file(source.month, snapshot.name), data)
+
+    def save_html(self, source: Source, snapshot: Snapshot, html: bytes) -> None:
+        write_file(self.layout.html_file(source, snapshot), gzip.compress(html, compresslevel=6, mtime=0))
+
+    def html(self, source: Source, snapshot: Snapshot) -> bytes | None:
+        """Safe to call from any thread."""
+        path = self.layout.html_file(source, snapshot)
+        try:
+            return gzip.decompress(path.read_bytes()) if path.exists() else None
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            remedy = f"Delete it, and run `researchwiki rewrite --html {source.id}`."
+            raise WorkspaceError(f"{path} is damaged.", remedy) from error
 
     def has_document(self, source: Source, snapshot: Snapshot) -> bool:
         return self.layout.document_file(source.month, snapshot.name).exists()

@@ -1,6 +1,7 @@
-"""Cuts a Document into the sentences and table rows that can be cited."""
+"""Cuts a Document into the sentences, equations and table rows that can be cited."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 import sentencex
@@ -8,6 +9,7 @@ import sentencex
 from researchwiki.domain.document import CELL_SEPARATOR, Block, Document
 from researchwiki.domain.draft import Paper, Passage
 from researchwiki.domain.source import Source
+from researchwiki.text.maths import Maths, find_maths, replace_maths
 
 PROSE = ("paragraph", "caption", "footnote")
 
@@ -41,6 +43,7 @@ _PAUSES = ("\n", "; ", "；", ": ", ", ", "，", "、", " ")  # where to cut suc
 
 def sentence_ranges(text: str) -> Iterator[tuple[int, int]]:
     """Where each sentence starts and ends, without the space around it."""
+    text = replace_maths(text, _as_word)
     start = _skip_space(text, 0)
     sure = {match.end() for match in _END_WITHOUT_SPACE.finditer(text)}
     for end in sorted({*sure, *_library_ends(text), *(match.end() for match in _MISSED_END.finditer(text))}):
@@ -49,6 +52,12 @@ def sentence_ranges(text: str) -> Iterator[tuple[int, int]]:
             start = _skip_space(text, end)
     if start < len(text):
         yield start, len(text.rstrip())
+
+
+def _as_word(maths: Maths) -> str:
+    """As long as the formula, so that nothing is cut inside it. It may open a sentence, or hold its full stop."""
+    stop = "." if maths.tex.endswith(".") and not maths.tex.endswith(("..", r"\right.")) else ""
+    return "X".ljust(maths.end - maths.start - len(stop), "x") + stop
 
 
 def _library_ends(text: str) -> Iterator[int]:
@@ -103,18 +112,25 @@ def _units(block: Block) -> Iterator[tuple[int, int, tuple[str, ...]]]:
             start = end + 1
             end = start + len(CELL_SEPARATOR.join(cells))
             yield start, end, cells
+    elif block.kind == "equation":
+        yield 0, len(block.text), ()
     elif block.kind in PROSE:
-        for sentence in sentence_ranges(block.text):
-            for start, end in _pieces(block.text, *sentence):
+        text, formulas = replace_maths(block.text, _as_word), list(find_maths(block.text))
+        for sentence in sentence_ranges(text):
+            for start, end in _pieces(text, *sentence, formulas):
                 yield start, end, ()
 
 
-def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _pieces(text: str, start: int, end: int, formulas: list[Maths]) -> Iterator[tuple[int, int]]:
     """A sentence whole or, if it is too long to cite, in pieces of like length."""
     if end - start > LONGEST_SENTENCE:
         while end - start > _PIECE + _PIECE // 3:
             pauses = (text.rfind(pause, start + _PIECE // 3, start + _PIECE) for pause in _PAUSES)
             cut = next((place + 1 for place in pauses if place >= 0), start + _PIECE)
+            before = bisect_left(formulas, cut, key=lambda maths: maths.start)
+            cut = max(cut, formulas[before - 1].end) if before else cut
+            if end - cut < _PIECE // 10:
+                break
             yield start, start + len(text[start:cut].rstrip())
             start = _skip_space(text, cut)
     yield start, end

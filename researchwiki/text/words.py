@@ -6,6 +6,8 @@ from functools import lru_cache
 
 import Stemmer
 
+from researchwiki.text.maths import without_tex
+
 
 def word_set(text: str) -> frozenset[str]:
     """A word list written as running text."""
@@ -42,7 +44,9 @@ _PLAIN = str.maketrans("‐‑‒–−‘’“”∼≈、。⁄", "-----''\"\
 
 
 def fold(text: str) -> str:
-    """One spelling for ligatures, accents, dashes, quotes, spaces and full-width forms. Case is kept."""
+    """One spelling for ligatures, accents, dashes, quotes, spaces, full-width forms and TeX maths. Case is kept."""
+    if "$" in text or "\\" in text:
+        text = without_tex(text)
     if not text.isascii():
         text = _DIGIT_GROUP_SPACE.sub("", text)
         text = _EXPONENT.sub(r"^\g<0>", text).replace("≠", "!=")

@@ -1,4 +1,4 @@
-"""arXiv on a loopback port: the query API in its recorded Atom format, and PDFs.
+"""arXiv on a loopback port: the query API in its recorded Atom format, PDFs and HTML.
 
 with ArxivServer() as server:
     server.use(monkeypatch)
@@ -32,6 +32,7 @@ class Paper:
     affiliation: str | None = None
     doi: str | None = None
     pdf: bytes | None = None  # with none, the PDF is a 404
+    html: bytes | None = None  # likewise
 
     def __post_init__(self):
         if isinstance(self.submitted, str):
@@ -76,6 +77,10 @@ class ArxivServer(Loopback):
     def downloads(self):
         return [request.path.removeprefix("/pdf/") for request in self.requests if request.path.startswith("/pdf/")]
 
+    @property
+    def pages(self):
+        return [request.path.removeprefix("/html/") for request in self.requests if request.path.startswith("/html/")]
+
     def respond(self, request):
         for fault in self._faults:
             if not request.path.startswith(fault["path"]) or fault["times"] == 0:
@@ -88,6 +93,12 @@ class ArxivServer(Loopback):
             return self._query(request.query)
         if request.path.startswith("/rss/") and self.listing:
             return Response(self.listing, content_type="application/rss+xml")
+        if request.path.startswith("/html/"):
+            paper = self._find(name := request.path.removeprefix("/html/"))
+            html = paper and paper.html
+            return Response(
+                html or f"<html><body>No HTML for '{name}'</body></html>", 200 if html else 404, "text/html"
+            )
         paper = self._find(request.path.removeprefix("/pdf/").removesuffix(".pdf"))
         if paper and paper.pdf:
             return Response(paper.pdf, content_type="application/pdf")

@@ -17,6 +17,7 @@ _LISTED = 50
 @click.argument("ids", metavar="[ID]...", nargs=-1)
 @click.option("--stale", is_flag=True, expose_value=False, help="The stale records. The default when no ID is given.")
 @click.option("--reparse", is_flag=True, help="Parse the originals again and move the evidence, with no model.")
+@click.option("--html", is_flag=True, help="As --reparse, but first ask arXiv for the HTML of papers that lack it.")
 @click.option("--check", is_flag=True, help="Only have a critic read the records that have had none.")
 @writer_option
 @max_cost_option

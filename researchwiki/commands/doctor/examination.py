@@ -111,6 +111,7 @@ def _files_of(stores: Stores, source: Source) -> SourceFiles:
     paths = [layout.source_file(source.month, source.id), layout.record_file(source.month, source.id)]
     paths.append(layout.vault / highlights_uri(source))
     for snapshot in source.snapshots:
+        paths.append(layout.html_file(source, snapshot))
         paths += [layout.original_file(source, snapshot), layout.document_file(source.month, snapshot.name)]
         paths += [layout.vault / uri(source, snapshot) for uri in (snapshot_uri, figure_uri, pdf_uri)]
         paths += [layout.vault / uri for uri in crop_uris(source, snapshot).values()]

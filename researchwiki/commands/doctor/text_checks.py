@@ -21,7 +21,7 @@ from researchwiki.text.notes import decode
 from researchwiki.vault.archive import archive
 
 FETCH = "Run `researchwiki doctor --fetch`, or ingest the file again."
-_NOT_WORDING = re.compile(r"&lt;|&amp;|\\lt|[^\w&\\]+|[&\\_]")
+_NOT_WORDING = re.compile(r"&lt;|&amp;|\\lt|\\[vV]ert|[^\w&\\]+|[&\\_]")
 
 
 def hashes(stores: Stores, source: Source, record: Record | None) -> Iterator[Defect]:

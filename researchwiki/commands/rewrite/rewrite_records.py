@@ -9,10 +9,12 @@ from pathlib import Path
 from researchwiki.build.writing import writing
 from researchwiki.commands.rewrite.staleness import NO_CRITIC, awaits_critic, stale_because
 from researchwiki.domain.draft import Authorship
+from researchwiki.domain.identifiers import ArxivId
 from researchwiki.domain.record import Record
 from researchwiki.domain.source import Retry, Source
 from researchwiki.errors import InvalidRequest, WorkspaceError
 from researchwiki.fetch.arrival import Arrival, Wanted
+from researchwiki.fetch.arxiv import with_arxivs_html
 from researchwiki.fetch.registry import parse_original
 from researchwiki.fetch.tools import Tools
 from researchwiki.hashing import digest
@@ -21,6 +23,7 @@ from researchwiki.ingest.author import NO_FULL_TEXT, Author
 from researchwiki.ingest.register import Registrar
 from researchwiki.ingest.run_steps import running
 from researchwiki.llm.reply_store import ReplyStore
+from researchwiki.net.services import ARXIV
 from researchwiki.reports import Problem, Progress, RewriteReport, StaleRecord
 from researchwiki.settings.writer_names import WriterName
 from researchwiki.store.call_log import CallLog
@@ -43,6 +46,7 @@ class RewriteRequest:
     batch: bool = False
     check: bool = False  # only has a critic read them
     figures: bool = False
+    html: bool = False  # with `reparse`: asks arXiv for the HTML of papers that have none stored
 
     def __post_init__(self) -> None:
         if self.check and (self.reparse or self.batch):
@@ -58,6 +62,11 @@ def rewrite(
         (reading if request.dry_run else writing)(root) as stores,
         closing(Tools(stores.settings, stores.clock)) as tools,
     ):
+        if request.html and not (stores.settings.network.arxiv_html and ARXIV.may_be_asked):
+            raise InvalidRequest(
+                "--html asks arXiv, and that is turned off.",
+                "Set `network.arxiv_html` to true in config/settings.yaml, and unset RESEARCHWIKI_OFFLINE.",
+            )
         run = next_run(stores, "rewrite")
         call_log = CallLog(stores.layout.audit, stores.clock, run.id)
         writer = "extractive" if request.reparse else request.writer
@@ -96,7 +105,8 @@ def _prepare(
     for item in plan.records:
         source = stores.library.source(item.id)
         if request.reparse:
-            wanted.append(Wanted(source.id, partial(_parse_again, stores, tools, source), chosen=False))
+            parse = partial(_parse_again, stores, tools, source, asks_arxiv=request.html)
+            wanted.append(Wanted(source.id, parse, chosen=False))
         elif item.reasons == [NO_CRITIC]:
             _hand_to_critic(stores, author, source)
         elif author.has_model and (item.reasons == [_ASKED] or (request.sources and _fell_short(stores, source))):
@@ -172,10 +182,14 @@ def _forget_replies(stores: Stores, source: Source) -> None:
     ReplyStore(stores.layout.replies).set_aside(source.id)
 
 
-def _parse_again(stores: Stores, tools: Tools, source: Source) -> Arrival:
+def _parse_again(stores: Stores, tools: Tools, source: Source, *, asks_arxiv: bool) -> Arrival:
     snapshot = source.current
     if snapshot is None or not (original := stores.layout.original_file(source, snapshot)).exists():
         raise WorkspaceError(NO_FULL_TEXT.message, NO_FULL_TEXT.hint)
     text = parse_original(original.read_bytes(), snapshot.original_suffix, tools)
+    if html := stores.library.html(source, snapshot):
+        text = tools.with_html(text, html)
+    if asks_arxiv and not text.html and text.suffix == ".pdf" and source.metadata.arxiv_id and snapshot.version:
+        text = with_arxivs_html(text, ArxivId(source.metadata.arxiv_id, snapshot.version), tools)
     metadata = source.metadata.replace(arxiv_version=snapshot.version)
     return Arrival(source.origin, source.original_path, metadata, text)

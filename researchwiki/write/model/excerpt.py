@@ -105,6 +105,9 @@ def _best_first(paper: Paper) -> list[Passage]:
         stands_alone = block.kind in ("table", "caption")
         run = block.id if stands_alone else block.section
         weight = max(weight, _TABLE_WEIGHT) if stands_alone else weight * (_SHARE_WEIGHT if "%" in passage.text else 1)
+        if block.pictured:  # what a PDF leaves of an equation must not crowd out prose
+            rank[passage.number] = (tier + 1, read[run] / weight)
+            continue
         rank[passage.number] = (tier, read[run] / weight)
         read[run] += len(passage.text)
     for passage in islice((passage for passage in paper.passages if has_address(passage.text)), _MOST_ADDRESSES):
