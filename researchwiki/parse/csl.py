@@ -17,7 +17,8 @@ def csl_metadata(item: dict[str, Any]) -> Metadata:
 
     def text(name: str) -> str:
         value = fields.get(name) or ""
-        return plain_field(str(value[0] if isinstance(value, list) else value))
+        plain = without_markup if name == "abstract" else plain_field  # a page can set an abstract's maths
+        return plain(str(value[0] if isinstance(value, list) else value))
 
     notes = str(fields.get("note") or "").splitlines()  # Zotero's "Extra", with a field on each line
     noted_keys = [line.partition(":")[2].strip() for line in notes if line.lower().startswith("citation key:")]

@@ -17,6 +17,9 @@ class SharedParser:
     def read(self, data):
         return pickle.loads(_pickled(self._pool, data))  # so that no two runs share an object
 
+    def run(self, job):
+        return self._pool.run(job)
+
     def close(self):
         pass
 
