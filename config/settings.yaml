@@ -23,6 +23,7 @@ tasks:
   compose:
   explain:
   audit:
+  table:
   judge: # of possible disagreements
   discover:
   grade: # the judge of `eval pages`
@@ -42,6 +43,9 @@ eval:
   least_qualifiers: 0.9
   least_null_results: 0.8
   most_invention: 0.02
+
+table:
+  input_tokens: 32000 # how much of a paper is read to fill its row; ollama and openai keep to their own limit
 
 # Which PDFs are copied into the vault: chosen (those you added or rated), all or none. A year of papers is 8 GB.
 pdfs_in_vault: chosen

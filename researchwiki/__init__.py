@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from researchwiki.commands.audit.receipts import AuditEvidence, AuditReport, Receipt
     from researchwiki.commands.compose.compose_report import ComposeReport
+    from researchwiki.commands.table.table_report import ListedTable, TableCell, TableEvidence, TableReport, TableRow
     from researchwiki.errors import ConfigError, InvalidRequest, PaperNotFound, ResearchWikiError, WorkspaceError
     from researchwiki.reports import (
         BuildReport,
@@ -49,6 +50,7 @@ __all__ = [
     "FoundPassage",
     "IngestReport",
     "InvalidRequest",
+    "ListedTable",
     "PaperNotFound",
     "Plan",
     "Problem",
@@ -65,6 +67,10 @@ __all__ = [
     "SourceSummary",
     "StaleRecord",
     "StatusReport",
+    "TableCell",
+    "TableEvidence",
+    "TableReport",
+    "TableRow",
     "Workspace",
     "WorkspaceError",
     "__version__",
@@ -78,6 +84,7 @@ _HOMES = (
     "search.query_result",
     "commands.compose.compose_report",
     "commands.audit.receipts",
+    "commands.table.table_report",
     "workspace",
 )
 

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from researchwiki.commands.audit.receipts import AuditReport
     from researchwiki.commands.compose.compose_report import ComposeReport
     from researchwiki.commands.review.queue import Decision
+    from researchwiki.commands.table.table_report import ListedTable, TableReport
     from researchwiki.settings.writer_names import WriterName
 
 PathLike = str | os.PathLike[str]
@@ -221,6 +222,44 @@ class Workspace:
         from researchwiki.commands.audit.audit_drafts import AuditRequest, audit
 
         return audit(self.root, AuditRequest(_paths(drafts), _paths(bib), strict, writer, max_cost), progress)
+
+    def table(
+        self,
+        name: str,
+        columns: Iterable[str] = (),
+        *,
+        preset: str | None = None,
+        drop_columns: Iterable[str] = (),
+        drop_sources: Iterable[str] = (),
+        output: PathLike | None = None,
+        writer: WriterName | None = None,
+        max_cost: float | None = None,
+        again: bool = False,
+        dry_run: bool = False,
+        confirm: Callable[[TableReport], bool] = lambda _plan: True,
+        progress: Progress = no_progress,
+        **filters: Unpack[Filters],
+    ) -> TableReport:
+        """Makes or extends a table with a row for each source, and fills it. `confirm` sees the cost first."""
+        from researchwiki.commands.table.definition import Changes
+        from researchwiki.commands.table.run_table import TableRequest, run_table
+
+        changes = Changes(_names(columns), preset, filters, _names(drop_columns), _names(drop_sources))
+        file = None if output is None else Path(output).expanduser().resolve()
+        return run_table(
+            self.root, TableRequest(name, changes, file, writer, max_cost, again, dry_run), confirm, progress
+        )
+
+    def tables(self) -> list[ListedTable]:
+        from researchwiki.commands.table.run_table import list_tables
+
+        return list_tables(self.root)
+
+    def drop_table(self, name: str, *, progress: Progress = no_progress) -> list[str]:
+        """A page with the reader's words in it is archived. Returns where."""
+        from researchwiki.commands.table.run_table import drop_table
+
+        return drop_table(self.root, name, progress)
 
     def status(self, *, dismiss: bool = False) -> StatusReport:
         """With `dismiss`, the failures that stand are cleared first."""

@@ -16,6 +16,7 @@ from researchwiki.store.layout import Layout, crop_uris, figure_uri, highlights_
 from researchwiki.store.library import Library
 from researchwiki.store.page_bases import Bases
 from researchwiki.store.page_table import ids_of_other_files
+from researchwiki.store.saved_tables import forget_source
 from researchwiki.store.tombstones import Tombstones
 from researchwiki.store.waiting import WaitingTasks
 from researchwiki.text.notes import ID_PROPERTY, decode, property_text
@@ -43,6 +44,7 @@ def finish_removals(library: Library, index: IndexYaml) -> list[str]:
         layout.source_file(source.month, source.id).unlink(missing_ok=True)
         library.damaged.pop(source.id, None)  # half of its files were gone
         library.forget(source.id)
+        forget_source(layout, source.id)
         archived += _drop_index_edits(layout, index, source)
         archived += _erase_texts(library, source, linked)
         tombstones.finish(removal)

@@ -17,6 +17,7 @@ from researchwiki.store.entry_table import entries_json, entry_json
 from researchwiki.store.facts import ALWAYS, EVERYTHING, FAILURES, INDEX, About
 from researchwiki.store.index_reader import Entry
 from researchwiki.store.page_bases import Bases
+from researchwiki.store.saved_tables import observe_tables
 from researchwiki.store.stamps import stamps_under
 from researchwiki.store.stores import Stores
 from researchwiki.vault.obsidian import write_obsidian_settings
@@ -31,6 +32,7 @@ def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
     with catalog.transaction():
         _observe_settings(stores, renderer)
         _observe_runs(stores)
+        observe_tables(stores.layout, catalog)
         links, claims = _link(stores, bases)
 
         pages = PageUpdate(stores, bases)

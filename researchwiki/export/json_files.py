@@ -9,6 +9,7 @@ from pathlib import Path
 from researchwiki.export.export_paths import Folder, file_name
 from researchwiki.export.shapes import ComparisonFile, ConflictFile, ListedSource, SourceFile, json_schema
 from researchwiki.export.source_file import source_file
+from researchwiki.export.table_file import changed_tables, public_tables, table_file, table_lines
 from researchwiki.graph import public_lists
 from researchwiki.graph.claims import public_json
 from researchwiki.hashing import digest
@@ -48,8 +49,13 @@ def write_export(library: Library, header: Entry) -> None:
     gone |= update("comparisons", comparisons, changed_comparisons, partial(_comparison_text, catalog))
     gone |= update("conflicts", conflicts, changed_conflicts, partial(_conflict_text, catalog))
     exported_table.keep_only_exported(catalog, sources)
+    tables = public_tables(catalog)
+    refilled = changed_tables(library, tables.values(), changed_sources)
+    gone |= update(
+        "tables", [*tables], refilled, lambda key: table_file(library, tables[key]).model_dump_json(indent=1)
+    )
 
-    files_changed = bool(everything or changed_sources or changed_comparisons or changed_conflicts or gone)
+    files_changed = bool(everything or changed_sources or changed_comparisons or changed_conflicts or refilled or gone)
     _write_lists(catalog, top, header, changed=files_changed or catalog.is_touched(EXPORTED_CONCEPTS))
     _write_schema(catalog, top / "schema.json")
     for path in gone:
@@ -105,6 +111,7 @@ def _lists(catalog: Catalog, day: str | None) -> dict[str, list[str]]:
         "edges": public_lists.citation_lines(catalog, day) + public_lists.claim_edge_lines(catalog, day),
         "comparisons": public_lists.comparison_lines(catalog, day),
         "conflicts": public_lists.conflict_lines(catalog, day),
+        "tables": table_lines(catalog, day),
     }
 
 

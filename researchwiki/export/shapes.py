@@ -223,6 +223,35 @@ class ConflictFile(ListedConflict):
     differences: list[Difference]
 
 
+class ListedTable(Value):
+    id: str
+    name: str
+    columns: list[str]
+    papers: int
+
+
+class TableCell(Value):
+    status: Literal["answered", "not_stated", "held_back", "passage", "no_passage", "waiting", "edited"] = Field(
+        description="A `passage` was found with no model, and may not answer. `edited` is the reader's now."
+    )
+    text: str | None = Field(description="Null unless it is `answered` or a `passage`.")
+    evidence: list[PlacedEvidence]
+
+
+class TableRow(Value):
+    id: str
+    title: str
+    state: str
+    cells: list[TableCell] = Field(description="One for each column.")
+
+
+class TableFile(ListedTable):
+    """`tables/<id after the colon>.json`: one of the reader's tables, with a row for each public source."""
+
+    questions: list[str] = Field(description="What each column asks.")
+    rows: list[TableRow]
+
+
 class IndexFile(Value):
     """`index.json`, and `latest.json` for the newest day that added anything."""
 
@@ -234,12 +263,13 @@ class IndexFile(Value):
     edges: list[Edge]
     comparisons: list[ListedComparison]
     conflicts: list[ListedConflict]
+    tables: tuple[ListedTable, ...] = ()
 
 
 @cache
 def json_schema() -> str:
     """The index is the root. The other files are under `$defs`."""
-    files = (IndexFile, SourceFile, ComparisonFile, ConflictFile)
+    files = (IndexFile, SourceFile, ComparisonFile, ConflictFile, TableFile)
     definitions = models_json_schema([(file, "serialization") for file in files])[1]["$defs"]
     root = definitions.pop("IndexFile")
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": definitions}

@@ -53,17 +53,17 @@ def source_file(library: Library, source_id: str) -> SourceFile:
                 "section": section_title(claim.heading),
                 "label": claim.label or None,
                 "statistics": claim.statistics.model_dump(exclude_defaults=True),
-                "evidence": _placed(claim.evidence, source, snapshot),
+                "evidence": placed(claim.evidence, source, snapshot),
             }
             for claim in record.claims
         ]
         ours["results"] = [
-            dict(result) | {"evidence": _placed(result.evidence, source, snapshot)} for result in record.results
+            dict(result) | {"evidence": placed(result.evidence, source, snapshot)} for result in record.results
         ]
     return SourceFile.model_validate(entry | ours)
 
 
-def _placed(evidence: Sequence[Evidence], source: Source, snapshot: Snapshot | None) -> list[Json]:
+def placed(evidence: Sequence[Evidence], source: Source, snapshot: Snapshot | None) -> list[Json]:
     note, pdf = snapshot_uri(source, snapshot) if snapshot else "", pdf_url(source, snapshot)
     return [
         {

@@ -36,7 +36,7 @@ def spreadsheet(table: Table, sources: Iterable[SourceFile]) -> str:
     writer = csv.writer(text)
     writer.writerow(_COLUMNS[table])
     for source in sources:
-        writer.writerows([_cell(row.get(column)) for column in _COLUMNS[table]] for row in _rows(table, source))
+        writer.writerows([csv_cell(row.get(column)) for column in _COLUMNS[table]] for row in _rows(table, source))
     return text.getvalue()
 
 
@@ -58,7 +58,7 @@ def _evidence(evidence: list[PlacedEvidence]) -> dict[str, object]:
     return dict(evidence[0]) | {"quote": " … ".join(item.quote for item in evidence)} if evidence else {}
 
 
-def _cell(value: object) -> object:
+def csv_cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, list | tuple):

@@ -80,12 +80,19 @@ class FigurePrompts(Section):
     note: Annotated[str, _placeholders("source")]
 
 
+class TablePrompts(Section):
+    system: Annotated[str, _placeholders()]
+    user: Annotated[str, _placeholders("source", "questions", "count")]
+    check: Annotated[str, _placeholders("source", "count")]
+
+
 class Prompts(Section):
     write: WritePrompts
     figures: FigurePrompts
     check: CheckPrompts
     chair: SourcePrompts
     grade: GradePrompts
+    table: TablePrompts
     explain: ExplainPrompts
     discover: DiscoverPrompts
     dispute: SourcePrompts

@@ -45,6 +45,14 @@ def passing(cache: SearchCache, filters: Filters, *, public: bool, newest_first:
     return cache.column(f"SELECT owner FROM sources {pages} WHERE {where} {order}", *values)
 
 
+def passing_ids(cache: SearchCache, filters: Filters) -> list[str]:
+    """Private ones too, in the order in which they came."""
+    owners = ", ".join(map(str, passing(cache, filters, public=False)))
+    return cache.column(
+        f"SELECT id FROM sources JOIN owners ON number = owner WHERE owner IN ({owners}) ORDER BY added, published, id"
+    )
+
+
 def named_sources(cache: SearchCache, text: str, kind: str = "source") -> list[int]:
     """Those whose id, title, arXiv id, DOI or address this is. A `short` name is a title up to its colon."""
     paper = parse_arxiv_id(text)

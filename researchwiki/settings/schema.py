@@ -46,7 +46,7 @@ def _known_writer(name: str) -> str:
 Words = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 Paragraph = Annotated[str, BeforeValidator(_as_paragraph)]
 AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
-TaskKind = Literal["write", "check", "answer", "compose", "explain", "audit", "judge", "discover", "grade"]
+TaskKind = Literal["write", "check", "answer", "compose", "explain", "audit", "judge", "discover", "grade", "table"]
 
 
 class Section(Value):
@@ -155,6 +155,7 @@ class TaskRoutes(Section):
     judge: Route | None
     discover: Route | None
     grade: Route | None
+    table: Route | None
     on_refusal: Route | None
 
 
@@ -188,6 +189,10 @@ class EvalSettings(Section):
     least_qualifiers: Share
     least_null_results: Share
     most_invention: Share
+
+
+class TableSettings(Section):
+    input_tokens: PositiveInt
 
 
 class ScoreWeights(Section):
@@ -234,6 +239,7 @@ class Settings(Section):
     tasks: TaskRoutes
     council: CouncilSettings
     eval: EvalSettings
+    table: TableSettings
     feed: FeedSettings
     search: SearchSettings
     claims: ClaimSettings

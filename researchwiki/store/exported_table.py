@@ -1,6 +1,7 @@
 """The catalogue's `exported` table: each public source as the export's index lists it."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Sequence
 
 from researchwiki.store.catalog import Catalog
 
@@ -8,6 +9,12 @@ from researchwiki.store.catalog import Catalog
 def exported_ids(catalog: Catalog) -> list[str]:
     """Oldest first."""
     return catalog.column("SELECT id FROM exported ORDER BY added, id")
+
+
+def exported_among(catalog: Catalog, source_ids: Sequence[str], day: str | None = None) -> list[str]:
+    """In their order. With a day, only those that were added on it."""
+    sql = f"SELECT value FROM json_each(?2) CROSS JOIN exported ON exported.id = value WHERE {day_condition(day)}"
+    return catalog.column(f"{sql} ORDER BY key", day, json.dumps(source_ids))
 
 
 def source_lines(catalog: Catalog, day: str | None) -> list[str]:

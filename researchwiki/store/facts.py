@@ -20,6 +20,8 @@ class About(StrEnum):
     RUNS = "runs"  # a date: its runs and its feed
     PREVIOUS_DAY = "previous-day"  # a date: which digest comes before its own
     EXPLANATION = "explanation"  # its file's stem
+    TABLE = "table"  # its id: the definition of one of the reader's tables
+    CELLS = "cells"  # a source's id: its answers to the questions of those tables
     CLAIM_FILE = "claim-file"  # its path under `records/claims/`
     EXPORT_FILE = "export"  # its name
 

@@ -68,6 +68,12 @@ class WaitingTasks:
             if path.name.partition(".")[0] not in but:
                 path.unlink(missing_ok=True)
 
+    def drop_about(self, folder: str, *, but: Collection[str] = ()) -> None:
+        """Those whose replies would go to this folder, and are no longer asked for."""
+        for task in self.all():
+            if task.source == folder and task.id not in but:
+                self.drop(task)
+
     def drop_showing(self, source_ids: Collection[str]) -> None:
         for task in self.all():
             if any(source_id in source_ids for source_id in (task.source, *task.shows)):

@@ -16,6 +16,7 @@ from researchwiki.text.plain import storable
 from researchwiki.vault.archive import archive
 from researchwiki.vault.merge.body_blocks import BodyBlock, split_blocks
 from researchwiki.vault.merge.body_merge import merge_body
+from researchwiki.vault.merge.grid_merge import merge_body_with_grid
 from researchwiki.vault.merge.property_merge import merge_properties
 from researchwiki.vault.merge.renderings import Lineage, is_untouched, left_as, succeeding
 
@@ -107,7 +108,8 @@ def _merge(base: Base, theirs: str, rendered: Base) -> tuple[str, Base]:
     their_front, their_body = split_page(_follow_renames(theirs, renames if theirs == base.text else pending))
     our_front, our_body = split_page(rendered.text)
     front = merge_properties(base_front, their_front, our_front)
-    body = merge_body(base_body, their_body, our_body, base.overruled)
+    merge = merge_body_with_grid if rendered.id.startswith("table:") else merge_body
+    body = merge(base_body, their_body, our_body, base.overruled)
     # An offer stands while both of its versions do, and a newer one for the same block replaces it.
     lines = {block.key: storable(block.text) for block in split_blocks(their_body)[0]} if base.offers else {}
     standing = ((lines.get(BodyBlock(o.theirs).key), o) for o in base.offers if o.ours in our_body)

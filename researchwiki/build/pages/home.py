@@ -7,6 +7,7 @@ from researchwiki.build.pages.digests import brief, digest_id
 from researchwiki.build.pages.failure_callouts import notice
 from researchwiki.build.pages.overviews import themes
 from researchwiki.build.pages.site import Page, Site
+from researchwiki.build.pages.table_pages import table_links
 from researchwiki.store import listings
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import ALWAYS, About
@@ -47,6 +48,7 @@ def _home(menu: Mapping[str, str], site: Site) -> dict[str, object]:
         "log": site.link("page:log", "Log"),
         "navigation": [site.link(page_id, label) for page_id, label in menu.items() if site.target(page_id)],
         "themes": themes(site),
+        "tables": table_links(site),
         "failure": notice([failure for failure in failures if failure.stopped], site.clock.zone),
         "troubles": [trouble for failure in failures if not failure.stopped for trouble in failure.troubles][:_LATEST],
         "days": [{"link": site.link(digest_id(day), f"Papers {day}"), "total": total} for day, total in days.items()],

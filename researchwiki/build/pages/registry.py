@@ -13,6 +13,7 @@ from researchwiki.build.pages import (
     result_pages,
     shared_claims,
     source_pages,
+    table_pages,
 )
 from researchwiki.build.pages.site import Page
 from researchwiki.graph.concepts.explanations import SYNTHESIS
@@ -46,6 +47,7 @@ PAGE_KINDS = (
     PageKind(overviews.pages),
     PageKind(concept_pages.pages),
     PageKind(result_pages.pages),
+    PageKind(table_pages.pages),
     PageKind(shared_claims.pages, draws_conclusions=True),
     PageKind(conflict_pages.pages, draws_conclusions=True),
 )

@@ -49,10 +49,10 @@ def size(passages: Sequence[Passage]) -> int:
     return page.tokens
 
 
-def choose(paper: Paper, room: int) -> list[Passage]:
-    """The passages most worth showing that fit in `room` tokens, in reading order."""
+def choose(paper: Paper, room: int, first: Sequence[Passage] = ()) -> list[Passage]:
+    """The passages most worth showing that fit in `room` tokens, in reading order. `first` outranks all others."""
     page = _Page()
-    for passage in _best_first(paper):
+    for passage in {passage.number: passage for passage in (*first, *_best_first(paper))}.values():
         if page.tokens + page.cost(passage) <= room:
             page.add(passage)
     return sorted(page.passages, key=lambda passage: passage.number)

@@ -1,0 +1,1 @@
+"""`table`: the reader's own columns over chosen sources."""
