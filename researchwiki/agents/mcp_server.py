@@ -27,7 +27,11 @@ _LONGEST_ERROR = 1000
 def create_server(root: Path) -> MCPServer:
     tools = AgentTools(root)
     server = MCPServer("researchwiki", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
-    for tool in (tools.search, tools.read_source, tools.read_concept, tools.read_evidence, tools.audit_passage):
+    offered: tuple[Callable[..., Json], ...] = (
+        *(tools.search, tools.read_source, tools.read_concept, tools.read_evidence),
+        *(tools.read_citations, tools.read_results, tools.read_table, tools.audit_passage),
+    )
+    for tool in offered:
         server.add_tool(_as_text(tool), annotations=_READ_ONLY, structured_output=False)
     return server
 

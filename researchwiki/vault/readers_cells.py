@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from researchwiki.domain.saved_table import SavedTable
-from researchwiki.render.markdown import cell
+from researchwiki.domain.saved_table import SavedTable, question_key
 from researchwiki.search.raw_notes import plain
 from researchwiki.store.files import read_if_present
 from researchwiki.store.layout import Layout
@@ -42,7 +41,7 @@ def readers_cells(layout: Layout, table: SavedTable, path: str | None) -> Reader
         for at, there in pairing.rows.items()
         if (source_id := linked.get(ours.rows[at].target or "") or in_order.get(at))
     }
-    keys = {cell_key(cell(column.heading)): column.key for column in table.columns}
+    keys = _column_keys(table, ours.header.cells)
     origin = {there: at for at, there in pairing.columns.items()}
     for there, heading in enumerate(theirs.header.cells):
         at = origin.get(there)
@@ -53,9 +52,17 @@ def readers_cells(layout: Layout, table: SavedTable, path: str | None) -> Reader
         }
         if at is None:
             found.added.append((_text(heading), typed))
-        elif at and (key := keys.get(cell_key(ours.header.cell(at)))):
-            found.corrected[key] = typed
+        elif at in keys:
+            found.corrected[keys[at]] = typed
     return found
+
+
+def _column_keys(table: SavedTable, headings: tuple[str, ...]) -> dict[int, str]:
+    """By place on our page. An edited template may have added columns."""
+    if len(headings) == 1 + len(table.columns):
+        return {at: column.key for at, column in enumerate(table.columns, 1)}
+    keys = {question_key(column.heading): column.key for column in table.columns}
+    return {at: key for at, heading in enumerate(headings) if (key := keys.get(question_key(_text(heading))))}
 
 
 def _text(markdown: str) -> str:

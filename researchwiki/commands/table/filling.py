@@ -59,7 +59,8 @@ class Filling:
 
     def plan(self, theirs: ReadersCells, *, again: bool = False) -> list[RowWork]:
         """Calls no model and writes nothing. Each row's work stands alone, so a caller may do only some."""
-        private, planned = private_sources(self._stores.layout), []
+        private = private_sources(self._stores.layout)
+        planned: list[RowWork] = []
         for source_id in self._table.rows:
             source = self._stores.library.source(source_id).replace(private=source_id in private)
             columns = tuple(c for c in self._table.columns if theirs.correction(source_id, c.key) is None)
