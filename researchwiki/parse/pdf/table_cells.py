@@ -65,12 +65,25 @@ def read_words(source: pymupdf.Page) -> list[Word]:
     for block in source.get_text("rawdict", flags=TEXT_FLAGS)["blocks"]:
         for line in block.get("lines", ()):
             if line["dir"][0] > 0.95:
-                words += _words_of(line, len(words))
+                found = _words_of(line, words[-1].order + 1 if words else 0)
+                if words and found and _is_index_of(words[-1], found[0]):
+                    index, last = found.pop(0), words.pop()
+                    box = last.box._replace(right=max(last.box.right, index.box.right))
+                    words.append(last._replace(text=last.text + scripted("_", index.text), box=box))
+                words += found
             elif text := printable("".join(char["c"] for span in line["spans"] for char in span["chars"])).strip():
                 box, size = Rect(*line["bbox"]), line["spans"][0]["size"]
                 level = box._replace(top=box.mid_y - size / 2, bottom=box.mid_y + size / 2)
-                words.append(Word(text, level, size, len(words), sideways=True))
+                words.append(Word(text, level, size, words[-1].order + 1 if words else 0, sideways=True))
     return words
+
+
+def _is_index_of(word: Word, small: Word) -> bool:
+    """What is printed under a superscript, such as the lower of two errors, opens a line of its own."""
+    is_under = (
+        word.box.left < small.box.left < word.box.right and 0 < small.box.bottom - word.box.bottom < word.size / 2
+    )
+    return is_under and small.size < 0.9 * word.size
 
 
 def phrase_rows(words: list[Word], uprights: list[Rect]) -> list[list[Phrase]]:

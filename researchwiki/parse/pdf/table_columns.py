@@ -46,25 +46,26 @@ class Patch:
         return self.columns.start < other.columns.stop and other.columns.start < self.columns.stop
 
 
-def find_columns(rows: list[list[Phrase]], header: list[Phrase]) -> list[Column]:
+def find_columns(rows: list[list[Phrase]], head: list[list[Phrase]]) -> list[Column]:
     """The fullest rows lay the columns out, and the others widen them or add to them."""
     columns: list[Column] = []
+    header, names = max(reversed(head), key=len, default=[]), [name for line in head for name in line]
     full = sorted((row for row in rows if len(row) > 1), key=len, reverse=True)
     if full and len(header) > len(full[0]):
         full.insert(0, header)
     for row in full:
-        is_full = len(row) >= len(columns) - 1
+        is_full = len(row) >= len(columns)
         for box in (phrase.box for phrase in row):
             touched = columns_under(box, columns)
-            if not touched and (len(row) >= len(columns) or not _is_in_gutter(box, row, columns, header)):
+            if not touched and (is_full or not _is_in_gutter(box, row, columns, names)):
                 columns = sorted([*columns, Column(box.left, box.right)])
             elif len(touched) == 1 and (is_full or columns[touched[0]].misalignment(box) < FLUSH):
                 columns[touched[0]] = columns[touched[0]].widened(box)
     # A label that is centred beside several rows can be alone on its line.
     for box in (row[0].box for row in rows if len(row) == 1 and columns):
         touched = columns_under(box, columns)
-        if box.right < columns[0].left:
-            columns.insert(0, Column(box.left, box.right))
+        if box.right < columns[0].left or (not touched and _is_named(box, columns, names)):
+            columns = sorted([*columns, Column(box.left, box.right)])
         elif len(touched) == 1 and columns[touched[0]].misalignment(box) < FLUSH:
             columns[touched[0]] = columns[touched[0]].widened(box)
     for box in (phrase.box for phrase in header):
@@ -120,9 +121,15 @@ def _is_number(phrase: Phrase) -> bool:
     return phrase.text in DASHES or (is_measure(phrase.text) and phrase.text[-1] not in "·×±/")
 
 
+def _is_named(box: Rect, columns: list[Column], names: list[Phrase]) -> bool:
+    """Whether the lowest header above a box stands over no column yet."""
+    above = [name.box for name in names if name.box.shared_width(box) > 0]
+    return bool(above) and not columns_under(above[-1], columns)
+
+
 def _is_in_gutter(box: Rect, row: list[Phrase], columns: list[Column], header: list[Phrase]) -> bool:
     """Whether a phrase is between two empty columns with no header of its own, as a value for several columns is."""
-    is_named = any(name.box.shared_width(box) > 0 and not columns_under(name.box, columns) for name in header)
+    is_named = _is_named(box, columns, header)
     after = sum(column.right < box.left for column in columns)
     filled = {n for phrase in row for n in columns_under(phrase.box, columns)}
     return len(header) > 2 and not is_named and 0 < after < len(columns) and not filled & {after - 1, after}

@@ -61,6 +61,8 @@ class TableFinder:
                 text, self.earlier = self.earlier.caption, None
             # What has a table's caption and rules, but no columns, is an example or a prompt.
             if (reading := build_table(printed, self.speller)) or area.is_ruled:
+                if reading and (strays := self._strays(printed, box)):
+                    reading, box = Reading(Table.read_badly("some of its words lie outside it")), around([box, *strays])
                 if (region := floats.take(box)) and reading:
                     self._keep(region, caption, Unfinished(printed, reading, box, text))
                 return
@@ -100,6 +102,19 @@ class TableFinder:
             area = area._replace(bottom=lines[-notes][0].box.top)
         images = [image for image in page.images if area.holds(image) and 4 < min(image.height, image.width) < 40]
         return Print(page.number, lines[: len(lines) - notes], rules, uprights, images), area
+
+    def _strays(self, printed: Print, area: Rect) -> list[Rect]:
+        """Words next to an area that are drawn in among its own, and are no part of a text beside it."""
+        own = {word.order for line in printed.lines for phrase in line for word in phrase.words}
+        first, last = min(own), max(own)
+        texts = [r.box.grown(1) for r in self.floats.regions if r.kind != "paragraph" or r.is_prose(self.floats.body)]
+        return [
+            word.box
+            for word in self._words
+            if first < word.order < last and word.order not in own and not area.grown(1.5).holds(word.box)
+            if area.shared_height(word.box) > 0 and area.is_near(word.box, 6 * word.size)
+            if not any(text.holds(word.box) for text in texts)
+        ]
 
     def _reaches_foot(self, region: Region, area: Rect) -> bool:
         below = (other for other in self.floats.regions if other.box.top > area.bottom and other is not region)

@@ -25,7 +25,7 @@ def find_flaws(stacks: list[list[Patch]], rows: list[Row], columns: list[Column]
         yield "some of its cells are symbols or pictures with no text"
     if not all(by_column):
         yield "a column has a header and no cells"
-    if any(cell.is_adrift for cell in cells):
+    if any(cell.is_adrift for cell in cells) or any(row.has_clash for row in body):
         yield "a cell lies across its columns"
     ragged = {cell for n, column in enumerate(by_column) for cell in column if _is_ragged(cell, [*stacks[n], *column])}
     if 5 * len(ragged) > len(cells):
@@ -42,6 +42,8 @@ def find_flaws(stacks: list[list[Patch]], rows: list[Row], columns: list[Column]
         yield "it has a second header among its rows"
     if any(_is_scrap(row, numeric) for row in body):
         yield "some words belong to no row"
+    if any(_overlap(above, row) for above, row in pairwise(body)):
+        yield "its rows run into each other"
     if not numeric and sum(_runs_on(above, row) for above, row in pairwise(rows)) > 1:
         yield "its text could not be divided into rows"
 
@@ -75,6 +77,11 @@ def _is_header(row: Row, stacks: list[list[Patch]], numeric: list[int]) -> bool:
         return False
     names = {patch.text for stack in stacks for patch in stack}
     return not row.at(0) or row.cells[0].text in names or sum(cell.text in names for cell in words) > 1
+
+
+def _overlap(above: Row, row: Row) -> bool:
+    """As the two halves of a fraction do, when they are taken for rows."""
+    return row.box.top < above.box.bottom - 0.15 * row.cells[0].lines[0].size
 
 
 def _runs_on(above: Row, row: Row) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from researchwiki.parse.grid import is_measure
 from researchwiki.parse.pdf.geometry import Rect
@@ -33,11 +34,15 @@ def header_depth(lines: list[list[Phrase]], bands: list[int]) -> int:
         return 0
     ruled = [n for n in range(1, min(len(lines), _MOST_LINES + 1)) if bands[n] != bands[n - 1]]
     # Where only groups of rows are ruled off, the first rule comes after some results.
-    if ruled and not any(results[n] and _decimals(lines[n]) > 1 for n in range(1, ruled[0])):
+    if ruled and not any(results[n] and _has_named_decimals(lines[n], lines[:n]) for n in range(1, ruled[0])):
         depth = ruled[0]
-        if sum(results[:depth]) < 2 or len(lines) > 2 * depth > 0 < _first_decimal(lines) >= depth:
+        if sum(results[:depth]) < 2 or (len(lines) > 2 * depth and any(map(_decimals, lines[depth:]))):
             return _with_ruled_off_names(depth, lines, bands, first_result)
-    if first_result is None or first_result > _MOST_LINES:
+    is_like_first = (
+        len(lines[1]) == len(lines[0]) > 1 and lines[1][0].text[0] != "(" and not is_measure(lines[1][0].text)
+    )
+    has_labels = all(line[0].box.left < lines[first_result or 0][0].box.right for line in lines[:2])
+    if first_result is None or first_result > _MOST_LINES or (is_like_first and has_labels):
         return 1
     depth = first_result
     while depth > 1 and len(lines[depth - 1]) == 1 and lines[depth - 1][0].box.top > lines[depth - 2][0].box.bottom:
@@ -45,8 +50,9 @@ def header_depth(lines: list[list[Phrase]], bands: list[int]) -> int:
     return depth
 
 
-def _first_decimal(lines: list[list[Phrase]]) -> int:
-    return next((n for n, line in enumerate(lines) if any(DECIMAL.match(phrase.text) for phrase in line[1:])), 0)
+def _has_named_decimals(line: list[Phrase], above: list[list[Phrase]]) -> bool:
+    """Under names that are too few for them, numbers are themselves the names of columns."""
+    return _decimals(line) > 0 and 2 * max(map(len, above)) > len(line)
 
 
 def _decimals(line: list[Phrase]) -> int:
@@ -63,6 +69,8 @@ def _has_results(line: list[Phrase], left: float) -> bool:
 
 def _with_ruled_off_names(depth: int, lines: list[list[Phrase]], bands: list[int], first_result: int | None) -> int:
     """A rule can also divide the names of groups from the names of their columns."""
+    if not first_result and depth + 1 < len(lines) and bands.count(bands[depth]) == 1:
+        return depth + (2 * max(map(len, lines[:depth])) <= len(lines[depth]))
     while first_result and depth < first_result and len(lines[depth]) > 1:
         line, results = lines[depth], lines[first_result]
         is_ruled_off = (
@@ -101,9 +109,9 @@ class Header:
     def _parts(self, phrase: Phrase) -> list[Phrase]:
         is_above_names = all(self.stacks[n] for n in columns_under(phrase.box, self.columns))
         parts = cut_at_gutters(phrase, self.columns)
-        if is_above_names and any(self._column_of(part).misalignment(part.box) > FLUSH for part in parts):
-            return [phrase]
-        return parts
+        are_aligned = all(self._column_of(part).misalignment(part.box) < FLUSH for part in parts)
+        are_apart = all(after.box.left - before.box.right > 0.35 * phrase.size for before, after in pairwise(parts))
+        return parts if not is_above_names or (are_aligned and are_apart) else [phrase]
 
     def _column_of(self, phrase: Phrase) -> Column:
         return self.columns[nearest_column(phrase.box, self.columns)]
@@ -176,7 +184,8 @@ class Header:
             left, right = columns[group[0]].left - box.height, columns[group[-1]].right + box.height
             if left < box.mid_x < right and not any(left < other.mid_x < right for other in others):
                 wider = [run for run in runs if len(run) > len(group) and off_centre(box, run, columns) < FLUSH]
-                is_shared = wider and len(line) < len(self._repeating_groups())
+                is_loose = off_centre(box, group, columns) > FLUSH
+                is_shared = wider and (is_loose or len(line) < len(self._repeating_groups()))
                 return Patch([phrase], wider[0] if is_shared else group)
         exact = [run for run in runs if off_centre(box, run, columns) < FLUSH]
         is_own = len(touched) < 2 and columns[own].misalignment(box) < FLUSH

@@ -20,7 +20,7 @@ def share_cells(rows: list[Row], columns: list[Column], rules: list[Rect]) -> bo
         for group in groups:
             if not all(row.at(number) for row in group):
                 is_clear &= _share(group, places, number, len(columns), is_ruled=len(groups) > 1, is_centred=is_centred)
-    return is_clear
+    return is_clear and all(row.cells and not row.has_clash for row in rows)
 
 
 def _groups(rows: list[Row], places: dict[Row, Rect], rules: list[Rect], x: float) -> list[list[Row]]:
@@ -60,7 +60,7 @@ def _share(
         reaches = _centred(cells, boxes)
     for own, reach in reaches.items():
         for n in reach:
-            if n > own and own not in astray and _has_new_label(rows, n, column):
+            if n > own == reach.start and own not in astray and _has_new_label(rows, n, column):
                 break
             if not rows[n].at(column) and (own in astray or len(rows[n].cells) > 1):
                 rows[n].cells = sorted([*rows[n].cells, cells[own]], key=lambda cell: cell.columns[0])

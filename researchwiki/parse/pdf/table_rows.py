@@ -38,6 +38,10 @@ class Row:
     def has_measures(self) -> bool:
         return any(cell.columns[0] and is_measure(cell.text) for cell in self.cells)
 
+    @property
+    def has_clash(self) -> bool:
+        return any(before.meets(after) for before, after in pairwise(self.cells))
+
     def at(self, column: int) -> Patch | None:
         return next((cell for cell in self.cells if column in cell.columns), None)
 
@@ -91,22 +95,28 @@ def _placed(line: list[Phrase], columns: list[Column]) -> list[Patch]:
 
 def _in_drawn_order(drawn: list[Patch], rules: list[Rect]) -> list[Row]:
     rows: list[Row] = []
-    for patch in drawn:
-        patch = Patch(list(patch.lines), patch.columns)
+    for number, placed in enumerate(drawn):
+        patch = Patch(list(placed.lines), placed.columns)
         last = rows[-1].cells[-1] if rows else None
         if last and last.meets(patch) and _is_next_line(last.lines[-1], patch.lines[0], rules):
             last.lines += patch.lines
             last.columns = min(last.columns, patch.columns, key=len)
-        elif last and patch.columns[0] >= last.columns.stop and _is_beside(rows[-1], patch):
+        elif (
+            last
+            and patch.columns[0] >= last.columns.stop
+            and _is_beside(rows[-1], patch, drawn[number + 1 : number + 5])
+        ):
             rows[-1].cells.append(patch)
         else:
             rows.append(Row([patch]))
     return [part for row in rows for part in _without_strays(row)]
 
 
-def _is_beside(row: Row, patch: Patch) -> bool:
-    """A cell that is centred beside a tall one starts lower, but not below the whole row."""
-    return patch.box.top < max(cell.box.bottom for cell in row.cells) - 1
+def _is_beside(row: Row, patch: Patch, following: list[Patch]) -> bool:
+    """A cell that is centred beside several rows can be below its first, but then the drawing goes back up."""
+    bottom, box = max(cell.box.bottom for cell in row.cells) - 1, patch.box
+    goes_back = any(other.box.top < box.top + 1 and other.columns[0] < patch.columns[0] for other in following[:1])
+    return goes_back or any(other.box.top < bottom for other in (patch, *following))
 
 
 def _is_next_line(upper: Phrase, lower: Phrase, rules: list[Rect]) -> bool:

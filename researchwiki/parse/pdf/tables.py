@@ -45,10 +45,12 @@ def build_table(printed: Print, speller: Speller) -> Reading | None:
     if max(map(len, lines)) > _MOST_COLUMNS:
         return _unread(lines, "it has too many columns")
     boxes = [around(phrase.box for phrase in line) for line in lines]
-    dividers = _dividers(printed.rules, around(boxes))
+    dividers = _dividers(printed.rules, around(boxes), max(map(len, lines)))
     bands = [sum(y < box.mid_y for y in dividers) for box in boxes]
     depth = header_depth(lines, bands)
-    columns = find_columns(lines[depth:], max(reversed(lines[:depth]), key=len, default=[]))
+    if depth > 1 and any(len(phrase.text) > _SENTENCE for line in lines[:depth] for phrase in line[1:]):
+        depth *= sum(len(phrase.text) for line in lines[:depth] for phrase in line[-1:]) < _LONGEST_HEADER
+    columns = find_columns(lines[depth:], lines[:depth])
     has_ruled_header = len(lines[0]) > 1 and bands[0] != bands[1]
     is_grid = len(columns) > 1 and (sum(len(line) > 1 for line in lines) > 1 or has_ruled_header)
     if not is_grid or _is_running_text(lines[depth:], columns):
@@ -64,6 +66,8 @@ def build_table(printed: Print, speller: Speller) -> Reading | None:
         return Reading(Table.read_badly(flaw))
     if not share_cells(rows, columns, printed.rules):
         return Reading(Table.read_badly("it is not clear which rows a label is for"))
+    if _count_words(header.stacks, rows) != sum(len(phrase.words) for line in lines for phrase in line):
+        return Reading(Table.read_badly("some of its words are in no cell"))
     return Reading(_table(header.stacks, rows, printed.page, speller), row_boxes, depth)
 
 
@@ -73,13 +77,14 @@ def _unread(lines: list[list[Phrase]], flaw: str) -> Reading | None:
     return Reading(Table.read_badly(flaw)) if 3 * sum(map(is_measure, words)) > len(words) else None
 
 
-def _dividers(rules: list[Rect], table: Rect) -> list[float]:
+def _dividers(rules: list[Rect], table: Rect, columns: int) -> list[float]:
     """The heights of the rules that cross the table, whole or in a piece for each column."""
     levels = ([*level] for _, level in groupby(rules, key=lambda rule: round(rule.mid_y)))
     return [
         level[0].mid_y
         for level in levels
         if sum(rule.width for rule in level) > 0.7 * table.width and around(level).left < table.left + 8
+        if len(level) >= columns - 1 or any(rule.width > 0.7 * table.width for rule in level)
     ]
 
 
@@ -93,6 +98,12 @@ def _is_running_text(lines: list[list[Phrase]], columns: list[Column]) -> bool:
     return crossing > numeric and 4 * crossing > len(lines)
 
 
+def _count_words(stacks: list[list[Patch]], rows: list[Row]) -> int:
+    shown = (row.cells[:1] if row.is_title else map(row.at, range(len(stacks))) for row in rows)
+    patches = {patch for cells in (*stacks, *shown) for patch in cells if patch}
+    return sum(len(line.words) for patch in patches for line in patch.lines)
+
+
 def _table(stacks: list[list[Patch]], rows: list[Row], page: int, speller: Speller) -> Table:
     patches = {patch for cells in (*stacks, *(row.cells for row in rows)) for patch in cells}
     cells: dict[Patch | None, GridCell] = {patch: _cell(patch, page, speller) for patch in patches}
@@ -104,11 +115,11 @@ def _table(stacks: list[list[Patch]], rows: list[Row], page: int, speller: Spell
 
 def _cell(patch: Patch, page: int, speller: Speller) -> GridCell:
     words = [word for line in patch.lines for word in line.words]
+    # A spread, or a sign from another font, is often left light beside a bold value.
+    telling = words[:1] if is_measure(patch.text) else [word for word in words if word.text[0].isalnum()] or words
     return GridCell(
         speller.join(" ".join(line.text.replace(UNREADABLE, "").split()) for line in patch.lines) or UNREADABLE,
-        bold=words[0].bold
-        if is_measure(patch.text)
-        else all(w.bold for w in words if w.text[0].isalnum() or w is words[0]),
+        bold=all(word.bold for word in telling),
         marks=words[-1].marks,
         page=page,
         box=patch.box.rounded(),

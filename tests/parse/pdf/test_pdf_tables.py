@@ -1,7 +1,14 @@
+import random
+from itertools import product
+
 import pymupdf
 import pytest
 
+from researchwiki.parse.pdf.geometry import Rect
 from researchwiki.parse.pdf.reader import read_pdf
+from researchwiki.parse.pdf.spelling import Speller
+from researchwiki.parse.pdf.table_cells import Word, phrase_rows
+from researchwiki.parse.pdf.tables import Print, build_table
 from researchwiki.text.passages import passages
 from tests.support.pdfs import BOLD, FILLER, REGULAR, Paper
 
@@ -182,3 +189,19 @@ def test_panels_under_one_caption_are_not_passed_off_as_the_first():
         sheet.row("Flat", "1.5", lefts=lefts).row("Tall", "2.5", lefts=lefts).rule(left, left + 160)
     (block,) = (block for block in read(paper).blocks if block.table)
     assert (block.pictured, round(block.box[2] - block.box[0], -1)) == (True, 370)
+
+
+def test_any_scatter_of_words_is_read_whole_or_refused():
+    texts = ["1.5", "12", "-", "(0.3)", "Model", "mean-", "Two words", "a line of running text that is quite long"]
+    for seed in range(400):
+        chance, words = random.Random(seed), []
+        for row, column in product(range(chance.randint(2, 7)), range(chance.randint(2, 5))):
+            if chance.random() < 0.75:
+                text = chance.choice(texts[: 8 if seed % 2 else 6])
+                left, top = 60 * column + chance.choice([0] * 9 + [25]), 12 * row + chance.choice([0] * 9 + [6])
+                words.append(Word(text, Rect(left, top, left + 4 * len(text), top + 9), 9, len(words)))
+        rules = [Rect(0, 12 * row - 2, 300, 12 * row - 1.5) for row in range(8) if chance.random() < 0.3]
+        reading = build_table(Print(1, phrase_rows(words, []), rules, [], []), Speller([]))
+        if reading and not reading.table.flaw:
+            assert all(word.text.rstrip("-") in reading.table.text() for word in words), seed
+            assert len(reading.row_boxes) == len(reading.table.rows) + 1, seed
