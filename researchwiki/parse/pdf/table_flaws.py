@@ -18,7 +18,6 @@ def find_flaws(stacks: list[list[Patch]], rows: list[Row], columns: list[Column]
     body = [row for row in rows if not row.is_title]
     by_column = [[cell for row in body if (cell := row.at(n))] for n in range(len(columns))]
     numeric = [n for n, cells in enumerate(by_column) if n and 2 * sum(is_measure(c.text) for c in cells) > len(cells)]
-    names = [" ".join(patch.text for patch in stack) for stack in stacks]
     cells = [cell for row in body for cell in row.cells]
 
     if any(cell.text == UNREADABLE for cell in cells) or any(columns_under(image, columns[1:]) for image in images):
@@ -32,12 +31,7 @@ def find_flaws(stacks: list[list[Patch]], rows: list[Row], columns: list[Column]
         yield "its columns are ragged"
     if any(_has_two_numbers(cell) for n in range(1, len(columns)) for cell in by_column[n]):
         yield "two numbers share a cell"
-    if any(patch.is_adrift for stack in stacks for patch in stack):
-        yield "it is not clear which columns a header is for"
-    if any(names) and any(not names[n] for n in numeric if any(names[1:n]) and n > 1):
-        yield "a column of numbers has no header"
-    if _has_twins(stacks, names, numeric):
-        yield "two columns have the same header"
+    yield from _header_flaws(stacks, numeric)
     if any(_is_header(row, stacks, numeric) for row in body):
         yield "it has a second header among its rows"
     if any(_is_scrap(row, numeric) for row in body):
@@ -46,6 +40,16 @@ def find_flaws(stacks: list[list[Patch]], rows: list[Row], columns: list[Column]
         yield "its rows run into each other"
     if not numeric and sum(_runs_on(above, row) for above, row in pairwise(rows)) > 1:
         yield "its text could not be divided into rows"
+
+
+def _header_flaws(stacks: list[list[Patch]], numeric: list[int]) -> Iterator[str]:
+    names = [" ".join(patch.text for patch in stack) for stack in stacks]
+    if any(patch.is_adrift for stack in stacks for patch in stack):
+        yield "it is not clear which columns a header is for"
+    if any(names) and any(not names[n] for n in numeric if any(names[1:n]) and n > 1):
+        yield "a column of numbers has no header"
+    if _has_twins(stacks, names, numeric):
+        yield "two columns have the same header"
 
 
 def _is_ragged(cell: Patch, column: list[Patch]) -> bool:
