@@ -99,6 +99,9 @@ network:
   longest_wait_seconds: 60 # a service that asks for a longer pause is left to the next run
   arxiv_html: true # read maths and tables from arXiv's HTML; it takes one more request, or 3 seconds, for each paper
 
+# The languages of scanned PDFs, as Tesseract's codes, such as [deu, eng] or [chi_sim]. Each needs its language pack.
+ocr_languages: [eng]
+
 # A file past one of these is refused.
 limits:
   megabytes: 200

@@ -1,6 +1,7 @@
 """Where the words of a text are printed."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom, in points from the page's top left corner
@@ -78,8 +79,8 @@ def pieces_of(lines: Sequence[Line], start: int, end: int) -> tuple[Piece, ...]:
 def first_column(pieces: Sequence[Piece]) -> Piece:
     """One box around the pieces before the first column or page break."""
     page, box = pieces[0]
-    for piece in pieces[1:]:
-        if piece.page != page or piece.box[3] < box[1]:
+    for above, piece in pairwise(pieces):
+        if piece.page != page or piece.box[3] < above.box[1]:
             break
         box = around([box, piece.box])
     return Piece(page, box)

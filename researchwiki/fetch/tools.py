@@ -29,7 +29,7 @@ class Tools:
         self.private = private  # so no title is sent to a service
         self.contact = (settings.network.contact or "").strip().removeprefix("mailto:")
         self._web: Web | None = None
-        self._pdfs = PdfPool(settings.limits)
+        self._pdfs = PdfPool(settings.limits, ocr_languages=settings.ocr_languages)
         self._arxiv: ArxivClient | None = None
         self._lock = threading.Lock()
 

@@ -35,7 +35,10 @@ class ParsedPdf(NamedTuple):
 class PdfPool:
     """Safe to share between threads. A process starts when it is first needed."""
 
-    def __init__(self, limits: Limits, command: Sequence[str] = _COMMAND) -> None:
+    def __init__(
+        self, limits: Limits, command: Sequence[str] = _COMMAND, *, ocr_languages: tuple[str, ...] = ("eng",)
+    ) -> None:
+        self._ocr_languages = ocr_languages
         self._limits = limits
         self._command = command
         self._started: list[subprocess.Popen[bytes]] = []
@@ -45,7 +48,7 @@ class PdfPool:
             self._idle.put(None)
 
     def read(self, data: bytes) -> ParsedPdf:
-        (document, figure, crops), seconds = self._do((data, self._limits.pages))
+        (document, figure, crops), seconds = self._do((data, self._limits.pages, self._ocr_languages))
         return ParsedPdf(document, figure, seconds, crops)
 
     def run(self, job: Callable[[], Answer]) -> Answer:

@@ -14,8 +14,10 @@ from researchwiki.parse.pdf.figures import crop_figure
 from researchwiki.parse.pdf.reader import read_pdf
 
 
-def read(data: bytes, max_pages: int) -> tuple[Document, bytes | None, dict[Piece, bytes]]:
-    document = read_pdf(data, max_pages=max_pages)
+def read(
+    data: bytes, max_pages: int, ocr_languages: tuple[str, ...]
+) -> tuple[Document, bytes | None, dict[Piece, bytes]]:
+    document = read_pdf(data, max_pages=max_pages, ocr_languages=ocr_languages)
     picture, crops = None, {}
     if document.figure:
         with suppress(Exception):  # a paper without its figure is still worth having

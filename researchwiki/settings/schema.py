@@ -1,5 +1,6 @@
 """The shape of `config/settings.yaml`. The default values and their meanings are in that file."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
@@ -41,6 +42,15 @@ def _known_writer(name: str) -> str:
     if name not in ("auto", *WRITER_NAMES):
         raise ValueError(f"write auto, or one of {', '.join(WRITER_NAMES)}")
     return name
+
+
+def _tesseract_codes(names: tuple[str, ...]) -> tuple[str, ...]:
+    """Tesseract's own way to list them is `eng+deu`, and a package's name has a hyphen where the code has `_`."""
+    typed = " ".join(names).replace("+", " ").replace("-", "_").split()
+    codes = tuple(dict.fromkeys(code if "/" in code else code.lower() for code in typed))
+    if wrong := [code for code in codes if not re.fullmatch(r"[a-z]{3}(_[a-z]+)*|script/\w+", code)]:
+        raise ValueError(f"write Tesseract's three-letter codes, such as eng, deu or chi_sim, in place of {wrong[0]}")
+    return codes or ("eng",)
 
 
 Words = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
@@ -236,6 +246,7 @@ class Settings(Section):
     writer: Annotated[WriterName, AnyCase, AfterValidator(_known_writer)]
     figures: bool
     pdfs_in_vault: Annotated[Literal["chosen", "all", "none"], AnyCase]
+    ocr_languages: Annotated[Words, AfterValidator(_tesseract_codes)]
     tasks: TaskRoutes
     council: CouncilSettings
     eval: EvalSettings

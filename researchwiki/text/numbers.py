@@ -62,6 +62,7 @@ _NUMBER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _END_OF_NAME = re.compile(rf"{LETTER}*[A-Z]{LETTER_OR_DIGIT}*[-@]$")
+_SUBSCRIPT = re.compile(rf"{LETTER}_$")
 _POINTER = re.compile(
     r"\[\d{1,3}(?:[,;-] ?\d{1,3})*\]"
     r"|(?:\b(?:tables?|tab\.|figures?|figs?\.?|sections?|sec\.|appendix|equations?|eqs?\.?|algorithm|theorem|lemma)|§)"
@@ -132,6 +133,8 @@ def _is_part_of_name(match: re.Match[str]) -> bool:
     if match["spelled"] or match["scale"]:  # the size in `LLaMA-13B` is a number
         return False
     if re.match(LETTER, match.string[match.end() : match.end() + 1]) and not match["unit"]:
+        return True
+    if _SUBSCRIPT.search(match.string, max(0, match.start() - 2), match.start()):
         return True
     return bool(_END_OF_NAME.search(match.string, max(0, match.start() - 20), match.start()))
 

@@ -14,7 +14,7 @@ import os, time
 from researchwiki.parse import worker
 read = worker.read
 faults = {b"crash": os.abort, b"hang": lambda: time.sleep(600)}
-worker.read = lambda data, pages: faults[data]() if data in faults else read(data, pages)
+worker.read = lambda data, *options: faults[data]() if data in faults else read(data, *options)
 worker.serve()
 """
 

@@ -11,8 +11,8 @@ _POOLS = {}  # by their limits
 class SharedParser:
     """Stands in for a run's PdfPool. Its processes are real and outlive the run, and they read each PDF once."""
 
-    def __init__(self, limits):
-        self._pool = _POOLS.setdefault(limits, PdfPool(limits))
+    def __init__(self, limits, ocr_languages):
+        self._pool = _POOLS.setdefault((limits, ocr_languages), PdfPool(limits, ocr_languages=ocr_languages))
 
     def read(self, data):
         return pickle.loads(_pickled(self._pool, data))  # so that no two runs share an object

@@ -1,6 +1,7 @@
 """The check of `config/` and `templates/`."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from researchwiki.commands.doctor.defect import Defect
@@ -29,3 +30,14 @@ def configuration(root: Path) -> Iterator[Defect]:
                 yield Defect(subject, error.message, error.hint)
             told.add(error.message)
     yield from (Defect(*notice, "warning") for notice in outdated_edits(root))
+    with suppress(ConfigError):
+        yield from _ocr_languages(load_settings(root).ocr_languages)
+
+
+def _ocr_languages(languages: tuple[str, ...]) -> Iterator[Defect]:
+    """Someone who has left the default may have no scans, and need no Tesseract."""
+    if languages != ("eng",):
+        from researchwiki.parse.pdf.ocr import missing_languages
+
+        if problem := missing_languages(languages):
+            yield Defect("ocr_languages", problem.message, problem.hint, "warning")

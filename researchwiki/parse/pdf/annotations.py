@@ -1,8 +1,11 @@
 """The highlights and comments that a reader has left in a PDF."""
 
+import math
+from typing import NamedTuple
+
 import pymupdf
 
-from researchwiki.domain.document import Highlight
+from researchwiki.domain.document import Block, Box, Highlight
 from researchwiki.parse.pdf.characters import printable, tidy
 from researchwiki.parse.pdf.geometry import Rect
 from researchwiki.parse.pdf.spelling import Speller
@@ -11,31 +14,46 @@ _MARKING = (pymupdf.PDF_ANNOT_HIGHLIGHT, pymupdf.PDF_ANNOT_UNDERLINE, pymupdf.PD
 _WRITING = (pymupdf.PDF_ANNOT_TEXT, pymupdf.PDF_ANNOT_FREE_TEXT, pymupdf.PDF_ANNOT_SQUARE, pymupdf.PDF_ANNOT_INK)
 
 
-def take_annotations(source: pymupdf.Page) -> list[tuple[list[str], str]]:
-    """The marked lines and the note of each annotation.
+class Mark(NamedTuple):
+    page: int
+    box: Rect  # of its first marked line, or of a note
+    lines: list[str]
+    note: str
 
-    Removes them from the page in memory, because MuPDF would read a typed comment as the author's text.
-    """
+
+def take_annotations(source: pymupdf.Page) -> list[Mark]:
+    """Removes them from the page in memory, because MuPDF would read a typed comment as the author's text."""
     found = [
-        (annotation.xref, _marked_corners(annotation), annotation.info["content"])
+        (_marked_boxes(annotation), annotation.rect, annotation.info["content"])
         for annotation in source.annots(types=(*_MARKING, *_WRITING))
     ]
     for xref in [annotation.xref for annotation in source.annots()]:  # a stamp or an arrow can bear text too
         source.delete_annot(source.load_annot(xref))
     words = source.get_text("words") if found else []
     marks = []
-    for _, corners, note in found:
-        quads = [corners[start : start + 4] for start in range(0, len(corners) - 3, 4)]
-        boxes = [Rect(*pymupdf.Quad(quad).rect) for quad in quads]
+    for boxes, whole, note in found:
         lines = [" ".join(word[4] for word in words if box.holds(Rect(*word[:4]))) for box in boxes]
-        marks.append(([tidy(printable(line)) for line in lines], tidy(printable(note))))
+        first = Rect(*(pymupdf.Rect(boxes[0] if boxes else whole) * source.rotation_matrix))
+        marks.append(Mark(source.number + 1, first, [tidy(printable(line)) for line in lines], tidy(printable(note))))
     return marks
 
 
-def _marked_corners(annotation: pymupdf.Annot) -> list[tuple[float, float]]:
-    """Four for each marked line."""
-    return list(annotation.vertices or ()) if annotation.type[0] in _MARKING else []
+def _marked_boxes(annotation: pymupdf.Annot) -> list[Rect]:
+    """One for each marked line."""
+    corners = list(annotation.vertices or ()) if annotation.type[0] in _MARKING else []
+    return [Rect(*pymupdf.Quad(corners[start : start + 4]).rect) for start in range(0, len(corners) - 3, 4)]
 
 
-def highlights_from(marks: list[tuple[list[str], str]], page: int, speller: Speller) -> list[Highlight]:
-    return [Highlight(text=speller.join(lines), note=note, page=page) for lines, note in marks if note or any(lines)]
+def highlights_from(marks: list[Mark], blocks: list[Block], speller: Speller) -> tuple[Highlight, ...]:
+    """In reading order. A file lists them in the order in which they were made."""
+    printed: dict[int, list[Box]] = {mark.page: [] for mark in marks}
+    for line in (line for block in blocks for line in block.lines if line.page in printed):
+        printed[line.page].append(line.box)
+
+    def position(mark: Mark) -> tuple[float, ...]:
+        x, y = mark.box.mid_x, mark.box.mid_y
+        distances = [math.hypot(max(b[0] - x, x - b[2], 0), max(b[1] - y, y - b[3], 0)) for b in printed[mark.page]]
+        return mark.page, distances.index(min(distances)) if distances else round(y), mark.box.left
+
+    said = sorted((mark for mark in marks if mark.note or any(mark.lines)), key=position)
+    return tuple(Highlight(text=speller.join(mark.lines), note=mark.note, page=mark.page) for mark in said)

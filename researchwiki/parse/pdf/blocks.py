@@ -5,8 +5,8 @@ from itertools import accumulate
 
 from researchwiki.domain.document import CELL_SEPARATOR, Block, Line, Table
 from researchwiki.parse.pdf.front import Front
-from researchwiki.parse.pdf.lines import PrintedLine
 from researchwiki.parse.pdf.metadata import display_text
+from researchwiki.parse.pdf.pages import Page
 from researchwiki.parse.pdf.regions import Region
 from researchwiki.parse.pdf.spelling import Speller
 
@@ -17,7 +17,8 @@ _MOST_EQUATION_CROPS = 100  # each is a file in a vault that may be synced
 _LONGEST_ABSTRACT = 3500  # characters
 
 
-def build_blocks(regions: list[Region], front: Front, speller: Speller, scanned: set[int]) -> list[Block]:
+def build_blocks(regions: list[Region], front: Front, speller: Speller, pages: list[Page]) -> list[Block]:
+    scanned = {page.number for page in pages if page.scanned}
     footnotes: defaultdict[int, set[str]] = defaultdict(set)
     for region in regions:
         if region.kind in ("footnote", "front"):
@@ -29,11 +30,12 @@ def build_blocks(regions: list[Region], front: Front, speller: Speller, scanned:
         if region.table:
             text, lines = region.table.text(), _table_lines(region, region.table)
         elif region.kind == "heading":
-            text, lines = section[-1], _lines(region.lines[:1], [0])
+            text, lines = section[-1], (Line(0, region.page, region.box.rounded()),)
         else:
             texts = [line.spelled(footnotes[line.page]) for line in region.lines]
             text, starts = _stacked(texts) if region.kind == "listing" else speller.join_with_starts(texts)
-            lines = _lines(region.lines, starts)
+            placed = zip(region.lines, texts, starts, strict=True)
+            lines = tuple(pages[line.page - 1].words.place(line, said, start) for line, said, start in placed if said)
         confidence = region.confidence * _KIND_CONFIDENCE.get(region.kind, 1.0)
         blocks.append(
             Block(
@@ -94,10 +96,6 @@ def _stacked(texts: list[str]) -> tuple[str, list[int]]:
     for text in texts[:-1]:
         starts.append(starts[-1] + len(text) + 1)
     return "\n".join(texts), starts
-
-
-def _lines(printed: list[PrintedLine], starts: list[int]) -> tuple[Line, ...]:
-    return tuple(Line(start, line.page, line.box.rounded()) for start, line in zip(starts, printed, strict=True))
 
 
 def _table_lines(region: Region, table: Table) -> tuple[Line, ...]:

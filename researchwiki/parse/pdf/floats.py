@@ -47,7 +47,7 @@ class FloatFinder:
                 continue
             inside = [region for region in self.regions if region.kind == "paragraph" and drawing.holds(region.box)]
             # The first page often has its abstract in a frame.
-            if inside and self.page.number > 1 and not self._is_framed_text(drawing, inside):
+            if inside and not self.page.is_opening and not self._is_framed_text(drawing, inside):
                 self.take(drawing)
 
     def _is_framed_text(self, drawing: Rect, inside: list[Region]) -> bool:
@@ -139,7 +139,7 @@ class FloatFinder:
         if region.is_prose(self.body) or (self.body.is_font_of(style) and region.box.width > 0.9 * self.body.width):
             return True
         is_heading = NUMBER.match(text) and (style.bold or text.isupper()) and len(text) > 8
-        is_byline = self.page.number == 1 and len(text) > 40
+        is_byline = self.page.is_opening and len(text) > 40
         return style.size >= 0.97 * self.body.style.size and bool(is_heading or is_byline)
 
     def _lane(self, caption: Rect, walls: list[Rect]) -> Rect:

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
-from researchwiki.parse.pdf.characters import folded, letter_share
 from researchwiki.parse.pdf.headings import NUMBER, is_usual_heading
 from researchwiki.parse.pdf.lines import PrintedLine
 from researchwiki.parse.pdf.regions import Body, Region, ends_sentence
+from researchwiki.parse.pdf.title_page import TitleFinder, size_of
 
 _ABSTRACT = re.compile(r"(?:A ?b ?s ?t ?r ?a ?c ?t|A ?B ?S ?T ?R ?A ?C ?T)(?: ?[.:—–-]+ ?| (?=[A-Z])|$)")
 _KEYWORDS = re.compile(
@@ -27,17 +27,22 @@ INSTITUTION = re.compile(
 
 @dataclass
 class Front:
+    page: int  # on which the paper itself begins
     title: Region | None = None
     byline: list[Region] = field(default_factory=list)  # between the title and the abstract
     abstract: Region | None = None  # its first paragraph
 
 
-def take_front(regions: list[Region], body: Body, stated_title: str) -> tuple[list[Region], Front]:
-    """Marks the front matter of the first page with text, and moves it ahead of the rest."""
-    first_page = regions[0].page
+def take_front(
+    regions: list[Region], finder: TitleFinder, first_page: int, body: Body, stated_title: str
+) -> tuple[list[Region], Front]:
+    """Marks the front matter, cover sheets included, and moves it ahead of the rest."""
+    cover = [region for region in regions if region.page < first_page]
+    for region in cover:
+        region.kind = region.kind if region.table else "front"
     page = [region for region in regions if region.page == first_page]
-    front = Front(title=_take_title(page, body, stated_title))
-    regions = [region for region in regions if region.lines]
+    front = Front(first_page, _take_title(finder, first_page, body, stated_title))
+    regions = [region for region in regions if region.lines and region.page >= first_page]
     regions, start = _find_start(regions, front, body)
     if start and start.page != first_page and not front.abstract:
         start = None
@@ -52,36 +57,17 @@ def take_front(regions: list[Region], body: Body, stated_title: str) -> tuple[li
     _mark_small_print([region for region in regions if region.page <= first_page + 1], front, body)
     ahead = [region for region in regions if region.kind == "front" and region.page == first_page]
     ahead.sort(key=lambda region: region is not front.title)
-    return ahead + [region for region in regions if region.kind != "front" or region.page != first_page], front
+    return cover + ahead + [region for region in regions if region.kind != "front" or region.page != first_page], front
 
 
-def _size(region: Region) -> float:
-    """Of the capitals, where the text is in small capitals."""
-    sizes = [span.style.size for span in region.lines[0].spans if any(map(str.isalpha, span.text))]
-    return max(sizes) if sizes and region.lines[0].text.isupper() else region.style.size
-
-
-def _take_title(page: list[Region], body: Body, stated_title: str) -> Region | None:
-    candidates = [
-        region
-        for region in page
-        if region.kind == "paragraph" and letter_share(region.text) > 0.5 and 3 < len(region.text) < 500
-        if not is_usual_heading(region.text)
-    ]
-    if not candidates:
+def _take_title(finder: TitleFinder, page: int, body: Body, stated_title: str) -> Region | None:
+    """Joined with its other lines."""
+    title, candidates = finder.title(page, stated_title), finder.candidates(page)
+    if title is None:
         return None
-    stated = folded(stated_title)
-    named = [region for region in candidates if len(region.text) > 12 and stated.startswith(folded(region.text))]
-    # One large word is more often a logo than a title.
-    title = max(
-        named or candidates,
-        key=lambda region: (round(_size(region) * (1 if len(region.text) > 14 else 0.7)), -region.box.top),
-    )
-    if title.is_prose(body) and len(title.lines) > 3:
-        return None
-    size = _size(title)
+    size = size_of(title)
     for region in sorted(candidates, key=lambda region: region.box.top):
-        is_alike = abs(_size(region) - size) < 0.6 and region.style.bold == title.style.bold
+        is_alike = abs(size_of(region) - size) < 0.6 and region.style.bold == title.style.bold
         is_close = region.box.shared_height(title.box) > -1.1 * size and region.box.shared_width(title.box) > 0
         if region is not title and is_alike and is_close and (size > 1.1 * body.style.size or title.style.bold):
             title.lines = sorted(title.lines + region.lines, key=lambda line: line.baseline)

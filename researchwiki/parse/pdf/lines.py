@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import pymupdf
 
+from researchwiki.parse.fields import scripted
 from researchwiki.parse.pdf.characters import printable, tidy
 from researchwiki.parse.pdf.geometry import Rect, around
 
@@ -20,6 +21,9 @@ _MATH = re.compile(r"math|cm(mi|sy|ex|bsy)|ms[ab]m|symbol|[tp]x(mi|sy|ex)|rsfs|e
 _NOTE_SYMBOLS = re.compile(r"[*∗⋆†‡§¶♠♣♦♢♡, ]+")
 _NOTE_NUMBERS = re.compile(r"\d{1,3}(?: ?[,–−-] ?\d{1,3})*,?")
 _ENDS_IN_WORD = re.compile(r"(?:[^\W\d]{3}|[.,;:!?”\"’%]|[^\W\d]{3}\)|\d{4}\)) ?$")
+_ENDS_IN_SIGN = re.compile("[\u2100-\u2aff]$")
+_ENDS_IN_VARIABLE = re.compile(r"(?<!\w)[^\W\d] ?$")
+_ENDS_IN_TEN = re.compile(r"(?<![\d.,])10$")
 _LABEL = re.compile(r"\W|\(?\w{1,4}[.)]|\[\w+\]|[\dA-Z]{1,2}(\.\d+)*\.?")
 
 
@@ -67,6 +71,12 @@ class PrintedLine:
     def is_raised(self, span: Span) -> bool:
         return span.style.size < 0.9 * self.style.size and self.baseline - span.baseline > 0.18 * self.style.size
 
+    def level_of(self, span: Span) -> str:
+        """`^` for a superscript, `_` for a subscript, and nothing on the baseline."""
+        if span.style.size >= 0.9 * self.style.size:
+            return ""
+        return "^" if self.is_raised(span) else "_" if span.baseline - self.baseline > 0.06 * self.style.size else ""
+
     @property
     def opening_mark(self) -> str:
         """The raised mark with which a footnote or an affiliation begins."""
@@ -79,18 +89,41 @@ class PrintedLine:
         return any(after.left - before.right > 0.7 * self.style.size for before, after in pairwise(inked))
 
     def spelled(self, footnotes: Collection[str] = ()) -> str:
-        """The text, without the marks of `footnotes`, and with other raised text set apart."""
-        text = raised = ""
-        for span in self.spans:
-            if self.is_raised(span):
-                raised += span.text
+        """The text with its `^` and `_`, without the marks of `footnotes`, and with raised citations in brackets."""
+        text, was_dropped = "", False
+        for level, spans in groupby(self._spaced(), key=self.level_of):
+            run = "".join(span.text for span in spans)
+            if level == "^":
+                mark = _raised_text(text, run, footnotes)
+                text, was_dropped = text + mark, not mark.strip()
+            elif level == "_":
+                text += _lowered_text(text, run)
             else:
-                mark = _raised_text(text, raised, footnotes)
-                if raised and not mark.strip() and span.text.startswith((".", ",")):
-                    text, mark = text.rstrip(), ""
-                text += mark + span.text
-                raised = ""
-        return tidy(text + _raised_text(text, raised, footnotes))
+                text, was_dropped = (text.rstrip() if was_dropped and run.startswith((".", ",")) else text) + run, False
+        return tidy(text)
+
+    def with_scripts(self, spans: list[Span]) -> str:
+        """Some of its spans, as a title has them. A raised letter there is more often a logo's than an exponent."""
+        text = ""
+        for level, alike in groupby(spans, key=self.level_of):
+            run = "".join(span.text for span in alike)
+            if level == "^" and text and re.fullmatch(r"[-−+]?\d+[-−+]? ?", run):
+                run = f"^{run.replace('−', '-')}"
+            text += _lowered_text(text, run) if level == "_" else run
+        return tidy(text)
+
+    def _spaced(self) -> Iterator[Span]:
+        """MuPDF puts no space after a mathematical sign, and one between a slanted letter and its index."""
+        last = self.spans[0]
+        for span in self.spans[1:]:
+            gap = (span.box.left - last.box.right) / self.style.size
+            if gap > 0.15 and _ENDS_IN_SIGN.search(last.text) and not self.level_of(span):
+                last = last._replace(text=f"{last.text} ")
+            elif self.level_of(span) and last.style.italic and _ENDS_IN_VARIABLE.search(last.text):
+                last, span = last._replace(text=last.text.rstrip()), span._replace(text=span.text.lstrip())
+            yield last
+            last = span
+        yield last
 
     def share(self, quality: str) -> float:
         """The share of the characters that are `bold`, `italic`, `mono` or `math`."""
@@ -166,6 +199,11 @@ def _continues(line: PrintedLine, piece: PrintedLine) -> bool:
     return -2.5 < gap < (1.7 if min(len(line.text), len(piece.text)) < 25 else 1.15)
 
 
+def is_power_of_ten(before: str, raised: str) -> bool:
+    """Such a raised number is no footnote's mark, though the page may have a footnote of that number."""
+    return bool(_ENDS_IN_TEN.search(before[-3:]) and re.fullmatch(r"[-−–+]? ?\d+(?:\.\d+)?", raised.strip()))
+
+
 def _raised_text(before: str, raised: str, footnotes: Collection[str]) -> str:
     mark = raised.strip()
     if not mark:
@@ -174,7 +212,9 @@ def _raised_text(before: str, raised: str, footnotes: Collection[str]) -> str:
     if not before.strip():
         return f"{mark} "
     if mark in ("st", "nd", "rd", "th", "®", "™", "′", "◦", "°"):
-        return raised
+        return raised.replace("◦", "°")
+    if is_power_of_ten(before, mark):
+        return f"^{mark.replace('−', '-').replace('–', '-').replace(' ', '')}{after}"
     follows_word = _ENDS_IN_WORD.search(before[-8:])
     if _NOTE_SYMBOLS.fullmatch(mark):
         return after if follows_word else raised
@@ -182,7 +222,13 @@ def _raised_text(before: str, raised: str, footnotes: Collection[str]) -> str:
         return after
     if follows_word and _NOTE_NUMBERS.fullmatch(mark):
         return f" [{mark}]{after}"
-    return f" {mark} " if before.endswith(" ") else f"^{mark}{after}"
+    return f" {mark} " if before.endswith(" ") else scripted("^", mark.replace("−", "-")) + after
+
+
+def _lowered_text(before: str, lowered: str) -> str:
+    if not before.strip() or before.endswith(" ") or not lowered.strip():
+        return lowered
+    return scripted("_", lowered.replace("−", "-")) + " " * lowered.endswith(" ")
 
 
 @lru_cache(maxsize=4096)

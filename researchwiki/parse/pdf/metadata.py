@@ -8,7 +8,7 @@ from researchwiki.domain.identifiers import find_arxiv_id, parse_doi
 from researchwiki.domain.source import Metadata
 from researchwiki.parse.pdf.characters import folded, tidy
 from researchwiki.parse.pdf.front import INSTITUTION
-from researchwiki.parse.pdf.lines import PrintedLine
+from researchwiki.parse.pdf.lines import PrintedLine, Span, is_power_of_ten
 from researchwiki.parse.pdf.regions import Region
 from researchwiki.parse.pdf.spelling import Speller
 
@@ -68,12 +68,14 @@ def display_text(region: Region, speller: Speller) -> str:
     is_capitals = "".join(span.text for span in spans if not (span.style.math or span.style.mono)).isupper()
     lines = []
     for line in region.lines:
-        text = ""
+        kept: list[Span] = []
         for span in line.spans:
             is_small = span.text.isupper() and span.style.size < 0.88 * max(sizes, default=0)
-            if not (line.is_raised(span) and _MARKS.match(span.text.strip()) and span is line.spans[-1]):
-                text += span.text.lower() if is_small and is_capitals else span.text
-        lines.append(tidy(text))
+            is_mark = line.is_raised(span) and _MARKS.match(span.text.strip()) and span is line.spans[-1]
+            if not is_mark or is_power_of_ten("".join(part.text for part in kept).rstrip("-−"), span.text):
+                is_lower = is_small and is_capitals and not line.level_of(span)
+                kept.append(span._replace(text=span.text.lower()) if is_lower else span)
+        lines.append(line.with_scripts(kept))
     return speller.join(lines).rstrip("*∗†‡✩☆ ")
 
 

@@ -2,18 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 
 import pymupdf
 
 from researchwiki.parse.pdf.characters import printable, tidy
 from researchwiki.parse.pdf.geometry import Rect, around, clusters
-from researchwiki.parse.pdf.lines import PrintedLine, Span, lines_from, span_from
+from researchwiki.parse.pdf.lines import PrintedLine, lines_from, span_from
+from researchwiki.parse.pdf.word_edges import WordEdges
 
 TEXT_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_CLIP
-_OCR_DPI = 200
-_OCR_LONGEST_SIDE = 3000  # pixels
 _WHITE = 0xFFFFFF
 _THICKEST_RULE = 3.0
 _FEWEST_CHARACTERS = 100  # a scan can carry a stamp or a page number as real text
@@ -29,15 +27,19 @@ class Page:
     uprights: list[Rect] = field(default_factory=list)  # vertical rules
     drawings: list[Rect] = field(default_factory=list)  # groups of touching shapes and images
     images: list[Rect] = field(default_factory=list)
+    font_texts: set[tuple[str, str]] = field(default_factory=set)  # the start of each run of each font, as it is named
+    words: WordEdges = field(default_factory=WordEdges)
+    is_opening: bool = False  # the first page, or the first after a cover sheet
     scanned: bool = False
 
 
 def read_page(source: pymupdf.Page) -> Page:
-    blocks = turn_upright(source)
+    textpage, blocks = turn_upright(source)
     number, box = source.number + 1, Rect(*source.rect)
     raw_lines = [line for block in blocks for line in block.get("lines", ())]
     pieces = ([span_from(span) for span in line["spans"]] for line in raw_lines if line["dir"][0] > 0.95)
-    page = Page(number, box, lines_from(pieces, number))
+    page = Page(number, box, lines_from(pieces, number), words=WordEdges(textpage), is_opening=number == 1)
+    page.font_texts = {(span["font"], span["text"][:12]) for line in raw_lines for span in line["spans"]}
     page.sideways = {Rect(*line["bbox"]): tidy(printable(_text(line))) for line in raw_lines if line["dir"][0] <= 0.95}
 
     pictures = source.get_text("blocks", flags=TEXT_FLAGS | pymupdf.TEXT_PRESERVE_IMAGES)
@@ -52,56 +54,26 @@ def read_page(source: pymupdf.Page) -> Page:
     return page
 
 
-def turn_upright(source: pymupdf.Page) -> list[dict[str, Any]]:
-    """Turns the page, in memory, so that most of its text runs from left to right. Returns its blocks."""
+def turn_upright(source: pymupdf.Page) -> tuple[pymupdf.TextPage, list[dict[str, Any]]]:
+    """Turns the page, in memory, so that most of its text runs from left to right. Returns its text."""
     if source.rotation:
         source.remove_rotation()
-    blocks = _blocks(source)
+    textpage, blocks = _text_of(source)
     characters: Counter[int] = Counter()
     for block in blocks:
         for line in block.get("lines", ()):
             characters[round(line["dir"][1])] += len(_text(line))
     direction = max((-1, 1), key=lambda sine: characters[sine])
     if characters[direction] < max(_FEWEST_CHARACTERS, 4 * characters[0]):
-        return blocks
+        return textpage, blocks
     source.set_rotation(90 if direction < 0 else 270)
     source.remove_rotation()
-    return _blocks(source)
+    return _text_of(source)
 
 
-def recognise(source: pymupdf.Page) -> list[PrintedLine]:
-    """The lines that Tesseract reads on a scanned page: none where it is not installed."""
-    tessdata = _tessdata()
-    if not tessdata:
-        return []
-    dpi = max(1, min(_OCR_DPI, int(72 * _OCR_LONGEST_SIDE / max(source.rect.width, source.rect.height))))
-    textpage = source.get_textpage_ocr(dpi=dpi, full=True, tessdata=tessdata)
-    blocks = source.get_text("dict", textpage=textpage)["blocks"]
-    raw_lines = [line for block in blocks for line in block.get("lines", ())]
-    # Specks and the shadow of the page's edge are read as lone characters.
-    words = [[span_from(span) for span in line["spans"]] for line in raw_lines if len(_text(line).strip()) > 1]
-    sizes = sorted(span.style.size for spans in words for span in spans)
-    evened = ([_evened(span, sizes[len(sizes) // 2]) for span in spans] for spans in words)
-    return lines_from(evened, source.number + 1)
-
-
-def _evened(span: Span, usual_size: float) -> Span:
-    """Tesseract guesses a size for each line, so only a large difference means anything."""
-    if span.style.size > 1.6 * usual_size:
-        return span
-    return span._replace(style=span.style._replace(size=usual_size), baseline=span.box.top + usual_size)
-
-
-@cache
-def _tessdata() -> str | None:
-    try:
-        return str(pymupdf.get_tessdata())
-    except RuntimeError:
-        return None
-
-
-def _blocks(source: pymupdf.Page) -> list[dict[str, Any]]:
-    return list(source.get_text("dict", flags=TEXT_FLAGS | pymupdf.TEXT_COLLECT_VECTORS)["blocks"])
+def _text_of(source: pymupdf.Page) -> tuple[pymupdf.TextPage, list[dict[str, Any]]]:
+    textpage = source.get_textpage(flags=TEXT_FLAGS | pymupdf.TEXT_COLLECT_VECTORS)
+    return textpage, textpage.extractDICT()["blocks"]
 
 
 def _text(raw_line: dict[str, Any]) -> str:

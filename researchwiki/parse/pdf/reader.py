@@ -1,5 +1,6 @@
 """Reads a PDF into a Document."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pymupdf
@@ -17,19 +18,22 @@ from researchwiki.parse.pdf.front import Front, take_front
 from researchwiki.parse.pdf.furniture import strip_furniture
 from researchwiki.parse.pdf.headings import OutlineEntry, mark_headings
 from researchwiki.parse.pdf.metadata import read_byline, read_imprint, read_stamp, read_title
+from researchwiki.parse.pdf.ocr import recognise
 from researchwiki.parse.pdf.opening import damaged, open_pdf
 from researchwiki.parse.pdf.order import reading_order
-from researchwiki.parse.pdf.pages import Page, read_page, recognise
+from researchwiki.parse.pdf.pages import Page, read_page
 from researchwiki.parse.pdf.references import split_references
 from researchwiki.parse.pdf.regions import Body, Region, find_body, group_lines
 from researchwiki.parse.pdf.run_ins import split_run_ins
+from researchwiki.parse.pdf.sign_fonts import mend_sign_fonts
 from researchwiki.parse.pdf.spelling import Speller
 from researchwiki.parse.pdf.table_finder import TableFinder
+from researchwiki.parse.pdf.title_page import TitleFinder
 
 PARSER = "pdf/2"
 
 
-def read_pdf(data: bytes, *, max_pages: int) -> Document:
+def read_pdf(data: bytes, *, max_pages: int, ocr_languages: Sequence[str] = ("eng",)) -> Document:
     """Raises UnreadableFile for a bad file. A scan has no blocks where Tesseract is not installed."""
     with open_pdf(data) as pdf:
         if pdf.page_count > max_pages:
@@ -38,7 +42,7 @@ def read_pdf(data: bytes, *, max_pages: int) -> Document:
                 "Split it, or raise `limits.pages` in config/settings.yaml.",
             )
         try:
-            blocks, fields = _read(pdf)
+            blocks, fields = _read(pdf, ocr_languages)
         except pymupdf.mupdf.FzErrorBase as error:
             raise damaged() from error
         finally:
@@ -48,45 +52,50 @@ def read_pdf(data: bytes, *, max_pages: int) -> Document:
         return Document.assemble(blocks, original=data, parser=PARSER, page_count=pdf.page_count, **fields)
 
 
-def _read(pdf: pymupdf.Document) -> tuple[list[Block], dict[str, Any]]:
-    marks = [take_annotations(source) for source in pdf.pages()]
-    pages = _read_pages(pdf)
-    stamp = read_stamp([*pages[0].sideways.values(), *(line.text for line in pages[0].lines)])
+def _read(pdf: pymupdf.Document, ocr_languages: Sequence[str]) -> tuple[list[Block], dict[str, Any]]:
+    marks = [mark for source in pdf.pages() for mark in take_annotations(source)]
+    pages = _read_pages(pdf, ocr_languages)
+    margins = [[*page.sideways.values(), *(line.text for line in page.lines)] for page in pages[:3]]
+    stamp = read_stamp(margins[0])
     running_heads = [line.text for line in strip_furniture(pages) if line.page <= 2]
     speller = Speller(line.text for page in pages for line in page.lines)
-    highlights = tuple(
-        highlight for page, found in enumerate(marks, start=1) for highlight in highlights_from(found, page, speller)
-    )
     if not any(page.lines for page in pages):
-        return [], {"metadata": stamp, "highlights": highlights}
+        return [], {"metadata": stamp, "highlights": highlights_from(marks, [], speller)}
 
     body = find_body(pages)
     stated_title = tidy(printable((pdf.metadata or {}).get("title") or ""))
     outline = [OutlineEntry(*entry) for entry in pdf.get_toc()]
     regions, pictures = _lay_out(pdf, pages, body, speller)
-    regions, front = take_front(regions, body, stated_title)
+    opening = TitleFinder(regions, pages, body).opening_page()
+    if not pages[opening - 1].is_opening:  # what stands in a frame there is the title or abstract, and no listing
+        pages[opening - 1].is_opening = True
+        regions, pictures = _lay_out(pdf, pages, body, speller)
+    regions, front = take_front(regions, TitleFinder(regions, pages, body), opening, body, stated_title)
     regions = split_references(mark_headings(regions, body, outline))
     mark_non_prose(regions, body)
     regions = split_run_ins(join_flow(regions, body), body)
-    blocks = build_blocks(regions, front, speller, scanned={page.number for page in pages if page.scanned})
+    blocks = build_blocks(regions, front, speller, pages)
 
     abstract = " ".join(block.text for block in blocks if block.section == ABSTRACT and block.kind == "paragraph")
+    stamp = stamp if stamp.arxiv_id else read_stamp(text for texts in margins[1 : front.page] for text in texts)
     metadata = stamp.replace(title=read_title(front.title, stated_title, speller), abstract=abstract)
     metadata = metadata.filled_from(_credits(regions, front, running_heads, speller))
-    figures = figures_of(pictures, pages, speller)
+    figures, highlights = figures_of(pictures, pages, speller), highlights_from(marks, blocks, speller)
     return blocks, {"metadata": metadata, "figure": main_figure(figures), "figures": figures, "highlights": highlights}
 
 
-def _read_pages(pdf: pymupdf.Document) -> list[Page]:
+def _read_pages(pdf: pymupdf.Document, ocr_languages: Sequence[str]) -> list[Page]:
     pages = [read_page(source) for source in pdf.pages()]
     if not pages or len(pages) != pdf.page_count:  # MuPDF lowers the count when it finds pages missing
         raise damaged()
+    for number in mend_sign_fonts(pdf, pages):
+        pages[number - 1] = read_page(pdf[number - 1])
     # In a document that has text, a page that is one image is a plate, and not worth seconds of OCR.
     is_scan = sum(page.scanned for page in pages) >= len(pages) / 3
     for page in pages:
         page.scanned = page.scanned and is_scan
         if page.scanned:
-            page.lines = recognise(pdf[page.number - 1])
+            recognise(pdf[page.number - 1], page, ocr_languages)
     return pages
 
 
@@ -108,7 +117,8 @@ def _lay_out(
 
 
 def _credits(regions: list[Region], front: Front, running_heads: list[str], speller: Speller) -> Metadata:
-    notes = [region for region in regions if region.kind in ("front", "footnote") and region.page == regions[0].page]
+    notes = [region for region in regions if region.kind in ("front", "footnote") and region.page == front.page]
     imprint = [speller.join(line.text for line in region.lines) for region in notes if region.kind == "front"]
     byline = read_byline(front.byline, [note for note in notes if note not in front.byline], speller)
-    return byline.filled_from(read_imprint([*imprint, *running_heads]))
+    cover = [speller.join(line.text for line in region.lines) for region in regions if region.page < front.page]
+    return byline.filled_from(read_imprint([*imprint, *running_heads])).filled_from(read_imprint(cover))

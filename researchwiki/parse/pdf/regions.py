@@ -123,7 +123,7 @@ def _starts_anew(region: Region, line: PrintedLine, page: Page) -> bool:
         # The label alone, or in a larger font, can stand above the caption's text.
         return not (LABEL.fullmatch(last.text.rstrip(".:")) or abs(_largest(last) - _largest(line)) < 0.12 * em)
     is_next_note = line.opening_mark and region.lines[0].opening_mark
-    opens_byline = page.number == 1 and line.text.lower() == "by"
+    opens_byline = page.is_opening and line.text.lower() == "by"
     if is_next_note or opens_byline or _opens_caption(line, region) or _changes_font(last, line):
         return True
     right = max(line.box.right, *(earlier.box.right for earlier in region.lines[-3:]))

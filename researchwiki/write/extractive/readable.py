@@ -17,7 +17,7 @@ _ENDING = re.compile(r"[.!。！．][\"'”’)」]?\d{0,2}$")
 _CUT_AT_ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|et al|vs|cf|Figs?|Eqs?|Sec|Tab|Refs?|resp|approx)\.$")
 _CUT_AFTER_POINTER = re.compile(r"\d{1,2}(?:\.\d)?[a-z]?,? [a-z]|\d[A-Z][a-z]")  # "3 shows", or a footnote
 _SYMBOL = re.compile(r"[=∈∑∏∫∇∂⊂⊆∪∩∀∃←→↦⊤⊗⊕√∗|{}^_\\ˆ˜¯⟨⟩∥◦·$\u0300-\u036f\U0001d400-\U0001d7ff]")
-_NOT_MATHS = re.compile(r"https?://\S+|→ ?\d|= ?\d|\\%")
+_NOT_MATHS = re.compile(r"https?://\S+|→ ?\d|= ?\d|\\%|(?<=\w)_(?=[A-Z\d])|(?<=10)\^")
 _DAMAGE = re.compile(
     r"[\ufffd\ue000-\uf8ff]|\.\s?\.\s?\.|(?:\s[\d.]+){4}|\w•|\s•\s|[a-z]- (?!and|or|to)[a-z]|[a-z]{28}"
 )

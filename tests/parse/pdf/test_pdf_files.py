@@ -5,7 +5,7 @@ import pymupdf
 import pytest
 
 from researchwiki.errors import UnreadableFile
-from researchwiki.parse.pdf import pages
+from researchwiki.parse.pdf import ocr
 from researchwiki.parse.pdf.reader import read_pdf
 from tests.support.corpus import corpus_path
 from tests.support.pdfs import Paper, scanned, simple_pdf
@@ -63,7 +63,7 @@ def test_scan_is_read_with_lower_confidence(capfd):
 
 
 def test_scan_has_no_blocks_without_tesseract(monkeypatch):
-    monkeypatch.setattr(pages, "_tessdata", lambda: None)
+    monkeypatch.setattr(ocr, "_tessdata", lambda: None)
     assert read_pdf(scanned(simple_pdf()), max_pages=9).blocks == ()
 
 
