@@ -44,7 +44,7 @@ def test_by_keyboard_from_a_search_to_the_boxed_evidence(page):
 
     evidence = page.get_by_role("complementary", name="Evidence")
     expect(evidence.get_by_role("img", name="Page 1")).to_be_visible()
-    expect(evidence.locator(".box")).to_be_in_viewport()
+    expect(evidence.locator(".box").first).to_be_in_viewport()
     for words in ("58.3% on QuayBench", "Evidence quality", "Provenance"):
         expect(evidence).to_contain_text(words)
 

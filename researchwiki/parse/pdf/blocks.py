@@ -4,6 +4,7 @@ from collections import defaultdict
 from itertools import accumulate
 
 from researchwiki.domain.document import CELL_SEPARATOR, Block, Line, Table
+from researchwiki.parse.pdf.displays import displays_to_picture, ink_of
 from researchwiki.parse.pdf.front import Front
 from researchwiki.parse.pdf.metadata import display_text
 from researchwiki.parse.pdf.pages import Page
@@ -13,7 +14,6 @@ from researchwiki.parse.pdf.spelling import Speller
 ABSTRACT = ("Abstract",)
 _SCAN_CONFIDENCE = 0.6
 _KIND_CONFIDENCE = {"equation": 0.5, "listing": 0.7}
-_MOST_EQUATION_CROPS = 100  # each is a file in a vault that may be synced
 _LONGEST_ABSTRACT = 3500  # characters
 
 
@@ -24,7 +24,7 @@ def build_blocks(regions: list[Region], front: Front, speller: Speller, pages: l
         if region.kind in ("footnote", "front"):
             for line in region.lines:
                 footnotes[line.page].add(line.opening_mark or line.text.partition(" ")[0])
-    pictured = set([region for region in regions if region.kind == "equation"][:_MOST_EQUATION_CROPS])
+    pictured = displays_to_picture(regions)
     blocks = []
     for region, section in zip(regions, _sections(regions, front, speller), strict=True):
         if region.table:

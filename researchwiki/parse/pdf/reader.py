@@ -11,6 +11,7 @@ from researchwiki.errors import UnreadableFile
 from researchwiki.parse.pdf.annotations import highlights_from, take_annotations
 from researchwiki.parse.pdf.blocks import ABSTRACT, build_blocks
 from researchwiki.parse.pdf.characters import printable, tidy
+from researchwiki.parse.pdf.displays import gather_displays
 from researchwiki.parse.pdf.figures import figures_of, main_figure
 from researchwiki.parse.pdf.floats import FloatFinder, Picture
 from researchwiki.parse.pdf.flow import join_flow, mark_footnotes, mark_non_prose
@@ -73,7 +74,7 @@ def _read(pdf: pymupdf.Document, ocr_languages: Sequence[str]) -> tuple[list[Blo
     regions, front = take_front(regions, TitleFinder(regions, pages, body), opening, body, stated_title)
     regions = split_references(mark_headings(regions, body, outline))
     mark_non_prose(regions, body)
-    regions = split_run_ins(join_flow(regions, body), body)
+    regions = split_run_ins(join_flow(gather_displays(regions, body), body), body)
     blocks = build_blocks(regions, front, speller, pages)
 
     abstract = " ".join(block.text for block in blocks if block.section == ABSTRACT and block.kind == "paragraph")

@@ -7,7 +7,7 @@ import { facts, href, obsidianLink, quotation, sourceHref, webLink, withCode } f
 
 const SCORES = { evidence_quality: "Evidence quality", support: "Support", definiteness: "Definiteness" };
 const [LEAST_ZOOM, MOST_ZOOM] = [0.8, 1.25]; // pixels a point, within which the quote is fitted to the viewer
-const MARGIN = 3; // points between a quote and its box
+const MARGIN = 1.5; // points between a quote and its box
 
 export class EvidencePanel {
   element = h("aside.evidence", { "aria-label": "Evidence", tabindex: 0 });
@@ -19,8 +19,9 @@ export class EvidencePanel {
   }
 
   show(statement, page = statement.evidence[0]?.page) {
-    const evidence = statement.evidence.filter((each) => each.page === page);
-    const pages = [...new Set(statement.evidence.map((each) => each.page).filter(Boolean))];
+    const evidence = statement.evidence.filter((each) => each.page === page || boxesOn(page, each).length);
+    const reached = statement.evidence.flatMap((each) => [each, ...(each.pieces ?? [])]);
+    const pages = [...new Set(reached.map((each) => each.page).filter(Boolean))];
     const turn = (to) => () => {
       this.show(statement, to);
       this.element.querySelector("[aria-pressed=true]").focus();
@@ -44,15 +45,16 @@ export class EvidencePanel {
     const viewer = h("div.viewer", { tabindex: 0, role: "group", "aria-label": `Page ${number} of the PDF` });
     this.#page(number).then(
       ({ image, width, height }) => {
-        const boxes = evidence.filter(({ box }) => box).map(({ box }) => marker(box, width, height));
-        const quoted = evidence.find(({ box }) => box)?.box ?? [0, 0, width];
+        const places = evidence.flatMap((each) => boxesOn(number, each));
+        const boxes = places.map((box) => marker(box, width, height));
+        const quoted = evidence.find(({ page, box }) => box && page === number)?.box ?? places[0] ?? [0, 0, width, 0];
         const zoom = Math.min(Math.max((0.88 * viewer.clientWidth) / (quoted[2] - quoted[0]), LEAST_ZOOM), MOST_ZOOM);
         fill(viewer, h("div.sheet", { "--shape": width / height, "--zoomed": `${zoom * width}px` }, image.cloneNode(), boxes));
-        const [box] = boxes;
-        if (!box) return;
-        // A box that is wider than the viewer is shown from its start.
-        const left = box.offsetLeft - Math.max(8, (viewer.clientWidth - box.offsetWidth) / 2);
-        viewer.scrollTo(left, box.offsetTop - Math.max(8, (viewer.clientHeight - box.offsetHeight) / 2));
+        if (!boxes.length) return;
+        // A quote that is wider than the viewer is shown from its start.
+        const [left, top, right, bottom] = quoted.map((edge) => (edge * viewer.firstChild.offsetWidth) / width);
+        const centred = (start, end, room) => start - Math.max(8, (room - end + start) / 2);
+        viewer.scrollTo(centred(left, right, viewer.clientWidth), centred(top, bottom, viewer.clientHeight));
       },
       (error) => {
         this.#pages.delete(number);
@@ -80,6 +82,12 @@ async function loadPage(id, number) {
   shownPictures.urls.push(url);
   const [width, height] = ["Width", "Height"].map((side) => Number(reply.headers.get(`X-Page-${side}`)));
   return { image: h("img", { src: url, alt: `Page ${number}, with the quote boxed` }), width, height };
+}
+
+// A record from an earlier release has one box, and no pieces.
+function boxesOn(number, evidence) {
+  const pieces = evidence.pieces?.length ? evidence.pieces : [evidence];
+  return pieces.filter(({ page, box }) => box && page === number).map(({ box }) => box);
 }
 
 function marker([left, top, right, bottom], width, height) {
