@@ -6,6 +6,7 @@ from itertools import chain
 
 from researchwiki.text.words import CJK, LETTER, LETTER_OR_DIGIT, STOP_WORDS, fold, stem
 
+_FORMULA = re.compile(r"\b[A-Z][A-Za-z]{0,5}(?:_\d{1,3}[A-Za-z]{0,4}){1,8}\b")
 _TOKEN = re.compile(
     rf"(?P<cjk>[{CJK}]+)"
     r"|(?P<decimal>\d+\.\d+)"
@@ -22,7 +23,7 @@ def terms_of(text: str) -> list[str]:
 
     A run of CJK is its pairs and its last character.
     """
-    return list(chain.from_iterable(map(_terms_between_spaces, fold(text).split())))
+    return list(chain.from_iterable(map(_terms_between_spaces, _with_plain_formulas(fold(text)).split())))
 
 
 @lru_cache(maxsize=100_000)
@@ -38,6 +39,11 @@ def _terms_between_spaces(chunk: str) -> tuple[str, ...]:
         elif word.lower() not in STOP_WORDS:
             terms.append(stem(word[:_LONGEST]))
     return tuple(terms)
+
+
+def _with_plain_formulas(text: str) -> str:
+    """`CO_2` is typed as CO2."""
+    return _FORMULA.sub(lambda found: f"{found[0].replace('_', '')} {found[0]}", text) if "_" in text else text
 
 
 def is_cjk_character(term: str) -> bool:

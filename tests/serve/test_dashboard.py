@@ -73,3 +73,21 @@ def test_a_title_or_quote_stays_text(page, served):
     expect(page.locator("h1")).to_have_text(served.script)
     expect(page.locator("blockquote")).to_contain_text("<script>")
     assert page.locator("main script, main img[src=x]").count() == 0
+
+
+def test_a_quote_that_goes_on_overleaf_is_marked_on_both_pages(page, served):
+    def with_more_pieces(route):
+        paper = route.fetch().json()
+        for evidence in (evidence for claim in paper["claims"] for evidence in claim["evidence"]):
+            lines = [(1, 700), (1, 712), (2, 80)]
+            evidence.update(page=1, pieces=[{"page": n, "box": [72, top, 300, top + 10]} for n, top in lines])
+        route.fulfill(json=paper)
+
+    source = served.entry("waymark")["id"]
+    page.route(f"**/sources/{source}", with_more_pieces)
+    page.goto(f"/#/source/{source}")
+    page.get_by_role("button", name="success rate of 58.3%").first.click()
+    evidence = page.get_by_role("complementary", name="Evidence")
+    expect(evidence.locator(".box")).to_have_count(2)
+    evidence.get_by_role("button", name="Page 2").click()
+    expect(evidence.locator(".box")).to_have_count(1)

@@ -43,7 +43,7 @@ def build_blocks(regions: list[Region], front: Front, speller: Speller, pages: l
                 text=text,
                 section=section,
                 page=region.page,
-                box=(region.area or region.box).rounded(),
+                box=(ink_of(region) if region.kind == "equation" else region.area or region.box).rounded(),
                 lines=lines,
                 confidence=round(confidence * (_SCAN_CONFIDENCE if region.page in scanned else 1.0), 2),
                 pictured=region in pictured or bool(region.table and region.table.flaw),

@@ -5,8 +5,9 @@ from itertools import groupby
 
 from researchwiki.parse.pdf.geometry import Rect, around
 from researchwiki.parse.pdf.regions import Body, Region
+from researchwiki.text.words import CJK
 
-_WORD = re.compile(r"(?<!\S)[^\W\d_]{3,}(?![^\s.,;:])")
+_WORD = re.compile(rf"[{CJK}]{{2}}|(?<!\S)[^\W\d_]{{3,}}(?![^\s.,;:])")
 _BRACKET = 6  # points
 _FEWEST_CHARACTERS = 5
 _MOST_REGIONS = 400  # of a page; more are a chart's labels
@@ -70,7 +71,7 @@ def _gathered(regions: list[Region], body: Body) -> list[Region]:
             key
             for key, other in groups.items()
             if (box.shared_height(other) > -em and box.shared_width(other) > -body.width / 2 and number - 1 in key)
-            or (box.shared_height(other) > -em / 2 and box.shared_width(other) > -em / 4)
+            or (box.shared_height(other) > -em / 2 and box.shared_width(other) > 0)
         ]:
             members, box = tuple(sorted(sum(near, members))), around([box, *map(groups.pop, near)])
         groups[members] = box

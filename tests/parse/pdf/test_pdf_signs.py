@@ -3,6 +3,7 @@ import pytest
 
 from researchwiki.parse.pdf.reader import read_pdf
 from researchwiki.render.markdown import escape
+from researchwiki.search.index_terms import terms_of
 from researchwiki.text.numbers import find_numbers
 from researchwiki.verify.name_check import Wording
 from tests.support.corpus import corpus_path
@@ -110,3 +111,29 @@ def test_a_publishers_sign_fonts_are_mended_in_text_and_tables():
     document = read_pdf(corpus_path("jats/10.1371_journal.pone.0115884.pdf").read_bytes(), max_pages=99)
     text = " ".join(block.text for block in document.blocks)
     assert ("(n=30)" in text, "31.3−48.3" in text, text.count("≥")) == (True, True, 2)
+
+
+@pytest.mark.parametrize("formula", ["CO_2", "H_2SO_4", "F_1"])
+def test_a_formula_is_found_as_people_type_it(formula):
+    assert set(terms_of(formula.replace("_", ""))) <= set(terms_of(f"Levels of {formula}, by year"))
+
+
+def test_a_fraction_is_one_formula_with_all_of_it_in_the_box():
+    paper = Paper()
+    sheet = paper.first_sheet()
+    y = sheet.y + 10
+    for x, rise, text in [(200, 0, "t ="), (232, 8, "2 + 17"), (232, -8, "14 - 3"), (275, 0, "+ b = 4 a")]:
+        sheet.at(x, y - rise).lines(text)
+    sheet.at(72, y + 40).lines(*FILLER)
+    (formula,) = (
+        block
+        for block in read_pdf(paper.bytes(), max_pages=9).blocks
+        if block.kind != "paragraph" and "=" in block.text
+    )
+    assert (formula.kind, formula.pictured, "17" in formula.text, "14" in formula.text) == (
+        "equation",
+        True,
+        True,
+        True,
+    )
+    assert formula.box[1] < y - 15 < y + 8 < formula.box[3]
