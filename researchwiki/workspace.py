@@ -197,16 +197,18 @@ class Workspace:
         writer: WriterName | None = None,
         max_cost: float | None = None,
         progress: Progress = no_progress,
+        outline: PathLike | None = None,
+        latex: bool = False,
         **filters: Unpack[Filters],
     ) -> ComposeReport:
-        """Drafts a survey of a topic, or a comparison of the named sources, from published statements only."""
-        from researchwiki.commands.compose.compose_draft import ComposeRequest, compose
+        """Drafts a survey of a topic, a comparison of the named sources, or the sections of an outline."""
+        from researchwiki.commands.compose.compose_draft import compose
+        from researchwiki.commands.compose.compose_request import ComposeRequest
 
         search = Request(topic, limit, lexical=lexical, filters=filters)
-        file = None if output is None else Path(output).expanduser().absolute()
-        return compose(
-            self.root, ComposeRequest(search, _names(compare), pandoc, file, save, writer, max_cost), progress
-        )
+        file, plan = (None if path is None else Path(path).expanduser().absolute() for path in (output, outline))
+        request = ComposeRequest(search, _names(compare), pandoc, file, save, writer, max_cost, plan, latex)
+        return compose(self.root, request, progress)
 
     def audit(
         self,

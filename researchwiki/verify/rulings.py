@@ -7,7 +7,7 @@ from researchwiki.domain.draft import Paper
 from researchwiki.domain.record import Question, Record, Result, Ruling, Term
 from researchwiki.verify.reanchor import Anchors
 
-Item = TypeVar("Item", Result, Question, Term)
+Item = TypeVar("Item", bound=Result | Question | Term)
 
 
 def with_rulings(record: Record, rulings: Sequence[Ruling]) -> Record:

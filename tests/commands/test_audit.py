@@ -182,7 +182,11 @@ def test_other_files_are_refused(demo):
         ("Ash scores 90.9 on the set and Elm 88.5.", "Ash is 2.4 F1 points ahead", "UNVERIFIABLE"),
         ("It is false that pruning lowers memory use.", "Pruning lowers memory use", "UNVERIFIABLE"),
         ("Pruning shifts the loss by -1.5 units.", "Pruning shifts the loss by 1.5 units", "UNVERIFIABLE"),
-        ("Pruning lowers memory use [12]. It is cheap.", "“Pruning lowers memory use. It is cheap.”", "VALID"),
+        (
+            "Pruning lowers memory use [12]. Why? It is cheap.",
+            "“Pruning lowers memory use. Why? It is cheap.”",
+            "VALID",
+        ),
         ("Pruning lowers, on phones, memory use a lot.", "It “lowers … memory use a lot”", "UNVERIFIABLE"),
     ],
 )

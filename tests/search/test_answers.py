@@ -1,9 +1,5 @@
-import shutil
-import subprocess
-
 import pytest
 
-from researchwiki import PaperNotFound, WorkspaceError
 from tests.support.models import AnthropicServer
 from tests.support.wiki import broken_links, edit
 
@@ -55,35 +51,3 @@ def test_an_unanswered_question_is_open_until_the_reader_ticks_it(demo):
     edit(demo.vault / page, "answered: false", "answered: true")
     demo.workspace.build()
     assert "Do otters dream?" not in questions.read_text()
-
-
-def test_every_point_of_a_survey_is_cited(demo):
-    report = demo.workspace.compose("agents", save=True)
-    points = [line for line in report.markdown.partition("## Sources")[0].splitlines() if line.startswith("- ")]
-    assert len(report.sources) > 2
-    assert len(points) > 5
-    assert all("|¶]]" in point for point in points)
-    assert broken_links(demo.vault) == []
-
-
-def test_a_models_draft_leaves_out_what_fails_and_drops_no_work(demo, claude):
-    names = [demo.entry(name)["id"] for name in ("waymark", "chaffcut")]
-    report = demo.workspace.compose(compare=names)
-    assert (report.writer, "99%" in report.markdown) == (claude.bodies[0]["model"], False)
-    assert all(name in report.markdown.partition("## How each works")[0] for name in ("Waymark", "Chaffcut"))
-
-
-@pytest.mark.skipif(not shutil.which("pandoc"), reason="needs pandoc")
-def test_pandoc_resolves_every_key_of_a_draft(demo, tmp_path):
-    demo.workspace.compose("agents", pandoc=True, output=tmp_path / "survey.md")
-    command = ["pandoc", "survey.md", "--citeproc", "--fail-if-warnings", "-t", "plain"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert "References" in done.stdout
-    assert "[@" not in done.stdout
-    with pytest.raises(WorkspaceError, match="not overwritten"):
-        demo.workspace.compose("agents", pandoc=True, output=tmp_path / "survey.md")
-
-
-def test_a_topic_that_the_wiki_lacks_is_refused(demo):
-    with pytest.raises(PaperNotFound, match="nothing on"):
-        demo.workspace.compose("colorectal cancer")

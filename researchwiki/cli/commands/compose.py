@@ -13,8 +13,10 @@ from researchwiki.text.plain import count
 @click.command()
 @click.argument("words", metavar="[TOPIC]", nargs=-1)
 @click.option("--compare", multiple=True, metavar="ID", help="Compare this source with the others so named.")
+@click.option("--outline", type=click.Path(exists=True, dir_okay=False), help="Follow these headings, in Markdown.")
 @click.option("--limit", type=click.IntRange(min=1), default=12, metavar="N", help="The most sources in a survey.")
 @click.option("--pandoc", is_flag=True, help="Cite with [@keys], and write the draft with a .bib beside it.")
+@click.option("--latex", is_flag=True, help="Write LaTeX, with a .bib beside it. So does an output that ends in .tex.")
 @click.option("-o", "--output", type=click.Path(dir_okay=False), help="Write to this new file.")
 @click.option("--save", is_flag=True, help="Write to a new page under wiki/drafts/.")
 @lexical_option
@@ -23,11 +25,12 @@ from researchwiki.text.plain import count
 @filter_options
 @json_option
 def compose(words: tuple[str, ...], **options: Any) -> None:
-    """Draft a survey or a comparison from published statements, with every sentence cited.
+    """Draft a survey or a comparison, with every sentence cited.
 
     \b
     researchwiki compose "agent memory" --save
     researchwiki compose --compare ReAct --compare Reflexion --pandoc -o related.md
+    researchwiki compose --outline plan.md -o related.tex
     """
     workspace = open_workspace()
     with progress_display() as progress:

@@ -14,7 +14,7 @@ from researchwiki.commands.audit.quotations import QUOTATION, PaperWords, wordin
 from researchwiki.domain.draft import Paper, Passage
 from researchwiki.domain.record import Evidence, Record
 from researchwiki.search.paper_passages import PaperPassages
-from researchwiki.text.words import content_words
+from researchwiki.text.words import content_words, words
 from researchwiki.verify.assertions import Quote, Surroundings
 from researchwiki.verify.codes_half import MAX_EVIDENCE, objections
 from researchwiki.verify.name_check import Wording
@@ -53,7 +53,7 @@ class CitedPaper:
     def examine(self, statement: str, blocks: Collection[str]) -> Examination:
         """`blocks` are those that the citation itself points at."""
         settled, critic = tuple(map(Evidence.of, self._words.as_quotation(statement, self._names))), None
-        if not settled and self._record and (claim := self._published.get(wording(statement))):
+        if not settled and self._record and (claim := self._published.get(wording(self._unnamed(statement)))):
             settled, critic = claim, self._record.provenance.critic
         evidence = _fitting([*settled, *self._best(statement, blocks)], least=len(settled))
         if settled:
@@ -72,6 +72,15 @@ class CitedPaper:
 
     def quotes(self, evidence: Sequence[Evidence]) -> tuple[Quote, ...]:
         return tuple(map(self._surroundings.quote, evidence))
+
+    def _unnamed(self, statement: str) -> str:
+        """Without a lead such as `ReAct (2023): `, in which the title may have a colon of its own."""
+        leads = (found for found in re.finditer(": ", statement) if self._is_its_name(statement[: found.start()]))
+        rests = [statement, *(statement[found.end() :] for found in leads)]
+        return next((rest for rest in rests if wording(rest) in self._published), statement)
+
+    def _is_its_name(self, text: str) -> bool:
+        return all(word.lower() in self._names for word in words(text))
 
     def _best(self, statement: str, blocks: Collection[str]) -> list[Evidence]:
         """What has its quotations, what it links to, the best by search, what has its numbers, and the abstract."""

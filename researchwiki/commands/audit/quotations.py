@@ -49,17 +49,17 @@ class PaperWords:
 
     def _sentences(self, text: str) -> Sequence[Passage]:
         wanted, (whole, starts) = wording(text), self._joined
-        place = whole.find(f"{wanted}.") if wanted else -1
+        place = whole.find(wanted) if words(text) else -1
         while place >= 0:
-            first, last = bisect_right(starts, place) - 1, bisect_left(starts, place + len(wanted) + 1)
-            if starts[first] == place and starts[last] == place + len(wanted) + 1:
+            first, last = bisect_right(starts, place) - 1, bisect_left(starts, place + len(wanted))
+            if starts[first] == place and starts[last] == place + len(wanted):
                 return self._paper.passages[first:last]
-            place = whole.find(f"{wanted}.", place + 1)
+            place = whole.find(wanted, place + 1)
         return ()
 
     @cached_property
     def _joined(self) -> tuple[str, list[int]]:
-        texts = [f"{wording(passage.text)}." for passage in self._paper.passages]
+        texts = [wording(passage.text) for passage in self._paper.passages]
         return "".join(texts), [0, *accumulate(map(len, texts))]
 
     @cached_property
@@ -96,7 +96,8 @@ def _only_attributes(lead: str, names: Collection[str]) -> bool:
 
 def wording(text: str) -> str:
     """Every sign that can carry meaning, without the paper's own citations."""
-    return _NO_WORDING.sub("", fold(text).casefold()).rstrip(".,;")
+    signs = _NO_WORDING.sub("", fold(text).casefold()).rstrip(".,;")
+    return signs if signs.endswith(("?", "!")) else f"{signs}."
 
 
 def _letters(text: str) -> str:

@@ -1,36 +1,36 @@
 """`compose`: choose the sources, arrange their statements, have a model word them if there is one, and write."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from researchwiki.build.catch_up import catch_up
 from researchwiki.build.pages.site import Site
-from researchwiki.commands.compose.citation_styles import CitationStyle, PandocKeys, Wikilinks
+from researchwiki.commands.audit.auditor import Auditor
+from researchwiki.commands.audit.citing_text import CitingText, DraftCitation, without_marks
+from researchwiki.commands.compose.chosen_works import Chooser
+from researchwiki.commands.compose.citation_styles import CitationStyle, NatbibKeys, PandocKeys, Wikilinks
 from researchwiki.commands.compose.compose_report import ComposeReport
+from researchwiki.commands.compose.compose_request import ComposeRequest, already_there
 from researchwiki.commands.compose.draft_layout import draft_context
 from researchwiki.commands.compose.draft_outline import (
     OutlineSection,
-    Point,
     SurveyedWork,
+    as_outlined,
     comparison,
     shared_results,
     survey,
 )
-from researchwiki.commands.drafting import Drafter, open_models
-from researchwiki.commands.query.ask import announcing
-from researchwiki.errors import InvalidRequest, ModelError, PaperNotFound, WorkspaceError
+from researchwiki.commands.compose.model_prose import ModelProse
+from researchwiki.commands.compose.readers_outline import read_outline
+from researchwiki.commands.drafting import open_models
+from researchwiki.errors import PaperNotFound
 from researchwiki.export import bibliography
 from researchwiki.llm.faults import Waiting
-from researchwiki.llm.model import Model
-from researchwiki.llm.models import Models
-from researchwiki.llm.prompts import load_prompts
+from researchwiki.render.markdown import Markdown
 from researchwiki.render.renderer import Renderer
 from researchwiki.reports import Progress
-from researchwiki.search.query import search
-from researchwiki.search.query_result import FLAGGED, SearchResult
-from researchwiki.search.request import Request
-from researchwiki.settings.writer_names import WriterName
 from researchwiki.store.defaults import read_templates
 from researchwiki.store.files import swap_file
 from researchwiki.store.stores import Stores, reading
@@ -40,134 +40,70 @@ from researchwiki.vault.saved_pages import dated_name, free_path, save_page
 
 DRAFTS = "wiki/drafts"
 
-_RELEVANT = 0.5  # of the best source's score
 _LONGEST_TOPIC = 300
-
-
-@dataclass(frozen=True)
-class ComposeRequest:
-    search: Request
-    compare: tuple[str, ...]
-    pandoc: bool
-    output: Path | None
-    save: bool
-    writer: WriterName | None
-    max_cost: float | None
-
-    def __post_init__(self) -> None:
-        if len(self.compare) == 1:
-            raise InvalidRequest("A comparison needs two sources or more.", "Give --compare once for each.")
-        if not self.compare and not self.search.text.strip():
-            raise InvalidRequest("There is nothing to compose.", "Name a topic, or two sources with --compare.")
-        if self.output and self.save:
-            raise InvalidRequest("--output and --save both say where the draft goes.", "Use one of them.")
-        if self.output and self.output.suffix.lower() == ".bib":
-            raise InvalidRequest("The output is the draft, and its .bib is written beside it.", "End the name in .md.")
-        for path in [self.output, self.output.with_suffix(".bib")][: 1 + self.pandoc] if self.output else ():
-            if path.exists():
-                raise _exists(path)
 
 
 def compose(root: Path, request: ComposeRequest, progress: Progress) -> ComposeReport:
     notes: list[str] = []
-    topic = one_line(request.search.text)[:_LONGEST_TOPIC]
-    chosen = _named(root, request, progress) if request.compare else _relevant(root, request, notes, progress)
+    outline = read_outline(request.outline) if request.outline else None
+    topic = one_line(request.search.text or (outline.title if outline else ""))[:_LONGEST_TOPIC]
     catch_up(root, progress)
     with reading(root) as stores:
-        works = _works(stores, chosen, notes)
-        if request.compare:
-            names = [short_title(work.title) or work.title for work in works]
-            title, sections = " vs. ".join(names) + (f": {topic}" if topic else ""), comparison(topic, works)
-        else:
-            title, sections = topic[:1].upper() + topic[1:], survey(stores.catalog, topic, works)
-        if not sections:
-            raise PaperNotFound("These sources have no published statements.", "See `researchwiki status`.")
-        report = ComposeReport(title, "", [work.id for work in works], "extractive", notes=notes)
+        chooser = Chooser(stores, replace(request.search, text=topic), notes, progress)
+        works = chooser.named(request.compare) if request.compare else [] if outline else chooser.on_topic()
+        title = _title(topic, works if request.compare else ())
+        sections: list[OutlineSection] = []
+        if outline and request.outline:
+            among = [work.id for work in works]
+            wanted = [(one, [] if one.only_groups else chooser.for_section(one, among)) for one in outline.sections]
+            notes += [
+                f"The wiki has nothing on “{one.heading}”." for one, own in wanted if not (own or one.only_groups)
+            ]
+            title, sections = outline.title or title or request.outline.stem, as_outlined(topic, wanted)
+            works = list({work.id: work for section in sections for work in section.works}.values())
+        elif request.compare:
+            sections = comparison(topic, works)
+        if not works:
+            raise PaperNotFound("No source for this draft has published statements.", "See `researchwiki status`.")
         models = open_models(stores, request.writer, request.max_cost)
-        if model := models.for_kind("compose"):
-            sections = _worded(stores, models, model, topic, title, works, sections, notes, progress)
-            writer = model.settings.model if any(section.prose for section in sections) else report.writer
-            report = replace(report, writer=writer, cost_usd=models.spent_usd, tasks=models.left)
-        if report.tasks:
-            return report  # an outline written now would stand in the way of the draft
-        return _written(stores, request, report, works, sections)
+        model = models.for_kind("compose")
+        prose = model and ModelProse(stores, models, model, works, notes)
+        with suppress(Waiting):
+            sections = sections or survey(stores.catalog, topic, works, prose.themes(topic) if prose else {})
+        if prose:
+            # The title of a comparison names every source.
+            sections = prose.worded(title if prose.sees(works) else topic or "A comparison", sections, progress)
+        writer = model.settings.model if model and any(section.prose for section in sections) else "extractive"
+        report = ComposeReport(title, "", [w.id for w in works], writer, cost_usd=models.spent_usd, tasks=models.left)
+        if not report.tasks:  # an outline written now would stand in the way of the draft
+            chooser.note_missing(works)
+            report = _written(stores, request, report, works, _passing_audit(stores, sections, notes))
+    return replace(report, notes=list(dict.fromkeys(notes)))
 
 
-def _named(root: Path, request: ComposeRequest, progress: Progress) -> list[SearchResult]:
-    found = (search(root, Request("", filters={"source": name}), announcing(progress)) for name in request.compare)
-    chosen = list({result.id: result for one in found for result in one.results[:1]}.values())
-    if len(chosen) < 2:
-        raise InvalidRequest("A comparison needs two different sources.", "List them with `researchwiki query`.")
-    return chosen
+def _title(topic: str, compared: Sequence[SurveyedWork]) -> str:
+    names = " vs. ".join(short_title(work.title) or work.title for work in compared)
+    return ": ".join(filter(None, [names, topic])) if names else topic[:1].upper() + topic[1:]
 
 
-def _relevant(root: Path, request: ComposeRequest, notes: list[str], progress: Progress) -> list[SearchResult]:
-    """A draft is for others to read, so a private source is in it only if the reader named it."""
-    is_named = bool(request.search.filters.get("source"))
-    found = search(root, replace(request.search, public=not is_named, readers_filters=True), announcing(progress))
-    notes += [note for note in found.notes if "has been" not in note]
-    if found.answer is None:
-        hint = (
-            found.notes[-1] if not found.layers_read else "Try other words, or add sources with `researchwiki ingest`."
+def _passing_audit(stores: Stores, sections: Sequence[OutlineSection], notes: list[str]) -> list[OutlineSection]:
+    """`audit` is stricter than the check of a page in one thing: words in quotation marks must be the paper's."""
+    points = [point for section in sections for point in (*section.prose, *section.points) if not point.is_quotation]
+    draft = CitingText()
+    for place, point in enumerate(points):
+        marks = (draft.mark(DraftCitation("key", cited.source, place)) for cited in point.citations)
+        draft.add(f"{without_marks(point.text)} {''.join(marks)}")
+    receipts = Auditor(stores).receipts(draft, {}, None)
+    failed = {points[receipt.line] for receipt in receipts if receipt.verdict == "ADJUST"}
+    notes += [f"Left out: {count(len(failed), 'sentence')} that would fail an audit."] if failed else []
+    return [
+        replace(
+            section,
+            points=tuple(point for point in section.points if point not in failed),
+            prose=tuple(point for point in section.prose if point not in failed),
         )
-        raise PaperNotFound(f"The wiki has nothing on “{one_line(request.search.text)[:_LONGEST_TOPIC]}”.", hint)
-    least = 0 if is_named else _RELEVANT * min(found.results[0].score, 1)
-    relevant = [result for result in found.results if result.score >= least]
-    notes += [f"Left out “{r.title}”, which has been {r.state}." for r in relevant if r.state in FLAGGED]
-    return [result for result in relevant if result.state not in FLAGGED]
-
-
-def _works(stores: Stores, chosen: Sequence[SearchResult], notes: list[str]) -> list[SurveyedWork]:
-    works = []
-    for result in chosen:
-        record = stores.library.record(result.id) if result.id in stores.library else None
-        if record and record.claims:
-            works.append(SurveyedWork(result.id, result.title, result.published_date or "", result.state or "", record))
-            notes += [f"“{result.title}” is private. Mind who reads the draft."] if result.private else []
-        else:
-            notes.append(f"Left out “{result.title}”, which has no published statements.")
-    return works
-
-
-def _worded(
-    stores: Stores,
-    models: Models,
-    model: Model,
-    topic: str,
-    title: str,
-    works: Sequence[SurveyedWork],
-    sections: Sequence[OutlineSection],
-    notes: list[str],
-    progress: Progress,
-) -> list[OutlineSection]:
-    titles = {work.id: work.title for work in works if model.may_see(work.id) and work.state not in FLAGGED}
-    # The title of a comparison names every source.
-    subject = title if len(titles) == len(works) else topic or "A comparison"
-    prompts, worded, failed = load_prompts(stores.layout.root).compose, list(sections), 0
-    drafter = Drafter(stores, models, model, titles)
-    notes += [
-        f"“{work.title}” is private, so it is quoted, and {model.settings.model} was not shown it."
-        for work in works
-        if not model.may_see(work.id)
+        for section in sections
     ]
-    for number, section in enumerate(sections):
-        material = [cited for point in section.points if point.source in titles for cited in point.citations]
-        if not material:
-            continue
-        progress(f"Asking {model.settings.model}", number, len(sections))
-        try:
-            sentences = drafter.draft("compose", prompts, f"{subject}. {section.heading}", material)
-        except Waiting:
-            continue
-        except ModelError as error:
-            notes.append(f"From “{section.heading}” on, the draft is an outline. {error.message} {error.hint}".strip())
-            break
-        prose = tuple(Point(sentence.text, sentence.citations) for sentence in sentences if not sentence.reasons)
-        worded[number] = replace(section, prose=prose)
-        failed += len(sentences) - len(prose)
-    notes += [f"Left out: {count(failed, 'sentence')} that failed the check."] if failed else []
-    notes += dict.fromkeys(drafter.notes)
-    return worded
 
 
 def _written(
@@ -178,32 +114,31 @@ def _written(
     sections: Sequence[OutlineSection],
 ) -> ComposeReport:
     folder, name = stores.layout.vault / DRAFTS, dated_name(stores, report.title)
-    # A Pandoc draft is no use without its .bib, so it always goes to a file.
-    path = request.output or (free_path(folder, name) if request.pandoc else None)
+    path, bib, title = request.output, None, report.title
     style: CitationStyle = Wikilinks(Site(stores.library, stores.runs, stores.settings, stores.clock))
-    bib = path.with_suffix(".bib") if path and request.pandoc else None
-    if bib:
-        cited = bibliography.works(stores.catalog, report.sources)
-        style = PandocKeys({work.entry.id: work.key for work in cited}, {work.id: work.title for work in works})
-        report = replace(report, bibtex=bibliography.bibtex(cited))
+    if request.has_bib:
+        # Such a draft is no use without its .bib, so it always goes to a file.
+        path = path or free_path(folder, name).with_suffix(".tex" if request.is_latex else ".md")
+        bib, cited = path.with_suffix(".bib"), bibliography.works(stores.catalog, report.sources)
+        keys, titles = {work.entry.id: work.key for work in cited}, {work.id: work.title for work in works}
+        style = (NatbibKeys if request.is_latex else PandocKeys)(keys, titles)
+        report, title = replace(report, bibtex=bibliography.bibtex(cited)), style.text(title)
     context = draft_context(style, works, sections, shared_results(works)) | {
-        "title": style.text(report.title) if bib else report.title,
+        "title": title,
         "date": stores.clock.today(),
         "writer": report.writer,
-        "bibliography": bib and bib.name,
+        "bibliography": bib and (Markdown(bib.stem) if request.is_latex else bib.name),
     }
-    text = Renderer(read_templates(stores.layout.root)).render("draft.md.j2", context)
+    template = "draft.tex.j2" if request.is_latex else "draft.md.j2"
+    text = Renderer(read_templates(stores.layout.root)).render(template, context)
     files = [_create(file, content) for file, content in ((bib, report.bibtex), (path, text)) if file and content]
     if request.save and not path:
         files.append(save_page(folder, name, "draft", text))
-    return replace(report, markdown=text, files=[str(file) for file in files])
+    report = replace(report, latex=text) if request.is_latex else replace(report, markdown=text)
+    return replace(report, files=[str(file) for file in files])
 
 
 def _create(path: Path, text: str) -> Path:
     if not swap_file(path, text.encode(), expected=None):
-        raise _exists(path)
+        raise already_there(path)
     return path
-
-
-def _exists(path: Path) -> WorkspaceError:
-    return WorkspaceError(f"{path} exists, and was not overwritten.", "Name another file, or delete that one.")

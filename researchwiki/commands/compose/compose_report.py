@@ -16,3 +16,4 @@ class ComposeReport:
     notes: list[str] = field(default_factory=list)
     cost_usd: float = 0.0
     tasks: list[WaitingTask] = field(default_factory=list)
+    latex: str | None = None  # the draft, if it is LaTeX; `markdown` is then empty
