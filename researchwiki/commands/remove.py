@@ -18,7 +18,9 @@ from researchwiki.store.tombstones import Tombstones
 def remove(root: Path, names: Sequence[str], run: str | None, *, dry_run: bool, progress: Progress) -> RemoveReport:
     """If one name is unknown, nothing is removed."""
     if bool(names) == bool(run):
-        raise InvalidRequest("Name either sources or a run.", "Use `remove ID...` or `remove --run RUN`.")
+        raise InvalidRequest(
+            "Name either sources or a run.", "Use `researchwiki remove ID` or `researchwiki remove --run RUN`."
+        )
     with (reading if dry_run else writing)(root) as stores:
         library = stores.library
         typed_in = [name for name in names if name in stores.index.hand_added() and name not in library]

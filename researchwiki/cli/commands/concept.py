@@ -92,7 +92,7 @@ def ban(name: str) -> None:
 @click.argument("number", type=int, required=False)
 @json_option
 def undo(number: int | None) -> None:
-    """Take back a decision, by its number in `concept list`. Default: the last."""
+    """Take back a decision, by its number in `researchwiki concept list`. Default: the last."""
     from researchwiki.commands.concept import decide
 
     finish(decide.undo(open_workspace().root, number), _show_decision)
@@ -117,7 +117,9 @@ def explain(
     from researchwiki.commands.concept.explain import ExplainRequest, explain
 
     if bool(name) == synthesis:
-        raise InvalidRequest("Name either a concept or the synthesis.", "Use `concept explain NAME` or `--synthesis`.")
+        raise InvalidRequest(
+            "Name either a concept or the synthesis.", "Use `researchwiki concept explain NAME`, or `--synthesis`."
+        )
     root = open_workspace().root
     with progress_display() as progress:
         report = explain(root, ExplainRequest(name or None, writer, max_cost, dry_run), progress)

@@ -78,7 +78,9 @@ def _show_list(found: dict[str, list[WaitingTask]]) -> None:
     for task in found["tasks"]:
         say(f"{task.id}  {task.source or ''}")
     advise(
-        "Read one with `tasks show ID`, and reply with `tasks answer ID`." if found["tasks"] else "No task is waiting."
+        "Read one with `researchwiki tasks show ID`, and reply with `researchwiki tasks answer ID`."
+        if found["tasks"]
+        else "No task is waiting."
     )
 
 

@@ -213,4 +213,4 @@ def _typed(tokens: Sequence[Token]) -> str:
 def _printed(latex: str) -> str:
     """The sign that pylatexenc knows for a command."""
     sign = from_latex(latex)
-    return "" if "\\" in sign or "%s" in sign or sign == latex[1:] else sign
+    return "" if "\\" in sign[:-1] or "%s" in sign or sign == latex[1:] else sign

@@ -133,7 +133,9 @@ def rename(root: Path, name: str, new_name: str) -> DecisionReport:
         page = found.page_or_fail()
         names = [other for other_page, other in names_by_concept(stores.catalog).items() if other_page != page]
         if concept_meant_by(stores.catalog, key) not in (None, page) or key in map(name_key, names):
-            raise InvalidRequest(f"{new_name} names another concept.", "To join the two, use `concept merge`.")
+            raise InvalidRequest(
+                f"{new_name} names another concept.", "To join the two, use `researchwiki concept merge NAME OTHER`."
+            )
         return Decision(action="rename", names=(found.spelling,), to=one_line(new_name))
 
     return _decide(root, decide)
