@@ -285,6 +285,10 @@ def test_a_long_paper_shows_what_bears_on_the_question_wherever_it_stands(wiki, 
     assert len(claude.writes[0]) < 2000 * 4
     assert "Read only in part" in wiki.table_page.read_text()
 
+    wiki.configure(time_zone="UTC", table={"input_tokens": 100})
+    report = wiki.workspace.table("Agents", [SCORE])
+    assert (statuses(report)["larch"][2], "table.input_tokens" in report.problems[0].hint) == ("waiting", True)
+
 
 def test_a_clone_builds_the_same_page_and_export_with_no_model(wiki, claude):
     wiki.workspace.table("Agents", [BASE, COST])

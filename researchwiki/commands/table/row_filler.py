@@ -44,6 +44,11 @@ class RowFiller:
     def ask(self, columns: Sequence[Column], model: Model, tokens: int) -> None:
         paper, questions = self.paper, [column.question for column in columns]
         task, shown = cell_task(paper, questions, self.prompts.table, tokens, self.folder)
+        if not shown:
+            raise ModelError(
+                "None of its text could be shown to the model, so its cells were not filled.",
+                "If its page has text, raise `table.input_tokens` in config/settings.yaml.",
+            )
         read: Callable[[Json], list[DraftStatement | None]] = partial(read_cells, len(columns))
         reply = model.answer(task, read)
         by_number = {passage.number: passage for passage in shown}

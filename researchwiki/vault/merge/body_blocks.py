@@ -65,11 +65,12 @@ class BodyBlock:
             return 3.0
         if self.is_heading or other.is_heading or self.section != other.section:
             return 0.0
-        wording = SequenceMatcher(None, self._words, other._words, autojunk=False).ratio()
-        if self._evidence & other._evidence:
-            return 1.0 + wording
-        if self._is_about_another(other):
+        shares_evidence = bool(self._evidence & other._evidence)
+        if self._is_about_another(other) and not shares_evidence:
             return 0.0
+        wording = SequenceMatcher(None, self._words, other._words, autojunk=False).ratio()
+        if shares_evidence:
+            return 1.0 + wording
         if self._evidence and other._evidence:
             return wording if wording >= 0.85 else 0.0  # the same words on other evidence, as in a next version
         enough = 0.3 if self._subject and other._subject else 0.6
