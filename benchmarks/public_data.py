@@ -10,7 +10,11 @@ from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 
+import yaml
+
 from researchwiki import Workspace
+from researchwiki.search.embedding.reranker import open_reranker
+from researchwiki.settings.load import load_settings
 
 
 def corpus(relative):
@@ -62,6 +66,18 @@ def ingested(top, name):
     if not workspace.status().total_sources:
         workspace.ingest(_FILES[name](top / f"{name}-notes"), writer="extractive")
     return workspace
+
+
+def use_reranker(workspace, *, wanted=True):
+    """Sets the default reranker, or the folder that `--reranker` names, or none."""
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--reranker", default="cross-encoder/ms-marco-MiniLM-L6-v2")
+    model, file = parser.parse_known_args()[0].reranker, workspace.root / "config" / "settings.yaml"
+    settings = yaml.safe_load(file.read_bytes()) or {}
+    settings["search"] = (settings.get("search") or {}) | {"reranker_model": model if wanted else None}
+    file.write_text(yaml.safe_dump(settings))
+    if wanted and not open_reranker(model, load_settings(workspace.root).search.reranker_file, []):
+        raise SystemExit("The reranker cannot be had. Make a folder with export_reranker.py, and pass --reranker.")
 
 
 @contextmanager

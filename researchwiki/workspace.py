@@ -22,7 +22,7 @@ from researchwiki.reports import (
     no_progress,
 )
 from researchwiki.search.query_result import Depth, QueryResult
-from researchwiki.search.request import Filters, Request
+from researchwiki.search.request import LIST_LIMIT, LIST_OPENING, USUAL_LIMIT, Filters, QueryOptions, Request
 from researchwiki.store.layout import find_workspace
 
 if TYPE_CHECKING:
@@ -169,7 +169,7 @@ class Workspace:
     def query(
         self,
         text: str = "",
-        limit: int = 10,
+        limit: int | None = None,
         depth: Depth = "auto",
         *,
         lexical: bool = False,
@@ -177,12 +177,18 @@ class Workspace:
         max_cost: float | None = None,
         save: bool = False,
         progress: Progress = no_progress,
-        **filters: Unpack[Filters],
+        **filters: Unpack[QueryOptions],
     ) -> QueryResult:
-        """Searches the summaries first, and goes deeper only if they do not answer. With no text, lists sources."""
+        """Searches the summaries first, and goes deeper only if they do not answer. With no text, lists sources.
+
+        The limit is 10 sources, or 200 for a whole list, which `whole_list=True` or "which papers…" asks for.
+        """
         from researchwiki.commands.query.ask import query
 
-        return query(self.root, Request(text, limit, depth, lexical, filters), writer, max_cost, save, progress)
+        whole_list = filters.pop("whole_list", False)
+        usual = LIST_LIMIT if whole_list or LIST_OPENING.match(text) else USUAL_LIMIT
+        request = Request(text, usual if limit is None else limit, depth, lexical, filters, whole_list=whole_list)
+        return query(self.root, request, writer, max_cost, save, progress)
 
     def compose(
         self,

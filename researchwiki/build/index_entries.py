@@ -38,6 +38,7 @@ def index_entry(source: Source, record: Record | None, page: str | None, assets:
         "arxiv_id": metadata.arxiv_id,
         "arxiv_version": (snapshot and snapshot.version) or metadata.arxiv_version,
         "categories": list(metadata.categories),
+        "aliases": [one_line(alias) for alias in metadata.aliases],
         "rank_score": source.pick and source.pick.score,
         "doi": metadata.doi,
         "citation_key": given_key(source) or metadata.citation_key,

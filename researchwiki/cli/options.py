@@ -39,7 +39,9 @@ _FILTERS = (
     click.option("--read/--unread", default=None, help="Only what you marked as read, or did not."),
     click.option("--chosen/--not-chosen", default=None, help="Only what you added yourself, or the feed did."),
 )
-lexical_option = click.option("--lexical", is_flag=True, help="Search by words alone, without the embedding model.")
+lexical_option = click.option(
+    "--lexical", is_flag=True, help="Search by words alone, without the embedding model or the reranker."
+)
 
 
 def filter_options(command: Command) -> Command:

@@ -60,7 +60,12 @@ class Drafter:
 
     def sentences(self, task: Task, shown: Sequence[Citation]) -> list[CitedSentence]:
         """One call to write and one to check. A sentence that failed has reasons."""
-        drafted = {item.text: _cited(item, shown) for item in self._model.answer(task, read_sentences).content}
+        statements = self._model.answer(task, read_sentences).content
+        return self.checked(task, [cited_sentence(statement, shown) for statement in statements])
+
+    def checked(self, task: Task, sentences: Iterable[CitedSentence]) -> list[CitedSentence]:
+        """`task` is the one that they were written for, and says who may see them."""
+        drafted = {sentence.text: sentence for sentence in sentences}
         anchored = [sentence for sentence in drafted.values() if not sentence.reasons]
         for sentence, outcome in zip(anchored, self._outcomes(task, list(map(self._case, anchored))), strict=True):
             changes = {"text": outcome.correction} if outcome.correction else {"reasons": outcome.reasons}
@@ -116,7 +121,7 @@ def fitting(material: Iterable[Citation], room: int) -> list[Citation]:
     return shown
 
 
-def _cited(statement: DraftStatement, shown: Sequence[Citation]) -> CitedSentence:
+def cited_sentence(statement: DraftStatement, shown: Sequence[Citation]) -> CitedSentence:
     if not all(1 <= number <= len(shown) for number in statement.cites):
         return CitedSentence(text=statement.text, citations=(), reasons=("it cites a line that was not shown",))
     return CitedSentence(text=statement.text, citations=tuple(shown[number - 1] for number in statement.cites))

@@ -22,6 +22,7 @@ from researchwiki.text.plain import shortened
 
 LONGEST_REPLY = 1_000_000  # bytes
 
+_ADDED_LATER: Json = {"more": [], "false_premise": False}  # an agent written for an earlier release leaves them out
 _LOCK_SECONDS = 600  # several agents may answer at once
 _FLAWS_NAMED = 5
 
@@ -110,6 +111,7 @@ def _fitting(text: str, left: LeftTask) -> Json:
 
     schema = left.reply_schema
     if reply := json_in(text, schema):
+        reply = {name: value for name, value in _ADDED_LATER.items() if name in schema["properties"]} | reply
         errors = sorted(Draft202012Validator(schema).iter_errors(reply), key=lambda error: error.json_path)
         flaws = [f"{error.json_path}: {_in_brief(error.message, error.instance)}" for error in errors[:_FLAWS_NAMED]]
         flaws = flaws or list(_misnumbered(reply, schema))

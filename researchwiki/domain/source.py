@@ -41,6 +41,7 @@ class Metadata(Value):
     comment: str | None = None
     citation_key: str | None = None
     tags: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()  # other names of a note
     reference: Reference | None = None
 
     def filled_from(self, other: "Metadata") -> "Metadata":

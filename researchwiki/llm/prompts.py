@@ -86,6 +86,12 @@ class TablePrompts(Section):
     check: Annotated[str, _placeholders("source", "count")]
 
 
+class AnswerPrompts(DraftingPrompts):
+    list_system: Annotated[str, _placeholders()]
+    may_search: Annotated[str, _placeholders()]
+    last: Annotated[str, _placeholders()]
+
+
 class Prompts(Section):
     write: WritePrompts
     figures: FigurePrompts
@@ -96,8 +102,7 @@ class Prompts(Section):
     explain: ExplainPrompts
     discover: DiscoverPrompts
     dispute: SourcePrompts
-    answer: DraftingPrompts
-    themes: DraftingPrompts
+    answer: AnswerPrompts
     compose: DraftingPrompts
     audit: dict[str, str] | None = None  # unused; a file from before the critic read citations has it
 

@@ -39,6 +39,22 @@ def show_quotes(quotes: Iterable[tuple[str, Evidence]]) -> str:
     return "\n".join([*lines, "</source>"])
 
 
+def show_excerpts(quotes: Iterable[tuple[str, Evidence]]) -> str:
+    """Like `show_quotes`, for runs of sentences and rows: each run stands under its headings, which come once."""
+    lines, last_title, last = ["<source>"], None, None
+    for number, (title, evidence) in enumerate(quotes, 1):
+        if title != last_title:
+            lines.append(f"\n## {as_data(title)[:_LONGEST_TITLE]}")
+            last = None
+        if last is None or evidence.block != last.block:
+            is_new = evidence.section and (last is None or evidence.section != last.section)
+            lines.append(f"\n### {as_data(' > '.join(evidence.section))}" if is_new else "")
+            lines += [table_lines(evidence.caption, evidence.header)] if evidence.header else []
+        lines.append(f"[{number}] {as_data(evidence.quote)}")
+        last_title, last = title, evidence
+    return "\n".join([*lines, "</source>"])
+
+
 def show_abstracts(papers: Iterable[tuple[str, str]]) -> str:
     """Each paper is a title and an abstract."""
     lines = (f"\n## {as_data(title)[:_LONGEST_TITLE]}\n{as_data(abstract)}" for title, abstract in papers)

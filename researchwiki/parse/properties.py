@@ -49,4 +49,5 @@ def note_metadata(properties: Properties) -> Metadata:
         publication=next(iter(values("publication", "site")), None),
         source_url=next(filter(is_web_url, values("source", "source_url", "url")), None),
         tags=distinct(tags),
+        aliases=distinct(values("aliases", "alias")),
     )

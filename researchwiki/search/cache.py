@@ -15,9 +15,10 @@ from researchwiki.store.layout import workspace_cache
 # `concept` holds the statements of a concept's page or of the synthesis, and `statement` those of a source's page.
 # `text` is read from a Document. Where there is none, `raw_note` is read from the vault, and may have been typed into.
 Field = Literal["summary", "concept", "statement", "note", "highlight", "text", "raw_note"]
+READERS_OWN: tuple[Field, ...] = ("note", "highlight")
 
 # Raise this when the same files give other rows, terms or passages. The next search then indexes all again.
-REVISION = 4
+REVISION = 5
 
 # The FTS5 tables keep no copy of the text, and are fed terms that are stemmed already.
 _SCHEMA = """

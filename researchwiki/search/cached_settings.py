@@ -14,6 +14,8 @@ class CachedSettings(NamedTuple):
     writer: str  # of answers
     embedding_model: str | None
     embedding_file: str
+    reranker_model: str | None
+    reranker_file: str
 
 
 def search_settings(root: Path, cache: SearchCache) -> CachedSettings:
@@ -26,6 +28,7 @@ def search_settings(root: Path, cache: SearchCache) -> CachedSettings:
     settings = load_settings(root)
     zone = settings.time_zone.key if settings.time_zone else None
     search, writer = settings.search, settings.tasks.answer.provider if settings.tasks.answer else settings.writer
-    found = CachedSettings(settings.vault, zone, writer, search.embedding_model, search.embedding_file)
+    models = (search.embedding_model, search.embedding_file, search.reranker_model, search.reranker_file)
+    found = CachedSettings(settings.vault, zone, writer, *models)
     cache.put("facts", name="settings", value=json.dumps([edition, *found]))
     return found

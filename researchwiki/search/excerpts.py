@@ -1,13 +1,35 @@
 """The part of a long passage that bears most on a question."""
 
 import re
+from collections.abc import Sequence
 
 from researchwiki.search.index_terms import terms_of
+
+ANSWER_LENGTH = 500  # characters
 
 # The sentence splitter takes longer to load than a query may. A missed end only makes an excerpt longer.
 _SENTENCE = re.compile(
     r"\S.*?(?:(?<!\bal)(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bFig)(?<!\b[A-Z])[.?!](?= [A-Z“(\[]|$)|[。！？]|$)"
 )
+# A number that is no year, no part of a name and points at no table, section or reference.
+_FIGURE = re.compile(r"(?<![\w\[.,-])(?<!Table )(?<!Figure )(?<!Section )(?<!Fig\. )(?!(?:19|20)\d\d[a-z]?\b)\d")
+
+
+def figures_in(text: str) -> int:
+    return len(_FIGURE.findall(text))
+
+
+def parts_of(text: str) -> tuple[str, list[str]]:
+    """A table's header and rows. Or no header, and each sentence with the space that follows it."""
+    if "\n" in text:
+        header, *rows = text.split("\n")
+        return header or " ", rows
+    starts = [found.start() for found in _SENTENCE.finditer(text)]
+    return "", [text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=False)]
+
+
+def joined(header: str, parts: Sequence[str]) -> str:
+    return "\n".join([header, *parts]) if header else "".join(parts).rstrip()
 
 
 def excerpt(text: str, query: str, length: int) -> str:

@@ -54,7 +54,7 @@ def passing_ids(cache: SearchCache, filters: Filters) -> list[str]:
 
 
 def named_sources(cache: SearchCache, text: str, kind: str = "source") -> list[int]:
-    """Those whose id, title, arXiv id, DOI or address this is. A `short` name is a title up to its colon."""
+    """Those with this id, title, arXiv id, DOI or address. A `short` name is an alias, or a title up to its colon."""
     paper = parse_arxiv_id(text)
     key = name_key(paper.id if paper else parse_doi(text) or text)
     return cache.column("SELECT owner FROM names WHERE kind = ? AND name = ?", kind, key)

@@ -1,6 +1,7 @@
 """The terms that are indexed and searched for. A term holds no space and no quote, so it is never FTS5 syntax."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from itertools import chain
 
@@ -15,11 +16,20 @@ _TOKEN = re.compile(
     r"|(?P<emoji>[\u2600-\u27bf\u2b50\U0001f300-\U0001f3fa\U0001f400-\U0001faff])"
 )
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_TIMES = re.compile(r"(?<=\d)x(?=[A-Z])")  # 8xA100
+_IDENTIFIER = re.compile(r"(?<![A-Za-z\d])[A-Za-z][A-Za-z\d]+(?:(?:_+|\.|::)[A-Za-z\d]{2,})+")
 _LONGEST = 48
+# Letters that Unicode does not take for a plain one with a mark, as a keyboard without them has them typed.
+_TYPED = {
+    code: named[2] if named[1] == "CAPITAL" else named[2].lower()
+    for code in range(0xC0, 0x250)
+    if (named := re.match(r"LATIN (SMALL|CAPITAL) LETTER (?:DOTLESS )?(\w)\b", unicodedata.name(chr(code))))
+} | str.maketrans(dict(zip("ßæÆœŒþÞðÐəƏ", ["ss", "ae", "Ae", "oe", "Oe", "th", "Th", "d", "D", "e", "E"], strict=True)))
 
 
 def terms_of(text: str) -> list[str]:
-    """Stems without stop words. `GPT-4` is also `gpt4`, `Switch-C` also `switchc`.
+    """Stems without stop words. `GPT-4` is also `gpt4`, `Switch-C` also `switchc`, and
+    `read_level` also `readlevel`.
 
     A run of CJK is its pairs and its last character.
     """
@@ -28,7 +38,7 @@ def terms_of(text: str) -> list[str]:
 
 @lru_cache(maxsize=100_000)
 def _terms_between_spaces(chunk: str) -> tuple[str, ...]:
-    terms = []
+    terms, chunk = [], _TIMES.sub(" ", chunk.translate(_TYPED))
     for run, decimal, signed, word, version, emoji in _TOKEN.findall(_THOUSANDS.sub("", chunk)):
         if run:
             terms += [run[n : n + 2] for n in range(len(run))]
@@ -38,7 +48,7 @@ def _terms_between_spaces(chunk: str) -> tuple[str, ...]:
             terms += [f"{word}{version}".lower()[:_LONGEST], stem(word[:_LONGEST])]
         elif word.lower() not in STOP_WORDS:
             terms.append(stem(word[:_LONGEST]))
-    return tuple(terms)
+    return (*terms, *(re.sub("[_.:]", "", name).lower()[:_LONGEST] for name in _IDENTIFIER.findall(chunk)))
 
 
 def _with_plain_formulas(text: str) -> str:
@@ -52,4 +62,4 @@ def is_cjk_character(term: str) -> bool:
 
 def name_key(text: str) -> str:
     """Equal for the spellings of one title, id or name."""
-    return " ".join(re.findall(r"[^\W_]+[+#]*", fold(text).casefold())) or fold(text)
+    return " ".join(re.findall(r"[^\W_]+[+#]*", fold(text).translate(_TYPED).casefold())) or fold(text)

@@ -107,9 +107,14 @@ class Indexer:
         names = (entry.get(key) for key in ("id", "title", "arxiv_id", "doi", "citation_key", "source_url"))
         path = _text(entry.get("original_path"))
         cache.put_names("source", owner, [name_key(_text(name)) for name in (*names, path)])
-        cache.put_names("short", owner, [name_key(title.partition(":")[0])] if ":" in title else [])
+        short = [*_texts(entry.get("aliases")), *([title.partition(":")[0]] if ":" in title else [])]
+        cache.put_names("short", owner, list(map(name_key, short)))
 
-        about = [title, title, *(text for key in ("authors", "tags", "arxiv_id") for text in _texts(entry.get(key)))]
+        about = [
+            title,
+            title,
+            *(text for key in ("aliases", "authors", "tags", "arxiv_id") for text in _texts(entry.get(key))),
+        ]
         before = [cache.edition(field, owner) for field in ("summary", *_FULL_TEXT)]
         cache.put_text("summary", owner, [CachedPassage(summary or title, " ".join(about))])
         uri = _text(entry.get("uri_full"))

@@ -22,7 +22,7 @@ Hits = dict[int, float]
 class Matches:
     scores: Hits
     rarity: dict[str, float]  # each term's inverse document frequency
-    holders: dict[str, int]  # how many sources hold each term
+    holders: dict[str, Hits]  # of each term, or of another name for it
 
 
 class Postings:
@@ -60,8 +60,7 @@ def match(postings: Postings, question: ParsedQuestion, fields: Collection[Field
     scores: Hits = defaultdict(float)
     rarity, holders = {}, {}
     for term, weight in question.terms.items():
-        hits = _across(postings, fields, term)
-        holders[term] = len(hits)
+        hits = holders[term] = _across(postings, fields, term)
         for alias in question.aliases.get(term, ()):
             for owner, strength in _across(postings, fields, alias).items():
                 hits[owner] = max(hits.get(owner, 0), ALIAS * strength)

@@ -1,28 +1,20 @@
 """Picks the passages of a text that bear on a question. It looks at their terms, and takes out only the best."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from researchwiki.search.cache import CachedPassage, Field, SearchCache
 from researchwiki.search.index_terms import is_cjk_character
 from researchwiki.search.lexical import ALIAS, Matches
 from researchwiki.search.question import ParsedQuestion
 
-if TYPE_CHECKING:
-    from researchwiki.search.semantic import Meaning
-
 PER_SOURCE = 3
 
-_MOST_EMBEDDED = 120
 _K1, _B = 1.2, 0.4
 _IN_SECTION = 1.5  # a term in a heading counts as this many in the passage
 _PAIR = 0.3
-_SEMANTIC = 0.5
 _FULL_LENGTH = 15  # terms; a shorter block of full text is a fragment, and seldom the evidence
 # These sections retell what a summary has said already, or other people's work.
 _RETELLS = re.compile(r" (?:abstract|conclus|relat work|acknowledg) ")
@@ -37,6 +29,8 @@ class ScoredPassage:
     score: float  # compares the passages of one text
     coverage: float  # the share of the question that it holds, by the rarity of the terms
     cosine: float | None = None
+    quote: str = ""  # its best sentences or rows, where it was read closely
+    relevance: float | None = None  # the reranker's logit for the quote
 
 
 class PassagePicker:
@@ -46,40 +40,28 @@ class PassagePicker:
         self._weights = {term: weight * matches.rarity[term] for term, weight in question.terms.items()}
         self.chars_read = 0
 
-    def pick(self, field: Field, owner: int, meaning: Meaning | None = None) -> list[ScoredPassage]:
+    def pick(self, field: Field, owner: int) -> list[ScoredPassage]:
         lines = self._cache.terms(field, owner)
-        counts = {term: self._counts(lines, term) for term in self._question.terms}
+        counts = {term: self.counts(lines, term) for term in self._question.terms}
         scores = self._scores(lines, counts, field)
         order = sorted(range(len(lines)), key=lambda at: -scores[at])
-        taken = order[:_MOST_EMBEDDED] if meaning else [at for at in order[:PER_SOURCE] if scores[at] > 0]
-        if field == "summary":
-            taken = order
+        taken = [at for at in order[:PER_SOURCE] if scores[at] > 0 or field == "summary"]
         if not taken:
             return []
         passages = self._cache.passages(field, owner)
         self.chars_read += sum(len(passages[at].text) for at in taken)
-        cosines: dict[int, float] = {}
-        if meaning:
-            cosines = dict(zip(taken, meaning.of_passages([passages[at] for at in taken]), strict=True))
-            lexical, semantic = scaled({at: scores[at] for at in taken}), scaled(cosines)
-            for at in taken:
-                scores[at] = (1 - _SEMANTIC) * lexical[at] + _SEMANTIC * semantic[at] * _substance(lines[at])
-            taken.sort(key=lambda at: -scores[at])
-        # A passage says "we" for what its source's title names.
-        title = "" if field in ("summary", "concept") else "".join(self._cache.terms("summary", owner)).split("\t")[0]
+        naming = "" if field in ("summary", "concept") else self.naming(owner)
+        coverages = [self.coverage([term for term in counts if counts[term][at]], naming) for at in taken]
         return [
-            ScoredPassage(
-                owner,
-                field,
-                passages[at],
-                scores[at],
-                self._coverage([term for term in counts if counts[term][at]], title),
-                cosines.get(at),
-            )
-            for at in taken[:PER_SOURCE]
+            ScoredPassage(owner, field, passages[at], scores[at], coverage)
+            for at, coverage in zip(taken, coverages, strict=True)
         ]
 
-    def _counts(self, lines: Sequence[str], term: str) -> list[float]:
+    def naming(self, owner: int) -> str:
+        """The terms of a source's title and authors, each between spaces. A passage says "we" for what these name."""
+        return "".join(self._cache.terms("summary", owner)).split("\t")[0]
+
+    def counts(self, lines: Sequence[str], term: str) -> list[float]:
         counts = _occurrences(lines, term)
         for alias in self._question.aliases.get(term, ()):
             counts = [own + ALIAS * other for own, other in zip(counts, _occurrences(lines, alias), strict=True)]
@@ -100,10 +82,10 @@ class PassagePicker:
             return scores
         return [score and score * _substance(line) for score, line in zip(scores, lines, strict=True)]
 
-    def _coverage(self, held: Iterable[str], title: str) -> float:
+    def coverage(self, held: Iterable[str], naming: str) -> float:
         covered = set(held)
         if covered:
-            covered |= {term for term in self._weights if f" {term} " in title}
+            covered |= {term for term in self._weights if f" {term} " in naming}
         return sum(weight for term, weight in self._weights.items() if term in covered) / (
             sum(self._weights.values()) or 1
         )

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import json
-import posixpath
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache as once
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from researchwiki.errors import SourceUnavailable
 from researchwiki.reports import Progress, no_progress
 from researchwiki.search.cache import SearchCache
-from researchwiki.search.excerpts import excerpt
+from researchwiki.search.excerpts import ANSWER_LENGTH, excerpt
 from researchwiki.search.filters import is_filtered, passing, visible_to
-from researchwiki.search.layers import LayerReader, fields_for
+from researchwiki.search.layers import LayerReader, LayersRead, fields_for
 from researchwiki.search.lexical import Postings
-from researchwiki.search.passage_choice import ScoredPassage
 from researchwiki.search.query_result import (
     FLAGGED,
     AnswerEvidence,
@@ -26,33 +25,37 @@ from researchwiki.search.query_result import (
 )
 from researchwiki.search.question import MOST_TERMS, read_question
 from researchwiki.search.refresh import Searchable, with_cache
-from researchwiki.search.request import Request
-from researchwiki.search.source_order import rank
+from researchwiki.search.request import LIST_LIMIT, Request
+from researchwiki.search.results import page_of, result_of
+from researchwiki.search.source_order import Ranking, rank
 from researchwiki.text.plain import count, one_line
 
 if TYPE_CHECKING:
     from researchwiki.search.embedding.embedder import Embedder
+    from researchwiki.search.embedding.reranker import Reranker
+    from researchwiki.search.paper_list import FindLeads, PaperList
 
 
-_ANSWER_LENGTH = 500
 _EMPTY = "The wiki is empty. Run `researchwiki ingest` for today's papers, or `researchwiki ingest 2210.03629` for one."
 _NO_INDEX = "index.yaml is missing, so this comes from the pages. `researchwiki build` restores it."
-_OPENING = 30  # characters by which a summary is found on its page
 
 
-def search(root: Path, request: Request, progress: Progress = no_progress) -> QueryResult:
+def search(
+    root: Path, request: Request, progress: Progress = no_progress, leads: FindLeads | None = None
+) -> QueryResult:
     """Safe to call from several threads, and during an ingest."""
-    return with_cache(root, lambda wiki: search_in(wiki, request, progress), progress)
+    return with_cache(root, lambda wiki: search_in(wiki, request, progress, leads), progress)
 
 
-def search_in(wiki: Searchable, request: Request, progress: Progress) -> QueryResult:
+def search_in(wiki: Searchable, request: Request, progress: Progress, leads: FindLeads | None = None) -> QueryResult:
     cache, text = wiki.cache, one_line(request.text)
     notes = [] if wiki.layout.index.exists() else [_NO_INDEX]
     if not cache.value(f"SELECT 1 FROM sources WHERE {visible_to(public=request.public)} LIMIT 1"):
         return QueryResult(request.text, notes=[*notes, _EMPTY])
     embedder = _embedder(wiki, request, notes, progress) if text else None
+    reranker = once(lambda: _reranker(wiki, request, notes, progress))
     cache.execute("BEGIN")  # one view of the cache, whatever an ingest stores meanwhile
-    found = _ranked(cache, request, text, embedder, progress) if text else _listed(cache, request)
+    found = _ranked(cache, request, text, embedder, reranker, leads, progress) if text else _listed(cache, request)
     cache.execute("COMMIT")
     flagged = [f"“{result.title}” has been {result.state}." for result in found.results if result.state in FLAGGED]
     return replace(found, notes=[*notes, *found.notes, *flagged])
@@ -83,9 +86,26 @@ def _embedder(wiki: Searchable, request: Request, notes: list[str], progress: Pr
     return embedder
 
 
+def _reranker(wiki: Searchable, request: Request, notes: list[str], progress: Progress) -> Reranker | None:
+    model, file = wiki.settings.reranker_model, wiki.settings.reranker_file
+    if request.lexical or not model:
+        return None
+    from researchwiki.net.offline import is_offline
+    from researchwiki.search.embedding.model_files import is_at_hand
+
+    if not is_at_hand(model, file) and (is_offline() or not request.patient):
+        notes.append(
+            "Passages were not reranked: the reranker is downloaded by the first question that `query` gets online."
+        )
+        return None
+    from researchwiki.search.embedding.reranker import open_reranker
+
+    return open_reranker(model, file, notes, progress)
+
+
 def _listed(cache: SearchCache, request: Request) -> QueryResult:
     owners = passing(cache, request.filters, public=request.public, newest_first=True)
-    results = [_result(cache, owner, 0.0, []) for owner in owners[: request.limit]]
+    results = [result_of(cache, owner, 0.0, []) for owner in owners[: request.limit]]
     return QueryResult(
         request.text,
         layers_read=["summary"],
@@ -98,7 +118,13 @@ def _listed(cache: SearchCache, request: Request) -> QueryResult:
 
 
 def _ranked(
-    cache: SearchCache, request: Request, text: str, embedder: Embedder | None, progress: Progress
+    cache: SearchCache,
+    request: Request,
+    text: str,
+    embedder: Embedder | None,
+    reranker: Callable[[], Reranker | None],
+    leads: FindLeads | None,
+    progress: Progress,
 ) -> QueryResult:
     visible = set(passing(cache, {}, public=request.public))
     if not request.public:
@@ -123,66 +149,69 @@ def _ranked(
 
         meaning = Meaning(embedder, question.text, cache, scope, progress)
     ranking = rank(cache, postings, question, fields_for(request), scope, meaning)
-    reading = LayerReader(cache, request, ranking, meaning).read()
-    results = {
-        owner: _result(cache, owner, ranking.scores[owner], reading.passages.get(owner, []))
-        for owner in ranking.order[: request.limit]
-    }
     found = QueryResult(
         request.text,
-        layers_read=reading.layers,
-        chars_read=reading.chars_read,
-        results=list(results.values()),
         ranking="hybrid" if meaning else "lexical",
         total=len(ranking.order),
-        concept_pages=[] if request.public else [_page_of(cache, owner) or "" for owner in question.concepts],
+        concept_pages=[] if request.public else [page_of(cache, owner) or "" for owner in question.concepts],
         notes=[f"Only the query's first {MOST_TERMS} terms were searched for."] if question.is_cut else [],
     )
-    if reading.answer is None:
-        return found
-    owner = reading.answer.owner
-    passage = results[owner].passages[reading.passages[owner].index(reading.answer)]
-    quote = excerpt(passage.text, question.text, _ANSWER_LENGTH)
-    sentence = AnswerSentence(quote, [AnswerEvidence(quote, passage.page, passage.link, results[owner].id)])
-    return replace(found, answer=quote, sentences=[sentence], answered_by="quotation")
+    if request.wants_a_list:
+        from researchwiki.search.paper_list import PaperLister
+
+        lister = PaperLister(cache, postings, ranking, fields_for(request), scope)
+        return _with_list(cache, found, request, ranking, lister.find(max(request.limit, LIST_LIMIT), leads))
+    return _with_answer(cache, found, request, ranking, LayerReader(cache, request, ranking, meaning, reranker).read())
 
 
-def _page_of(cache: SearchCache, owner: int) -> str | None:
-    return cache.text("SELECT path FROM pages WHERE owner = ?", owner)
+def _with_answer(
+    cache: SearchCache, found: QueryResult, request: Request, ranking: Ranking, reading: LayersRead
+) -> QueryResult:
+    order, answer = ranking.order[: request.limit], reading.answer
+    scores = [ranking.scores[owner] for owner in order]
+    if answer and answer.quote and ranking.question.asks:
+        order.sort(key=lambda owner: owner != answer.owner)
+    results = [
+        result_of(cache, owner, score, reading.passages.get(owner, []))
+        for owner, score in zip(order, scores, strict=True)
+    ]
+    found = replace(found, layers_read=reading.layers, chars_read=reading.chars_read, results=results)
+    if answer is None:
+        notes = [f"The nearest source never names {' or '.join(reading.unnamed)}."] if reading.unnamed else []
+        return replace(found, is_near=reading.is_near, notes=[*found.notes, *notes])
+    result = results[order.index(answer.owner)]
+    passage = result.passages[reading.passages[answer.owner].index(answer)]
+    sentence = _quotation(result, passage, ranking.question.text)
+    return replace(found, answer=sentence.text, sentences=[sentence], answered_by="quotation")
 
 
-def _result(cache: SearchCache, owner: int, score: float, candidates: list[ScoredPassage]) -> SearchResult:
-    entry_json, private = (cache.rows("SELECT entry, private FROM sources WHERE owner = ?", owner) or [("{}", True)])[0]
-    entry, page = json.loads(entry_json), _page_of(cache, owner)
-    owner_id = cache.value("SELECT id FROM owners WHERE number = ?", owner)
-
-    def value(key: str) -> str | None:
-        return None if entry.get(key) is None else str(entry[key])
-
-    return SearchResult(
-        id=owner_id,
-        title=value("title") or posixpath.basename(page or owner_id).removesuffix(".md"),
-        original_path=value("original_path"),
-        score=round(score, 4),
-        summary=value("summary") or "",
-        uri_source_page=page,
-        passages=[_passage(cache, candidate, entry, page) for candidate in candidates],
-        state=value("state"),
-        published_date=value("published_date"),
-        private=bool(private),
+def _with_list(
+    cache: SearchCache, found: QueryResult, request: Request, ranking: Ranking, papers: PaperList
+) -> QueryResult:
+    listed, in_passing = (
+        [result_of(cache, owner, ranking.scores.get(owner, 0), quotes) for owner, quotes in part.items()][
+            : request.limit
+        ]
+        for part in (papers.listed, papers.in_passing)
+    )
+    notes = [f"The list starts from the sources that mention {papers.subject}."] if papers.subject.needs else []
+    if left := papers.unread + len(papers.listed) - len(listed):
+        notes.append(f"{count(left, 'more source')} may belong on it. Raise --limit, or narrow it with a filter.")
+    return replace(
+        found,
+        is_list=True,
+        answer="; ".join(result.title for result in listed) or None,
+        sentences=[_quotation(result, result.passages[0], "") for result in listed],
+        answered_by="quotation" if listed else None,
+        results=listed,
+        in_passing=in_passing,
+        total=len(papers.listed) + papers.unread,
+        layers_read=[layer for layer in ("summary", "wiki", "full") if request.depth == "auto"] or [request.depth],
+        chars_read=papers.chars_read,
+        notes=[*found.notes, *notes],
     )
 
 
-def _passage(cache: SearchCache, candidate: ScoredPassage, entry: dict[str, Any], page: str | None) -> SearchPassage:
-    field, passage = candidate.field, candidate.passage
-    if field == "summary":
-        # A summary is made of its page's statements, so it is linked to the evidence of the one that it opens with.
-        stated = (s for s in cache.passages("statement", candidate.owner) if passage.text[:_OPENING] in s.text)
-        passage = next(stated, passage)._replace(text=passage.text, section="")
-    field = "text" if field == "raw_note" else field
-    note = {"text": entry.get("uri_full"), "highlight": entry.get("uri_highlights")}.get(field, page)
-    if passage.snapshot:
-        note = posixpath.join(posixpath.dirname(str(entry.get("uri_full"))), f"{passage.snapshot}.md")
-    link = f"{note}#^{passage.block}" if note and passage.block else note
-    kind = "statement" if field == "concept" else field
-    return SearchPassage(passage.text, passage.page, link, kind, passage.section)
+def _quotation(result: SearchResult, passage: SearchPassage, question: str) -> AnswerSentence:
+    quote = passage.quote or excerpt(passage.text, question, ANSWER_LENGTH)
+    return AnswerSentence(quote, [AnswerEvidence(quote, passage.page, passage.link, result.id)])

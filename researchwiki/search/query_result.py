@@ -13,6 +13,7 @@ FLAGGED = ("retracted", "withdrawn")  # the states that a result is flagged for
 class SearchPassage(FoundPassage):
     kind: str  # `summary`, `statement`, `note` (the reader's), `highlight` or `text`
     section: str
+    quote: str = ""  # the sentences or rows of `text` that bear most on a question of detail
 
 
 @dataclass(frozen=True)
@@ -58,3 +59,7 @@ class QueryResult:
     cost_usd: float = 0.0
     saved: str | None = None  # relative to the vault
     tasks: list[WaitingTask] = field(default_factory=list)
+    is_near: bool = False  # no passage is sure enough to be the answer, but one may hold it
+    is_list: bool = False  # `results` are the whole list that "which papers…" asks for, each with one of `sentences`
+    in_passing: list[SearchResult] = field(default_factory=list)  # hold what a list asks for, and are not on it
+    false_premise: bool = False  # a model found the question to assume what its sources contradict

@@ -28,6 +28,7 @@ _ASKS = re.compile(
     r"(?:how|what|which|who|whom|whose|when|where|why|is|are|was|were|do|does|did|can|has|have|by how)\b|.*[?？]$",
     re.IGNORECASE,
 )
+_NAME = re.compile(r"(?<=[\w,] )[A-Z][A-Za-z\d]{2,}")
 # Words with which people ask about a paper, and which the passage that answers need not hold.
 _ASKING_WORDS = frozenset(
     terms_of("""
@@ -41,7 +42,9 @@ _ASKING_WORDS = frozenset(
 class ParsedQuestion:
     text: str  # without "what do I have on"
     is_topic: bool  # it asks which sources there are, and not for a fact
+    asks: bool  # it is worded as a question
     terms: dict[str, float]  # each with how much it matters, from 0 to 1
+    names: dict[str, str]  # words that are typed with a capital inside a question, each with its term
     pairs: list[str]  # of neighbouring terms
     aliases: dict[str, list[str]]  # for a term that is part of a concept's name, the concept's other names
     concepts: list[int]
@@ -60,10 +63,13 @@ def read_question(text: str, cache: SearchCache, is_known: Callable[[str], bool]
     asks = not frame and bool(_ASKS.match(subject))
     aliases, concepts = _aliases(found[: 2 * MOST_TERMS], cache, is_known)
     pairs = (f"{first} {second}" for first, second in pairwise(found) if first in kept and second in kept)
+    names = _NAME.findall(subject) if asks and not subject.isupper() and not subject.istitle() else []
     return ParsedQuestion(
         text=subject,
         is_topic=bool(frame) or (not asks and len(terms) <= _LONGEST_TOPIC),
+        asks=asks,
         terms={term: 0.2 if asks and term in _ASKING_WORDS else 1.0 for term in kept},
+        names={word: term for word in names for term in terms_of(word)[:1] if term in kept},
         pairs=list(dict.fromkeys(pairs))[:MOST_TERMS],
         aliases=aliases,
         concepts=concepts,

@@ -25,6 +25,7 @@ _BIBLIOGRAPHY = re.compile(r"[\d. ]*(?:references?|bibliography|works cited|lite
 _YEAR = re.compile(r"\b(?:19|20)\d\d[a-z]?\b")
 _LONGEST_REFERENCE = 1_000
 _LONGEST_HEADING = 200
+_LONGEST_CAPTION = 300
 _MARKUP = re.compile(
     r"\\(?P<escaped>[!-/:-@\[-`{-~])"
     r"|!\[\[[^\[\]]*\]\]|\[\[[^\[\]]*\|(?:¶|p\d+)\]\]|\[p\d+\]\([^()\s]*\)"
@@ -81,6 +82,7 @@ class _Block(NamedTuple):
     is_table: bool
     headings: Sequence[str]
     page: int | None
+    caption: str = ""
 
 
 def document_passages(stored: bytes) -> list[CachedPassage]:
@@ -88,11 +90,13 @@ def document_passages(stored: bytes) -> list[CachedPassage]:
     blocks = []
     for block in from_json(gzip.decompress(stored))["blocks"]:
         if block["kind"] != "heading":
-            is_table, text = bool(block.get("table")), block["text"]
+            table, text = block.get("table") or {}, block["text"]
             headings = [one_line(heading)[:_LONGEST_HEADING] for heading in block.get("section", ())]
             headings += [] if block.get("seconds") is None else [clock_time(block["seconds"])]
-            lines = list(map(one_line, text.split("\n") if is_table else [text]))
-            blocks.append(_Block(block["id"], lines, is_table, headings, block.get("page")))
+            lines = list(map(one_line, text.split("\n") if table else [text]))
+            caption = one_line(table.get("caption", ""))
+            if not table.get("flaw"):
+                blocks.append(_Block(block["id"], lines, bool(table), headings, block.get("page"), caption))
     return _passages(blocks)
 
 
@@ -105,10 +109,11 @@ def _passages(blocks: Sequence[_Block]) -> list[CachedPassage]:
     passages: list[CachedPassage] = []
     # A heading over the whole text is its title, whose words would otherwise count for every passage.
     is_titled = len({tuple(block.headings[:1]) for block in blocks}) == 1
-    for block_id, lines, is_table, headings, page in blocks:
+    for block_id, lines, is_table, headings, page, own_caption in blocks:
         section = " > ".join(headings[is_titled:] or headings)
         if is_table:
-            caption = passages[-1].text[:300] if passages and _CAPTION.match(passages[-1].text) else ""
+            above = passages[-1].text if passages and _CAPTION.match(passages[-1].text) else ""
+            caption = (own_caption or above)[:_LONGEST_CAPTION]
             texts, section = _table_pieces(lines), " > ".join(filter(None, [section, caption]))
         else:
             is_listed = headings and _BIBLIOGRAPHY.fullmatch(headings[-1])

@@ -1,5 +1,6 @@
 """What can be asked of a search."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
@@ -9,6 +10,14 @@ from researchwiki.errors import InvalidRequest
 from researchwiki.search.query_result import Depth
 
 Names = str | Iterable[str] | None
+
+USUAL_LIMIT = 10
+LIST_LIMIT = 200
+LIST_OPENING = re.compile(
+    r"\s*(?:(?P<asks>(?:in )?(?:which|what))(?: of)?|list)(?: all)?(?: of)?(?: (?:my|the|these|our))?"
+    r" (?:papers|sources|articles|studies)(?: in (?:my|the|this|our) \w+)?(?: that)?\s+(?=\S)",
+    re.IGNORECASE,
+)
 
 
 class Filters(TypedDict, total=False):
@@ -30,6 +39,10 @@ class Filters(TypedDict, total=False):
     chosen: bool | None
 
 
+class QueryOptions(Filters, total=False):
+    whole_list: bool
+
+
 @dataclass(frozen=True)
 class Request:
     text: str
@@ -40,6 +53,8 @@ class Request:
     public: bool = False  # leave out private sources, and all that the reader may have typed into the vault
     patient: bool = True  # may download the embedding model, and wait for many vectors
     readers_filters: bool = False  # even in a public search, they may name a private source or the reader's own tag
+    whole_list: bool = False  # every source that the text fits, as for a text that opens with "which papers"
+    thorough: bool = False  # for a model, which can read more passages than a person wants to
 
     def __post_init__(self) -> None:
         if self.depth not in get_args(Depth):
@@ -50,3 +65,7 @@ class Request:
             raise InvalidRequest(
                 f"There is no filter {min(unknown)}.", f"The filters are {', '.join(Filters.__annotations__)}."
             )
+
+    @property
+    def wants_a_list(self) -> bool:
+        return self.whole_list or bool(LIST_OPENING.match(self.text))

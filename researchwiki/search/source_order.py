@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from researchwiki.search.cache import Field, SearchCache
 from researchwiki.search.filters import named_sources
+from researchwiki.search.index_terms import terms_of
 from researchwiki.search.lexical import Matches, Postings, match
 from researchwiki.search.passage_choice import scaled
 from researchwiki.search.question import ParsedQuestion
@@ -20,6 +21,7 @@ _SEMANTIC = 0.55
 _LEADERS = 2
 _RELATED = 0.35  # the cosine at which a source is a result with none of the query's words
 _MOST_CONCEPT_PAGES = 2
+_LONGEST_IDENTIFIER = 200
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,11 @@ def rank(
         found = scores.keys() | {owner for owner, cosine in cosines.items() if cosine >= _RELATED}
         first = _fused(scores, cosines, found)
         scores = _fused(scores, meaning.of_sources(nlargest(_LEADERS, first, key=first.__getitem__)), found)
+    if len(question.terms) > 1 and " " not in question.text.strip():
+        # One word in several parts is an identifier, and who has it whole comes before who has its parts.
+        whole = " ".join(terms_of(question.text[:_LONGEST_IDENTIFIER]))
+        holders = {owner for field in fields for owner in postings.holding(field, [whole])}
+        scores = {owner: (score + (owner in holders)) / 2 for owner, score in scores.items()} if holders else scores
     named = [owner for owner in named_sources(cache, question.text) if owner in scope]
     short = [owner for owner in named_sources(cache, question.text, "short") if owner in scope]
     scores |= dict.fromkeys(short, 1.5) | dict.fromkeys(named, 2.0)

@@ -163,3 +163,32 @@ def test_offline_with_no_model_the_search_is_lexical_and_says_so(demo):
 
 def test_an_empty_wiki_says_what_to_do(wiki):
     assert "researchwiki ingest" in wiki.run("query", "agents").output
+
+
+@pytest.mark.parametrize("name", ["read_tide_level", "read.tide.level", "read::tide::level", "read-tide-level"])
+def test_an_identifier_comes_before_its_parts(wiki, name):
+    workspace = notes(
+        wiki,
+        Rounds="The tide gauge was read each morning for a year. Its level was written in a book.",
+        Logger=f"The logger has new firmware.\n\nIts card holds a year of samples.\n\nThe call {name} returns metres.",
+        Buoys="We compare two buoys in a small harbour.",
+    )
+    assert titles(workspace.query(name)) == ["Logger", "Rounds"]
+
+
+def test_a_name_is_found_as_a_plain_keyboard_types_it(wiki):
+    typed = {"Lämmerz": "Lammerz", "Wałczyk": "Walczyk", "Sørlund": "Sorlund", "Yıldırak": "Yildirak"}
+    typed |= {"Đurkovan": "Durkovan", "Weißert": "Weissert", "Ærlund": "Aerlund", "Þorvik": "Thorvik"}
+    wiki.workspace.ingest(
+        [wiki.file(f"{n}.md", f"---\nauthor: Ana {name}\n---\n# Gauge {n}\n\nTides.\n") for n, name in enumerate(typed)]
+    )
+    for n, spellings in enumerate(typed.items()):
+        for name in spellings:
+            assert titles(wiki.workspace.query(name)) == titles(wiki.workspace.query(author=name)) == [f"Gauge {n}"]
+
+
+def test_a_note_is_found_and_named_by_its_aliases(wiki):
+    text = "---\ntitle: Stilling Well\naliases: [Pegelschacht, Schwimmerschacht]\n---\nIt damps the waves.\n"
+    wiki.workspace.ingest([wiki.file("well.md", text), wiki.file("buoys.md", "# Buoys\n\nWe compare two.\n")])
+    query = wiki.workspace.query
+    assert titles(query("Pegelschacht")) == titles(query(source="schwimmerschacht")) == ["Stilling Well"]

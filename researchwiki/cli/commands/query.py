@@ -42,7 +42,10 @@ class _AnyText(click.Command):
 @click.option(
     "--depth", type=click.Choice(get_args(Depth), case_sensitive=False), default="auto", help="Search only this layer."
 )
-@click.option("--limit", type=click.IntRange(min=1), default=10, metavar="N", help="The most sources to return.")
+@click.option(
+    "--limit", type=click.IntRange(min=1), metavar="N", help="The most sources to return: 10, or 200 for a list."
+)
+@click.option("--list", "whole_list", is_flag=True, help='List every source that fits, as for "which papers...".')
 @lexical_option
 @click.option("--save", is_flag=True, help="Keep the answer as a page under wiki/questions/.")
 @writer_option
@@ -55,6 +58,7 @@ def query(words: tuple[str, ...], **options: Any) -> None:
     \b
     researchwiki query "what do I have on agent memory"
     researchwiki query "which learning rate?" --source 2302.04761
+    researchwiki query "which papers report results on GSM8K?"
     researchwiki query --author Yao --unread
     """
     workspace = open_workspace()
@@ -69,9 +73,12 @@ def _show(found: QueryResult) -> None:
     if found.ranking == "newest":
         _show_list(found)
     elif found.layers_read:
-        _show_answer(found)
-        for number, result in enumerate(found.results, 1):
-            _show_result(number, result, found.query)
+        if found.is_list:
+            _show_papers(found)
+        else:
+            _show_answer(found)
+            for number, result in enumerate(found.results, 1):
+                _show_result(number, result, found.query)
         say()
         for page in found.concept_pages:
             say(f"Concept page: {page}")
@@ -90,9 +97,40 @@ def _show_list(found: QueryResult) -> None:
     say(f"{len(found.results):,} of {count(found.total, 'source')}, last added first.{more}", dim=True)
 
 
+def _show_papers(found: QueryResult) -> None:
+    if not found.results:
+        say("No source in the wiki was found to fit this.", bold=True)
+    elif found.answered_by == "quotation":
+        say(f"{count(len(found.results), 'source')}, found by words. Each passage shows whether it fits.", bold=True)
+    else:
+        say(
+            f"{count(len(found.results), 'source')}, judged by {found.answered_by} and checked against the quotes.",
+            bold=True,
+        )
+    for number, (result, sentence) in enumerate(zip(found.results, found.sentences, strict=True), 1):
+        say()
+        say(f"{number}. {_title(result)}", bold=True)
+        _paragraph(sentence.text, "   ")
+        for place in dict.fromkeys(map(_place, sentence.evidence)):
+            say(f"   {place}", dim=True)
+    if found.in_passing:
+        say()
+        say("Not listed, since they seem only to mention it:")
+    for result in found.in_passing:
+        say(f"   {_title(result)} · {_place(result.passages[0])}", dim=True)
+
+
 def _show_answer(found: QueryResult) -> None:
     if found.answer is None:
-        say("The wiki has no answer to this." + (" The nearest sources:" if found.results else ""), bold=True)
+        say(
+            ("No passage clearly answers this." if found.is_near else "The wiki has no answer to this.")
+            + (" The nearest sources:" if found.results else ""),
+            bold=True,
+        )
+    elif found.false_premise:
+        say("The question assumes something that the sources contradict.")
+    elif found.answered_by == "quotation":
+        say("The best passage, which may not be the answer:", dim=True)
     numbers = {result.id: (number, result) for number, result in enumerate(found.results, 1)}
     for sentence in found.sentences:
         _paragraph(sentence.text, "", bold=True)
@@ -109,7 +147,7 @@ def _show_result(number: int, result: SearchResult, text: str) -> None:
     say()
     say(f"{number}. {_title(result)}", bold=True)
     for passage in result.passages[: None if number <= _SHOWN_IN_FULL else 1]:
-        _paragraph(_LABELS.get(passage.kind, "") + excerpt(passage.text, text, _PASSAGE_LENGTH), "   ")
+        _paragraph(_LABELS.get(passage.kind, "") + excerpt(passage.quote or passage.text, text, _PASSAGE_LENGTH), "   ")
         say(f"   {_place(passage)}", dim=True)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,11 +24,18 @@ def query(
     if save and not request.text.strip():
         raise InvalidRequest("There is no question to save.", "Give the query some text.")
     progress = announcing(progress)
-    found, setting = with_cache(root, lambda wiki: (search_in(wiki, request, progress), wiki.settings.writer), progress)
-    if found.answer is not None and _may_have_a_model(writer or setting):
+    leads = None
+    if request.wants_a_list and request.depth == "auto":
+        from researchwiki.commands.query.graph_leads import graph_leads
+
+        leads = partial(graph_leads, root)
+    found, setting = with_cache(
+        root, lambda wiki: (search_in(wiki, request, progress, leads), wiki.settings.writer), progress
+    )
+    if (found.answer or found.in_passing or found.is_near) and _may_have_a_model(writer or setting):
         from researchwiki.commands.query.model_answer import answer_with_model
 
-        found = answer_with_model(root, request, found, writer, max_cost, progress)
+        found = answer_with_model(root, request, found, writer, max_cost, leads, progress)
     if save and not found.tasks:
         from researchwiki.commands.query.save_question import save_question
 

@@ -1,37 +1,29 @@
-"""Has a model word the answer from the passages that a search found. Whatever goes wrong, the quotation stands."""
+"""Has a model word the answer, and search again where it must. Whatever goes wrong, the quotation stands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
-from researchwiki.commands.drafting import Drafter, open_models
-from researchwiki.domain.document import CELL_SEPARATOR
-from researchwiki.domain.record import Evidence
+from researchwiki.commands.drafting import open_models
+from researchwiki.commands.query.inquiry import Inquiry, Reply
+from researchwiki.commands.query.material import Excerpt, in_reading_order, is_confidential, within
+from researchwiki.commands.query.model_list import list_with_model
 from researchwiki.errors import ModelError
-from researchwiki.graph.concepts.explanations import Citation, CitedSentence
-from researchwiki.llm.model import Model
-from researchwiki.llm.prompts import load_prompts
-from researchwiki.render.citation import shown_snapshot
 from researchwiki.reports import Progress
-from researchwiki.search.layers import READERS_OWN
-from researchwiki.search.query import search
-from researchwiki.search.query_result import (
-    FLAGGED,
-    AnswerEvidence,
-    AnswerSentence,
-    QueryResult,
-    SearchPassage,
-    SearchResult,
-)
-from researchwiki.search.question import MOST_CHARACTERS
+from researchwiki.search.paper_list import FindLeads
+from researchwiki.search.query_result import FLAGGED, QueryResult
 from researchwiki.search.request import Request
 from researchwiki.settings.writer_names import WriterName
-from researchwiki.store.layout import snapshot_uri
-from researchwiki.store.stores import Stores, reading
-from researchwiki.text.passages import sentence_ranges
-from researchwiki.text.plain import count, one_line
+from researchwiki.store.stores import reading
+from researchwiki.text.plain import count
+
+MORE_ROUNDS = 2  # how often a model may ask for more passages
 
 _MOST_SOURCES = 5
+_MOST_SENTENCES = 6
+_WHOLE = 8  # of a source's passages; only the best quote of the later ones is shown
+_NEXT_SOURCE = 3  # the second source's first passage comes after so many of the first's
 
 
 def answer_with_model(
@@ -40,146 +32,104 @@ def answer_with_model(
     found: QueryResult,
     writer: WriterName | None,
     max_cost: float | None,
+    leads: FindLeads | None,
     progress: Progress,
 ) -> QueryResult:
     with reading(root) as stores:
         models = open_models(stores, writer, max_cost)
         if not (model := models.for_kind("answer")):
             return found
-        name, quoted = model.settings.model, found.sentences[0].evidence[0]
-        # A remote model has a search of its own, so that what it may not see takes the place of nothing that it may.
-        shown = search(root, replace(request, public=True, readers_filters=True), progress) if model.remote else found
-        is_withheld = model.remote and any(
-            result.id == quoted.source and passage.link == quoted.link and _is_confidential(result, passage)
-            for result in found.results
-            for passage in result.passages
-        )
-        if is_withheld and shown.answer is None:
-            return _noted(found, f"Only what is private or your own answers this, so {name} was not asked.")
-        results = _best_results(shown, model)
-        if not (links := _material(stores, results)):
-            return _noted(found, f"No source's own text was found to show, so {name} was not asked.")
-        progress(f"Asking {name}", 0, 0)
-        # A critic, or the model that is asked after a refusal, may be remote although this one is not.
-        private = not model.remote and _holds_unvouched_text(stores, results)
-        drafter = Drafter(stores, models, model, {result.id: result.title for result in results}, private=private)
-        question = one_line(found.query)[:MOST_CHARACTERS]
+        inquiry = Inquiry(stores, models, model, request, leads, progress)
         try:
-            sentences = drafter.draft("answer", load_prompts(root).answer, question, links)
+            found = list_with_model(inquiry, found, request.limit) if found.is_list else _answered(inquiry, found)
         except ModelError as error:
-            found = _noted(found, f"The answer is a quotation. {error.message} {error.hint}")
-        else:
-            if is_withheld and not sentences:
-                found = _noted(found, f"The answer is a quotation, because {name} found none in the public sources.")
-            else:
-                found = _with_cited_results(_worded(found, sentences, links, name), results)
-            if is_withheld:
-                found = _noted(found, f"The best passage is private or your own, and {name} was not shown it.")
-        return replace(found, notes=[*found.notes, *drafter.notes], cost_usd=models.spent_usd, tasks=models.left)
+            stands = "The list goes by words alone." if found.is_list else "The answer is a quotation."
+            inquiry.notes.append(f"{stands if found.answer else ''} {error.message} {error.hint}".strip())
+        return replace(
+            found,
+            notes=[*found.notes, *inquiry.notes],
+            chars_read=max(found.chars_read, inquiry.chars_read),
+            cost_usd=models.spent_usd,
+            tasks=models.left,
+        )
 
 
-def _is_confidential(result: SearchResult, passage: SearchPassage) -> bool:
-    return result.private or passage.kind in READERS_OWN
-
-
-def _holds_unvouched_text(stores: Stores, results: Sequence[SearchResult]) -> bool:
-    """With no Document, full text comes from a note in the vault."""
-    library = stores.library
-
-    def has_document(source_id: str) -> bool:
-        source = library.source(source_id) if source_id in library else None
-        return bool(source and all(library.has_document(source, snapshot) for snapshot in source.snapshots))
-
-    return any(
-        _is_confidential(result, passage) or (passage.kind == "text" and not has_document(result.id))
-        for result in results
+def _answered(inquiry: Inquiry, found: QueryResult) -> QueryResult:
+    name, notes, shown = inquiry.name, inquiry.notes, inquiry.search()
+    quoted = {(item.source, item.link) for sentence in found.sentences for item in sentence.evidence}
+    is_withheld = inquiry.model.remote and any(
+        (result.id, passage.link) in quoted and is_confidential(result, passage)
+        for result in found.results
         for passage in result.passages
+    )
+    if is_withheld and shown.answer is None:
+        notes.append(f"Only what is private or your own answers this, so {name} was not asked.")
+        return found
+    if not (excerpts := within(_excerpts(inquiry, shown), inquiry.room)):
+        notes.append(f"No source's own text was found to show, so {name} was not asked.")
+        return found
+    if is_withheld:
+        notes.append(f"The best passage is private or your own, and {name} was not shown it.")
+    reply = _last_reply(inquiry, excerpts)
+    found = replace(found, layers_read=max(found.layers_read, shown.layers_read, key=len))
+    if not reply.sentences and is_withheld:
+        notes.append(f"The answer is a quotation, because {name} found none in the public sources.")
+        return found
+    if not reply.sentences:
+        notes.append(f"{name} found no answer in these passages.")
+        return replace(found, answer=None, sentences=[], answered_by=None, is_near=False)
+    if not (passed := inquiry.checked(reply.sentences)):
+        stands = "The answer is a quotation" if found.answer else "There is no answer"
+        notes.append(f"{stands}, because nothing that {name} wrote passed the check.")
+        return found
+    if failed := len(reply.sentences) - len(passed):
+        notes.append(f"Left out: {count(failed, 'sentence')} that failed the check.")
+    cited = dict.fromkeys(item.source for sentence in passed for item in sentence.evidence)
+    listed = {result.id for result in found.results}
+    return replace(
+        found,
+        answer=" ".join(sentence.text for sentence in passed),
+        sentences=passed,
+        answered_by=name,
+        is_near=False,
+        false_premise=reply.false_premise,
+        results=[*found.results, *(inquiry.material.results[source] for source in cited if source not in listed)],
     )
 
 
-def _with_cited_results(found: QueryResult, shown: Sequence[SearchResult]) -> QueryResult:
-    cited = {item.source for sentence in found.sentences for item in sentence.evidence}
-    cited -= {result.id for result in found.results}
-    return replace(found, results=[*found.results, *(result for result in shown if result.id in cited)])
+def _last_reply(inquiry: Inquiry, excerpts: Sequence[Excerpt]) -> Reply:
+    """Asks until the model answers, gives up, has had its rounds or wishes for nothing new."""
+    seen = {cited for excerpt in excerpts for cited in excerpt}
+    rounds_left = MORE_ROUNDS
+    while True:
+        shown = in_reading_order(excerpts)
+        reply = inquiry.ask(inquiry.prompts.system, shown, _MOST_SENTENCES, may_search=rounds_left > 0)
+        if reply.sentences or not reply.wishes:
+            return reply
+        inquiry.notes.append(f"{inquiry.name} searched for: {'; '.join(wish.words for wish in reply.wishes)}")
+        rows = zip_longest(*(_excerpts(inquiry, inquiry.search(wish)) for wish in reply.wishes))
+        unseen = (excerpt for row in rows for excerpt in row if excerpt and not seen.issuperset(excerpt))
+        if not (new := within(unseen, inquiry.room * 2 // 3)):
+            return reply
+        seen.update(cited for excerpt in new for cited in excerpt)
+        excerpts, rounds_left = within([*new, *excerpts], inquiry.room), rounds_left - 1
 
 
-def _worded(
-    found: QueryResult, sentences: list[CitedSentence], links: dict[Citation, str | None], by: str
-) -> QueryResult:
-    if not sentences:
-        unanswered = replace(found, answer=None, sentences=[], answered_by=None)
-        return _noted(unanswered, f"{by} found no answer in these passages.")
-    passed = [
-        AnswerSentence(
-            sentence.text,
-            [AnswerEvidence(c.evidence.quote, c.evidence.page, links[c], c.source) for c in sentence.citations],
-        )
-        for sentence in sentences
-        if not sentence.reasons
-    ]
-    if not passed:
-        return _noted(found, f"The answer is a quotation, because nothing that {by} wrote passed the check.")
-    found = replace(found, answer=" ".join(sentence.text for sentence in passed), sentences=passed, answered_by=by)
-    failed = len(sentences) - len(passed)
-    return _noted(found, f"Left out: {count(failed, 'sentence')} that failed the check.") if failed else found
-
-
-def _noted(found: QueryResult, note: str) -> QueryResult:
-    return replace(found, notes=[*found.notes, note.strip()])
-
-
-def _best_results(found: QueryResult, model: Model) -> list[SearchResult]:
-    """The source of the best passage comes first."""
+def _excerpts(inquiry: Inquiry, found: QueryResult) -> list[Excerpt]:
+    """Best first. The source of the best passage leads, and is the only retracted one that is shown."""
     best = next((item.source for sentence in found.sentences for item in sentence.evidence), None)
     results = [
         result
         for result in sorted(found.results, key=lambda result: result.id != best)
-        if model.may_see(result.id, private=result.private) and (result.state not in FLAGGED or result.id == best)
+        if inquiry.model.may_see(result.id, private=result.private)
+        and (result.state not in FLAGGED or result.id == best)
     ]
-    return results[:_MOST_SOURCES]
-
-
-def _material(stores: Stores, results: Sequence[SearchResult]) -> dict[Citation, str | None]:
-    """The quotes for the model, with their links."""
-    return {
-        Citation(source=result.id, evidence=evidence): link
-        for result in results
-        for passage in result.passages
-        for evidence, link in _quotes(stores, result, passage)
-    }
-
-
-def _behind(stores: Stores, source_id: str, passage: SearchPassage) -> Iterator[tuple[Evidence, str | None]]:
-    """A statement may be a model's. What a new sentence is checked against is always the source's own text."""
-    record = stores.library.record(source_id) if source_id in stores.library else None
-    source = record and stores.library.source(source_id)
-    if not (record and source and (snapshot := shown_snapshot(source, record))):
-        return
-    block = (passage.link or "").partition("#^")[2] if passage.kind == "statement" else None
-    evidence = [
-        item
-        for claim in record.claims
-        if one_line(claim.text) in passage.text or any(item.block == block for item in claim.evidence)
-        for item in claim.evidence
+    places = [
+        (
+            (1 + at) * (1 + _NEXT_SOURCE * rank),
+            inquiry.material.excerpt(result, passage, None if at < _WHOLE else passage.quote),
+        )
+        for rank, result in enumerate(results[:_MOST_SOURCES])
+        for at, passage in enumerate(result.passages)
     ]
-    if not evidence and block and (document := stores.library.document(source, snapshot)):
-        # A concept's page quotes sentences that no statement cites.
-        texts = (each for each in document.blocks if each.id == block)
-        evidence = [item for each in texts for item in _cut(each.text, block, each.page, "")]
-    for item in evidence or [item for claim in record.gist for item in claim.evidence]:
-        yield item, f"{snapshot_uri(source, snapshot)}#^{item.block}"
-
-
-def _quotes(stores: Stores, result: SearchResult, passage: SearchPassage) -> Iterator[tuple[Evidence, str | None]]:
-    if passage.kind in ("summary", "statement"):
-        return _behind(stores, result.id, passage)
-    block, caption = (passage.link or "").partition("#^")[2], passage.section.rpartition(" > ")[2]
-    return ((item, passage.link) for item in _cut(passage.text, block, passage.page, caption))
-
-
-def _cut(text: str, block: str, page: int | None, caption: str) -> Iterator[Evidence]:
-    """Into sentences, or into a table's rows."""
-    header, *rows = text.split("\n")
-    for quote in rows or [text[start:end] for start, end in sentence_ranges(text)]:
-        evidence = Evidence(block=block, start=0, end=len(quote), quote=quote, page=page)
-        yield evidence.replace(header=tuple(header.split(CELL_SEPARATOR)), caption=caption) if rows else evidence
+    return [excerpt for _, excerpt in sorted(places, key=lambda place: place[0])]

@@ -60,6 +60,8 @@ def _context(stores: Stores, found: QueryResult) -> dict[str, object]:
         "question": one_line(found.query)[:MOST_CHARACTERS],
         "asked": stores.clock.today(),
         "model": None if found.answered_by == "quotation" else found.answered_by,
+        "false_premise": found.false_premise,
+        "is_list": found.is_list,
         "layers": found.layers_read,
         "sentences": [
             {
@@ -74,14 +76,14 @@ def _context(stores: Stores, found: QueryResult) -> dict[str, object]:
                 "link": link(result),
                 "passages": [
                     {
-                        "text": excerpt(passage.text, found.query, _PASSAGE_LENGTH),
+                        "text": excerpt(passage.quote or passage.text, found.query, _PASSAGE_LENGTH),
                         "kind": passage.kind,
                         "evidence": cite(result.id, passage),
                     }
                     for passage in result.passages
                 ],
             }
-            for result in found.results
+            for result in (() if found.is_list else found.results)
         ],
     }
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from researchwiki.graph.results.comparisons import comparison_id
+from researchwiki.graph.results.result_rows import ResultRow
 from researchwiki.store.catalog import Catalog
 
 _COMPARISONS = "SELECT id, dataset, metric, papers FROM comparisons WHERE scope = 'all'"
@@ -41,6 +42,12 @@ def comparison_ids_for(catalog: Catalog, source_id: str) -> list[str]:
     """One for each dataset and metric that the source reports, whether or not another source does."""
     sql = "SELECT dataset, metric FROM results WHERE source = ? GROUP BY 1, 2 ORDER BY min(position)"
     return [comparison_id(dataset, metric) for dataset, metric in catalog.rows(sql, source_id)]
+
+
+def first_rows_on(catalog: Catalog, dataset_key: str) -> dict[str, ResultRow]:
+    """For each source with results on the dataset, a row of its own method if it has one."""
+    sql = "SELECT source, body, max(own) FROM results WHERE dataset = ? GROUP BY source"
+    return {source: ResultRow.model_validate_json(body) for source, body, _ in catalog.rows(sql, dataset_key)}
 
 
 def has_own_result(catalog: Catalog, source_id: str) -> bool:
