@@ -21,6 +21,7 @@ import pymupdf
 from benchmarks.pdf_reading import TABLE_CAPTION, share
 from researchwiki.domain.document import Block
 from researchwiki.hashing import digest
+from researchwiki.parse.pdf.pages import turn_upright
 from researchwiki.parse.pdf.reader import read_pdf
 
 SEED = 15
@@ -100,10 +101,10 @@ def write_draw(tables: list[Drawn], first: int, folder: Path) -> None:
     for place, drawn in enumerate(tables, first):
         blocks, name = blocks_of(drawn, papers), f"{place:02}-{drawn.path.stem}-table-{drawn.number}"
         with pymupdf.open(drawn.path) as pdf:
-            page = pdf[(blocks[0].page if blocks else drawn.page) - 1]
-            is_placed = blocks and pymupdf.Rect(blocks[0].box) in page.rect
-            clip = pymupdf.Rect(0, blocks[0].box[1] - 70, page.rect.width, blocks[0].box[3] + 70) if is_placed else None
-            page.get_pixmap(dpi=150, clip=clip).save(folder / f"{name}.png")
+            for number, box in [(block.page, block.box) for block in blocks] or [(drawn.page, None)]:
+                turn_upright(page := pdf[number - 1])
+                clip = box and pymupdf.Rect(0, box[1] - 70, page.rect.width, box[3] + 70)
+                page.get_pixmap(dpi=150, clip=clip).save(folder / f"{name}-page-{number}.png")
         (folder / f"{name}.txt").write_text(reading_of(blocks) + "\n", encoding="utf-8")
         print(name, digest(reading_of(blocks), length=12))
 

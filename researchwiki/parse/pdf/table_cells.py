@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import pymupdf
@@ -35,6 +35,7 @@ class Word(NamedTuple):
     sideways: bool = False
     bold: bool = False
     marks: str = ""
+    is_overprinted: bool = False  # a word that was too long for its column has run into the next
 
 
 @dataclass(eq=False, frozen=True)
@@ -139,9 +140,18 @@ def _words_of(line: dict[str, Any], first: int) -> list[Word]:
             left, right, style = run[0][0]["bbox"][0], run[-1][0]["bbox"][2], run[0][1].style
             box = Rect(left, baseline - 0.8 * size, right, baseline + 0.2 * size)
             if text or box.width > 0.4 * size:
-                order = first + len(words)
-                words.append(Word(text or UNREADABLE, box, size, order, style.mono, bold=style.bold, marks=marks))
+                word = Word(text or UNREADABLE, box, size, first + len(words), style.mono, bold=style.bold, marks=marks)
+                words.append(word._replace(is_overprinted=_is_overprinted(run)))
     return words
+
+
+def _is_overprinted(run: list[tuple[dict[str, Any], Span]]) -> bool:
+    return any(
+        ours is not theirs and ours.style.size == theirs.style.size and (before["c"] + after["c"]).isascii()
+        and (before["c"] + after["c"]).isalnum() and after["origin"][1] == before["origin"][1]
+        and after["bbox"][0] < before["bbox"][2] - 0.2 * ours.style.size
+        for (before, ours), (after, theirs) in pairwise(run)
+    )  # fmt: skip
 
 
 def _spelled(run: list[tuple[dict[str, Any], Span]]) -> tuple[str, str]:

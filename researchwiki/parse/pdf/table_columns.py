@@ -32,6 +32,7 @@ class Patch:
 
     lines: list[Phrase]
     columns: range
+    is_tall: bool = False  # it reaches down beside the next row
     is_adrift: bool = False  # it lies between or across columns, and is centred on none
 
     @property

@@ -24,7 +24,7 @@ def find_flaws(stacks: list[list[Patch]], rows: list[Row], columns: list[Column]
         yield "some of its cells are symbols or pictures with no text"
     if not all(by_column):
         yield "a column has a header and no cells"
-    if any(cell.is_adrift for cell in cells) or any(row.has_clash for row in body):
+    if any(map(_is_across, cells)) or any(row.has_clash for row in body):
         yield "a cell lies across its columns"
     ragged = {cell for n, column in enumerate(by_column) for cell in column if _is_ragged(cell, [*stacks[n], *column])}
     if 5 * len(ragged) > len(cells):
@@ -38,7 +38,8 @@ def find_flaws(stacks: list[list[Patch]], rows: list[Row], columns: list[Column]
         yield "some words belong to no row"
     if any(_overlap(above, row) for above, row in pairwise(body)):
         yield "its rows run into each other"
-    if not numeric and sum(_runs_on(above, row) for above, row in pairwise(rows)) > 1:
+    runs_on = not numeric and sum(_runs_on(above, row) for above, row in pairwise(rows)) > 1
+    if runs_on or any(row.is_guessed for row in rows):
         yield "its text could not be divided into rows"
 
 
@@ -50,6 +51,11 @@ def _header_flaws(stacks: list[list[Patch]], numeric: list[int]) -> Iterator[str
         yield "a column of numbers has no header"
     if _has_twins(stacks, names, numeric):
         yield "two columns have the same header"
+
+
+def _is_across(cell: Patch) -> bool:
+    is_overprinted = any(word.is_overprinted for line in cell.lines for word in line.words)
+    return cell.is_adrift or (is_overprinted and len(cell.columns) > 1)
 
 
 def _is_ragged(cell: Patch, column: list[Patch]) -> bool:

@@ -42,7 +42,7 @@ def _share(
     is_label = column < min(_LABEL_COLUMNS, width - 2) and _are_labels(rows, cells, column)
     if is_label:
         _join_lines(rows, cells, is_ruled=is_ruled)
-    astray = {n for n, cell in cells.items() if not is_level(cell.box, boxes[n])}
+    astray = {n for n, cell in cells.items() if cell.is_tall or not is_level(cell.box, boxes[n])}
     if not astray and not is_label:
         return True
     is_drawn_first = 0 in cells and all(cells[n].box.mid_y > boxes[n].mid_y for n in astray)

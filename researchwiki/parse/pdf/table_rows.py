@@ -26,11 +26,12 @@ _PROSE = 28  # characters, from which a line of a cell is running text
 class Row:
     cells: list[Patch]  # from left to right
     is_title: bool = False  # names the group of rows under it
+    is_guessed: bool = False  # lines were joined with only their places to go by
 
     @property
     def box(self) -> Rect:
         """Without the cells that are centred beside this row and others."""
-        boxes = [cell.box for cell in reversed(self.cells)]
+        boxes = [cell.box for cell in reversed(self.cells) if not cell.is_tall]
         usual = max(boxes[:4], key=lambda box: sum(is_level(box, other) for other in boxes))
         return around(box for box in boxes if is_level(box, usual))
 
@@ -63,10 +64,11 @@ def read_rows(lines: list[list[Phrase]], columns: list[Column], rules: list[Rect
     printed = [_placed(line, columns) for line in lines]
     drawn = sorted((patch for line in printed for patch in line), key=lambda patch: patch.lines[0].order)
     rows = _in_drawn_order(drawn, rules)
-    if not _are_in_order(rows):
-        rows = [Row(line) for line in printed]
-    rows = _join_wrapped(_with_titles(rows, columns), rules)
+    is_in_order = _are_in_order(rows)
+    rows = _join_wrapped(_with_titles(rows if is_in_order else list(map(Row, printed)), columns), rules)
     for row in rows:
+        wrapped = [cell for cell in row.cells if len(cell.lines) > 1 and not _ASIDE.fullmatch(cell.lines[-1].text)]
+        row.is_guessed = not is_in_order and len(wrapped) > 1
         _span_columns(row, columns)
     return rows
 
@@ -109,6 +111,10 @@ def _in_drawn_order(drawn: list[Patch], rules: list[Rect]) -> list[Row]:
             rows[-1].cells.append(patch)
         else:
             rows.append(Row([patch]))
+    for below, row in pairwise(reversed(rows)):
+        tall = [cell for cell in row.cells if cell.box.bottom > below.box.mid_y and not below.at(cell.columns[0])]
+        for cell in tall if len(below.cells) > 1 and len(tall) < len(row.cells) else ():
+            cell.is_tall = True
     return [part for row in rows for part in _without_strays(row)]
 
 
@@ -128,7 +134,7 @@ def _is_next_line(upper: Phrase, lower: Phrase, rules: list[Rect]) -> bool:
 def _without_strays(row: Row) -> list[Row]:
     """A group's title is drawn just before the first label, or just after the last cell, as a line of theirs is."""
     first, *others = row.cells
-    if not others:
+    if not others or first.is_tall:
         return [row]
     rows, beside = [], around(cell.box for cell in others)
     above = [line for line in first.lines if line.box.bottom < beside.top + 1]
@@ -141,6 +147,8 @@ def _without_strays(row: Row) -> list[Row]:
 
 
 def _runs_on(upper: Phrase, lower: Phrase) -> bool:
+    if upper.text.endswith(":") or (upper.words[-1].bold and not lower.words[0].bold and lower.text[0] != "("):
+        return False
     return upper.text[-1] in "-,/&" or (lower.text[0] == "(") or (lower.text[0].islower() and _is_flush(upper, lower))
 
 
@@ -226,7 +234,8 @@ def _continues(above: Row, row: Row) -> bool:
     to_the_right = [cell for cell in above.cells if cell.columns[0] >= row.cells[0].columns[0]]
     if len(to_the_right) == len(row.cells) > 1 and not any(map(is_prose, to_the_right)):
         return not row.at(0) and all(upper.text[-1] in "-," for upper, _ in clashes)
-    return len(clashes) < len(above.cells) and (runs_on or (not row.at(0) and len(clashes) == 1))
+    has_gaps = any(not row.at(cell.columns[0]) for cell in above.cells)
+    return has_gaps and (runs_on or (not row.at(0) and len(clashes) == 1))
 
 
 def _span_columns(row: Row, columns: list[Column]) -> None:

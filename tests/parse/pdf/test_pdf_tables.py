@@ -85,6 +85,19 @@ def test_labels_that_are_centred_beside_groups_of_different_sizes():
     assert [row[0] for row in tables(paper)[0].rows] == ["Hill", "Hill", "Dale", "Dale", "Dale"]
 
 
+def test_a_label_of_several_lines_beside_rows_of_text():
+    paper, sheet = start()
+    sheet.rule().row("Question", "Model", "Answer").rule()
+    for down, line in enumerate(("where does", "the frost", "settle")):
+        put(sheet, line, left=76, down=down)
+    for model in ("Flat", "Tall", "Ours"):
+        sheet.row("", model, "It settles in the hollows of the dale.")
+    sheet.rule()
+    assert [row[:2] for row in tables(paper)[0].rows] == [
+        ("where does the frost settle", model) for model in ("Flat", "Tall", "Ours")
+    ]
+
+
 def test_a_tick_is_not_carried_down():
     paper, sheet = start()
     sheet.rule().row("Net", "Mulch", "Error").rule().row("+", "+", "1.5").row("", "+", "2.5").rule()
