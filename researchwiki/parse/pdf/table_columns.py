@@ -100,7 +100,7 @@ def runs_around(box: Rect, columns: list[Column], free: Iterable[int]) -> list[r
     return sorted(runs, key=len, reverse=True)
 
 
-def cut_at_gutters(phrase: Phrase, columns: list[Column]) -> list[Phrase]:
+def cut_at_gutters(phrase: Phrase, columns: list[Column], slack: float = 2 * FLUSH) -> list[Phrase]:
     """The phrase whole, or in parts where it is really the cells of narrow columns."""
     if len(phrase.words) < 2 or len(columns_under(phrase.box, columns)) < 2:
         return [phrase]
@@ -110,7 +110,7 @@ def cut_at_gutters(phrase: Phrase, columns: list[Column]) -> list[Phrase]:
     parts = [Phrase(run) for run in words.values()]
     if any(len(columns_under(part.box, columns)) > 1 for part in parts):
         return [phrase]
-    are_aligned = all(columns[n].misalignment(part.box) < 2 * FLUSH for n, part in zip(words, parts, strict=True))
+    are_aligned = all(columns[n].misalignment(part.box) < slack for n, part in zip(words, parts, strict=True))
     are_apart = all(
         after.box.left - before.box.right > 0.4 * phrase.size or (_is_number(before) and _is_number(after))
         for before, after in pairwise(parts)

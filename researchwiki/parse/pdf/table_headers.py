@@ -30,7 +30,10 @@ def header_depth(lines: list[list[Phrase]], bands: list[int]) -> int:
     wraps = len(lines[1]) == 1 and bands[0] == bands[1] and len(lines[1][0].text) > _LONGEST_NAME / 2
     is_text = len(lines[0]) == 2 and (wraps or len(lines[0][1].text) > _LONGEST_NAME)
     are_results = all(results[:2]) and all(re.search(r"\d\.\d", line[-1].text) for line in lines[:2])
-    if is_text or (are_results and bands[0] == bands[1]):
+    is_title = (
+        len(lines[0]) == 1 and results[1] and lines[1][0].box.left < left + 1 and not is_measure(lines[1][0].text)
+    )
+    if is_text or ((are_results or is_title) and bands[0] == bands[1]):
         return 0
     ruled = [n for n in range(1, min(len(lines), _MOST_LINES + 1)) if bands[n] != bands[n - 1]]
     # Where only groups of rows are ruled off, the first rule comes after some results.
@@ -108,7 +111,7 @@ class Header:
 
     def _parts(self, phrase: Phrase) -> list[Phrase]:
         is_above_names = all(self.stacks[n] for n in columns_under(phrase.box, self.columns))
-        parts = cut_at_gutters(phrase, self.columns)
+        parts = cut_at_gutters(phrase, self.columns, slack=0.4 * phrase.size)  # authors nudge long names
         are_aligned = all(self._column_of(part).misalignment(part.box) < FLUSH for part in parts)
         are_apart = all(after.box.left - before.box.right > 0.35 * phrase.size for before, after in pairwise(parts))
         return parts if not is_above_names or (are_aligned and are_apart) else [phrase]

@@ -161,13 +161,16 @@ def _with_titles(rows: list[Row], columns: list[Column]) -> list[Row]:
     across = range(len(columns))
     for above, row in zip([None, *rows], rows, strict=False):
         (cell, *others), box = row.cells, row.box
-        if others or len(columns) < 3 or is_measure(cell.text) or (above and above.box.shared_height(box) > 1):
+        if others or is_measure(cell.text) or (above and above.box.shared_height(box) > 1):
             continue
         is_centred = min(off_centre(box, run, columns) for run in (across, across[1:])) < cell.lines[0].size / 2
         is_own = len(cell.columns) == 1 and columns[cell.columns[0]].misalignment(box) < FLUSH
         upper = above.at(cell.columns[0]) if above else None
         wraps = upper and not is_measure(upper.text) and (is_prose(upper) or _runs_on(upper.lines[-1], cell.lines[0]))
-        row.is_title = not is_own or (is_centred and not wraps)
+        if len(columns) > 2:
+            row.is_title = not is_own or (is_centred and not wraps)
+        else:
+            row.is_title = not is_own and off_centre(box, across, columns) < cell.lines[0].size / 2
     return rows
 
 

@@ -98,6 +98,25 @@ def test_a_label_of_several_lines_beside_rows_of_text():
     ]
 
 
+def test_names_that_nearly_touch_go_to_their_own_columns():
+    paper, sheet = start()
+    centred(sheet.rule(), "Model", "Hollow", "Northridge", "Fen", middles=(201, 237, 300)).rule()
+    for model in ("Flat", "Ours"):
+        centred(sheet, model, "1.5", "3.0", "1.1", middles=(199, 237, 300))
+    sheet.rule()
+    assert tables(paper)[0].header == ("Model", "Hollow", "Northridge", "Fen")
+
+
+def test_the_first_title_of_a_table_with_no_header_is_no_header():
+    paper, sheet = start()
+    for title in ("Frost in spring", "Frost in autumn"):
+        centred(sheet.rule(), "", title, middles=(171,))
+        centred(centred(sheet, "Hill", "12%", middles=(257,)), "Dale", "31%", middles=(257,))
+    sheet.rule()
+    (table,) = tables(paper)
+    assert [table.headers_of(row, 1) for row in (1, 5)] == [("Frost in spring", "Hill"), ("Frost in autumn", "Dale")]
+
+
 def test_a_tick_is_not_carried_down():
     paper, sheet = start()
     sheet.rule().row("Net", "Mulch", "Error").rule().row("+", "+", "1.5").row("", "+", "2.5").rule()
