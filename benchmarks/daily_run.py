@@ -1,6 +1,6 @@
 """Times a daily run of 25 real PDFs with arXiv's pacing and a slow model, beside the floor that those two set.
 
-Run: RESEARCHWIKI_CORPUS=... python -m benchmarks.daily_run
+Run: RESEARCHWIKI_CORPUS=... python -m benchmarks.daily_run [--no-html]
 """
 
 import json
@@ -24,10 +24,13 @@ MODEL_SECONDS = 20
 
 
 def main() -> None:
+    with_html = "--no-html" not in sys.argv
     pdfs = sorted(Path(os.environ["RESEARCHWIKI_CORPUS"], "pdfs").glob("2*.pdf"))[-PAPERS:]
     with tempfile.TemporaryDirectory() as folder, ArxivServer() as arxiv, AnthropicServer(MODEL_SECONDS) as claude:
         for number, pdf in enumerate(pdfs):
-            arxiv.add(f"2606.{number:05}", title=f"LLM agent {pdf.stem}", pdf=pdf.read_bytes())
+            pages = pdf.parent.parent.glob(f"arxiv-html/{pdf.stem.partition('v')[0]}v*.html")
+            html = next(map(Path.read_bytes, pages), None)
+            arxiv.add(f"2606.{number:05}", title=f"LLM agent {pdf.stem}", pdf=pdf.read_bytes(), html=html)
         os.environ.update(
             claude.environment,
             RESEARCHWIKI_OFFLINE="1",
@@ -37,6 +40,7 @@ def main() -> None:
             RESEARCHWIKI_ARXIV_DELAY=str(PACE_SECONDS),
         )
         root = Workspace.init(f"{folder}/workspace").root
+        (root / "config" / "settings.yaml").write_text(f"network: {{arxiv_html: {with_html}}}")
         started = time.monotonic()
         run = psutil.Popen(
             [sys.executable, "-m", "researchwiki", "-w", root, "ingest", "--json"],
@@ -51,8 +55,8 @@ def main() -> None:
         seconds = time.monotonic() - started
         report = json.load(run.stdout)
 
-    # One listing, then each PDF a pace later, then the writer and the critic on the last of them.
-    floor = PAPERS * PACE_SECONDS + 2 * MODEL_SECONDS
+    # One listing, then each PDF and each page a pace later, then the writer and the critic on the last of them.
+    floor = PAPERS * (1 + with_html) * PACE_SECONDS + 2 * MODEL_SECONDS
     print(f"{len(report['added'])} papers, {report['model_calls']} model calls, {len(arxiv.requests)} arXiv requests")
     print(f"wall time {seconds:.1f} s; floor {floor} s; ratio {seconds / floor:.2f}")
     print(f"peak memory of all processes together {peak / 1e6:.0f} MB")

@@ -42,6 +42,4 @@ if __name__ == "__main__":
         print(
             f"{workspace.status().total_sources} sources; {report.considered} papers ranked, {len(report.added)} added"
         )
-        print(
-            f"{len(server.queries)} requests besides PDFs, {checks} of them for new versions; {gap:.2f} s apart or more"
-        )
+        print(f"{len(server.queries)} queries, {checks} of them for new versions; {gap:.2f} s apart or more")

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from researchwiki.feed.arxiv_client import ArxivClient
     from researchwiki.net.web import Web
 
+HTML_BYTES_A_PAGE = 20_000  # most of a page's markup is not its text
+
 
 class Tools:
     def __init__(self, settings: Settings, clock: Clock, *, private: bool = False) -> None:
@@ -62,7 +64,10 @@ class Tools:
 
     def with_html(self, text: Text, html: bytes | None) -> Text:
         """A PDF's text as arXiv's page of it gives it. The same text, unless that page is sound."""
-        if html is None or not self.settings.network.arxiv_html:
+        if (
+            not (html and self.settings.network.arxiv_html)
+            or len(html) > self.settings.limits.pages * HTML_BYTES_A_PAGE
+        ):
             return text
         started = time.monotonic()
         try:  # a job of its own, so that the PDF's parse outlasts its failure

@@ -16,6 +16,7 @@ from researchwiki.store.files import write_file
 from researchwiki.store.layout import crop_uris, figure_uri, snapshot_uri
 from researchwiki.store.stores import Stores
 from researchwiki.store.tombstones import Tombstones, passage_hashes
+from researchwiki.text.maths import find_maths
 from researchwiki.text.plain import one_line, shortened
 from researchwiki.text.titles import short_title
 from researchwiki.vault.file_names import slug
@@ -104,7 +105,7 @@ class Registrar:
     def _new(self, wanted: Wanted, arrival: Arrival) -> Source:
         now = self.stores.clock.now()
         return Source(
-            id=self.free_id(arrival.metadata.title, arrival.original_path),
+            id=self.free_id(_plain(arrival.metadata.title), arrival.original_path),
             origin=arrival.origin,
             original_path=arrival.original_path,
             metadata=Metadata(),
@@ -220,11 +221,20 @@ def _joined_metadata(source: Source, arrival: Arrival) -> Metadata:
         cited = max(imported, key=lambda work: bool(work.publication))
         joined = joined.replace(reference=cited.reference, publication=cited.publication or joined.publication)
     return joined.replace(
-        title=shortened(one_line(joined.title), _LONGEST_TITLE) or "Untitled",
+        title=shortened(_plain(joined.title), _LONGEST_TITLE) or "Untitled",
         arxiv_version=max(new.arxiv_version or 0, held.arxiv_version or 0) or None,
         comment=new.comment if is_newer and new.submitted else joined.comment,  # it is about one version
         tags=tuple(dict.fromkeys((*held.tags, *new.tags))),
     )
+
+
+def _plain(title: str) -> str:
+    """It names files and stands in links, where maths cannot be set."""
+    if any(find_maths(title)):
+        from researchwiki.parse.latex import with_plain_maths
+
+        title = with_plain_maths(title)
+    return one_line(title)
 
 
 def _is_catalogued(keys: tuple[str, ...]) -> bool:

@@ -120,3 +120,8 @@ def test_real_pages_that_are_not_the_paper_are_passed_over(wiki, arxiv):
 
     assert (len(report.added), report.problems) == (4, [])
     assert not any(name.endswith(".gz") for name in wiki.files("records/originals"))
+
+
+def test_no_title_shows_tex_whatever_its_source(wiki):
+    wiki.run("ingest", wiki.file("note.md", "# Tides in $\\sqrt{n}$ Time\n\nThe tide is high."))
+    assert (wiki.entry("tides")["title"], wiki.page("tides").stem) == ("Tides in √(n) Time",) * 2

@@ -153,3 +153,12 @@ def test_a_quote_that_reads_otherwise_is_found_by_its_place_only_in_the_same_fil
     anchors = Anchors(paper, same_file=True)
     assert ([passage.text for passage in anchors.find(evidence)], anchors.are_intact(evidence)) == ([cited], True)
     assert Anchors(paper).find(evidence) == []
+
+
+def test_a_table_takes_the_caption_that_stands_alone_beside_it():
+    table = tabular(("Gauge", "Error"), ("Raft", "6.5"))
+    first, second = (
+        f'<figure class="ltx_table"><figcaption class="ltx_caption">{n}</figcaption></figure>' for n in "AB"
+    )
+    for parts in ((table, first, table, second), (first, table, second, table)):
+        assert [block.table.caption for block in blocks(*parts) if block.table] == ["A", "B"]

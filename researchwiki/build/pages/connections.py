@@ -14,7 +14,7 @@ from researchwiki.text.plain import count
 _QUOTED = 12  # citations in each direction that show their sentence
 _NAMED = 100
 # Where a link would break maths or an address, or become an embed or part of another link.
-_NO_PLACE_FOR_A_LINK = re.compile(r"(?<!\\)\$[^$]*\$|\S*://\S*|[\[!^\\#&/]\w+|\w+[\](]")
+_NO_PLACE_FOR_A_LINK = re.compile(r"(?<!\\)\$\$?[^$]*\$\$?|\S*://\S*|[\[!^\\#&/]\w+|\w+[\](]")
 
 
 def concepts_of(site: Site, source_id: str) -> dict[str, list[str]]:

@@ -3,6 +3,7 @@
 from researchwiki.domain.document import Document
 from researchwiki.domain.source import Metadata
 from researchwiki.fetch.local import TextFiles
+from researchwiki.fetch.tools import HTML_BYTES_A_PAGE
 
 
 class HtmlFiles(TextFiles):
@@ -10,7 +11,7 @@ class HtmlFiles(TextFiles):
     suffixes = (".html", ".htm", ".xhtml")
     formats = ("HTML",)
     side_folder = "_files"  # the page's scripts and frames
-    bytes_a_page = 20_000  # most of a saved page is not its text
+    bytes_a_page = HTML_BYTES_A_PAGE
 
     def is_copy_of_page(self, metadata: Metadata) -> bool:
         return True

@@ -24,7 +24,6 @@ from researchwiki.parse.latexml.structure import read_parts
 
 PARSER = "latexml/1"
 
-_LARGEST = 50_000_000  # bytes; its tree takes twenty times as much
 _MOST_LACKING = 0.25  # of either text's paragraphs, in the other
 _UNPLACED_CONFIDENCE = 0.8
 _MADE_ANEW = ("blocks", "original_sha256", "text_sha256", "parser")
@@ -50,8 +49,6 @@ def read_with_html(html: bytes, pdf: bytes, parsed: Document) -> Document:
 
 
 def article_of(html: bytes) -> Any:
-    if len(html) > _LARGEST:
-        raise UnreadableFile(f"The HTML is larger than {_LARGEST // 10**6} MB.", _HINT)
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     page = lxml.html.document_fromstring(decode(html, is_html=True).encode(errors="replace"), parser)
     articles = [element for element in page.find_class("ltx_document") if element.tag == "article"]

@@ -39,12 +39,23 @@ class _Place:
 def read_parts(article: Any) -> list[Part]:
     reader = _Reader(article)
     reader.flow(article, _Place())
+    _adopt_captions(reader.parts, reader.table_captions)
     return reader.parts
+
+
+def _adopt_captions(parts: list[Part], table_captions: set[Part]) -> None:
+    """`\\captionof` makes a float of the caption alone, beside its table."""
+    free = table_captions - {caption for part in parts for caption in part.captions}
+    for number, part in enumerate(parts):
+        if part.kind == "table" and not part.captions:
+            part.captions = tuple(other for other in parts[max(0, number - 1) : number + 2] if other in free)[:1]
+            free.difference_update(part.captions)
 
 
 class _Reader:
     def __init__(self, article: Any) -> None:
         self.parts: list[Part] = []
+        self.table_captions: set[Part] = set()
         self._lead = ""  # a theorem's name or an item's number, which opens the next paragraph
         self._captions: dict[Any, Part] = {}
         self._ranks: dict[Part, int] = {}
@@ -83,7 +94,8 @@ class _Reader:
             self._ranks[heading] = _rank(element.getparent())
             place = replace(place, headings=(*place.headings, heading)) if heading.text else place
         elif "ltx_caption" in names:
-            self.parts.append(self._caption(element, place))
+            self.parts.append(caption := self._caption(element, place))
+            self.table_captions.update([caption] if "ltx_table" in classes(element.getparent()) else [])
         elif "ltx_bibitem" in names:
             self._add("reference", self._reference(element), place)
         elif names & _EQUATIONS:

@@ -1,9 +1,10 @@
 """LaTeXML's tabulars, built of `td`s or of `span`s, as grids of cells."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from researchwiki.domain.table import CELL_SEPARATOR
 from researchwiki.parse.grid import GridCell, is_measure
 from researchwiki.parse.latexml.inline import classes, text_of
 
@@ -35,7 +36,7 @@ def read_grid(tabular: Any) -> tuple[list[list[GridCell]], int | None]:
     ):
         return grid, 0
     for depth in range(1, min(len(rows), _MOST_HEADER_ROWS + 1)):
-        if depth > 1 and _has_results(grid[depth - 1]):
+        if depth > 1 and _has_results(grid[depth - 1], above=grid[depth - 2]):
             break
         if _is_ruled(rows[depth], "t") or _is_ruled(rows[depth - 1], "b"):
             return grid, depth if depth > 1 else None  # under one row, the spans may tell of more
@@ -52,7 +53,7 @@ def _outermost(element: Any, name: str) -> Iterator[Any]:
 
 def _cell(cell: Any) -> GridCell:
     marks = ",".join(dict.fromkeys(mark.text_content() for mark in cell.find_class("ltx_note_mark")))
-    text = text_of(cell, in_cell=True)
+    text = text_of(cell, in_cell=True).replace(CELL_SEPARATOR, " ∣ ")
     return GridCell(text, _span(cell, "rowspan"), _span(cell, "colspan"), bold=bool(cell.xpath(_BOLD)), marks=marks)
 
 
@@ -67,5 +68,8 @@ def _is_ruled(row: list[Any], side: str) -> bool:
     return bool(row) and all(re.search(rf"ltx_border_{side}", cell.get("class", "")) for cell in row)
 
 
-def _has_results(row: list[GridCell]) -> bool:
-    return bool(row and row[0].text) and any(is_measure(cell.text) and "." in cell.text for cell in row[1:])
+def _has_results(row: list[GridCell], above: Sequence[GridCell] = ()) -> bool:
+    """Whole numbers may be headers, if they open the table or divide a header above them."""
+    measures = [cell.text for cell in row[1:] if is_measure(cell.text)]
+    may_be_headers = not above or any(cell.columns > 1 for cell in above)
+    return bool(row and row[0].text) and any("." in text or not may_be_headers for text in measures)

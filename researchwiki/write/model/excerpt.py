@@ -28,7 +28,7 @@ _TIER_AND_WEIGHT: dict[Role, tuple[int, float]] = {
     "references": (2, 1),
 }
 _TABLE_WEIGHT = 2
-_SHARE_WEIGHT = 3  # a sentence with a percentage outlasts those around it
+_LASTING_WEIGHT = 3  # a percentage, an equation and the sentence that leads to it outlast those around them
 _MOST_ADDRESSES = 4
 _MOST_NAMED = 6
 _SECTION_NUMBER = re.compile(r"^(\d+|[IVX]+)[.)]? ")
@@ -98,13 +98,16 @@ def _best_first(paper: Paper) -> list[Passage]:
     role_of = block_roles(paper.document.blocks)
     read: Counter[tuple[str, ...] | str] = Counter()
     rank: dict[int, tuple[int, float]] = {}
+    equations = [p.number for p in paper.passages if p.block.kind == "equation" and not p.block.pictured]
+    with_lead_ins = {*equations, *(number - 1 for number in equations)}
     for passage in paper.passages:
         block = passage.block
         tier, weight = _TIER_AND_WEIGHT[role_of[block.id]]
         # A table or caption counts from its own start, wherever in a section it was printed.
         stands_alone = block.kind in ("table", "caption")
         run = block.id if stands_alone else block.section
-        weight = max(weight, _TABLE_WEIGHT) if stands_alone else weight * (_SHARE_WEIGHT if "%" in passage.text else 1)
+        lasts = "%" in passage.text or passage.number in with_lead_ins
+        weight = max(weight, _TABLE_WEIGHT) if stands_alone else weight * (_LASTING_WEIGHT if lasts else 1)
         if block.pictured:  # what a PDF leaves of an equation must not crowd out prose
             rank[passage.number] = (tier + 1, read[run] / weight)
             continue
