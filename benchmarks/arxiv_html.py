@@ -56,7 +56,7 @@ def equations_kept(page: Any, blocks: list[Block]) -> str:
 
 def cells_kept(page: Any, blocks: list[Block]) -> str:
     """The rest of those kept are in a listing, as a table of one column is, or have a group's name added."""
-    for element in page.xpath(NOT_ITS_TEXT):
+    for element in page.xpath(f"{NOT_ITS_TEXT} | //button"):
         element.drop_tree()
     innermost = (cell for cell in page.xpath(TABULAR_CELLS) if len(cell.find_class("ltx_td")) == 1)
     wanted = Counter(filter(None, (squashed(cell.text_content()) for cell in innermost)))
