@@ -35,7 +35,7 @@ def carry_rulings(held: Record, record: Record, paper: Paper) -> Record:
     """An accepted statement whose evidence is no longer in the text is no longer shown."""
     if not held.rulings:
         return record
-    anchors = Anchors(paper)
+    anchors = Anchors.of(held, paper)
     return with_rulings(record, [_moved(ruling, anchors) for ruling in held.rulings])
 
 
