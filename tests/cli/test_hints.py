@@ -54,7 +54,7 @@ def parse(line):
     """As the command line would, down to the last subcommand, but without running it or looking for its files."""
     command, context, arguments = main, None, shlex.split(line, comments=True)
     while True:
-        context = click.Context(command, parent=context)
+        context = click.Context(command, parent=context, **command.context_settings)
         given, rest, _ = command.make_parser(context).parse_args(list(arguments))
         for parameter in command.params:
             value = given.get(parameter.name)

@@ -51,8 +51,9 @@ def test_a_script_with_no_main_guard_can_ingest(wiki):
 
 
 def test_a_hint_quotes_its_command_in_the_terminal_and_keeps_markdown_in_json(wiki):
-    assert "hint: Use 'remove ID...' or 'remove --run RUN'." in wiki.run("remove").stderr
-    assert json.loads(wiki.run("remove", "--json").stdout)["hint"] == "Use `remove ID...` or `remove --run RUN`."
+    assert "hint: Use 'researchwiki remove ID' or 'researchwiki remove --run RUN'." in wiki.run("remove").stderr
+    hint = "Use `researchwiki remove ID` or `researchwiki remove --run RUN`."
+    assert json.loads(wiki.run("remove", "--json").stdout)["hint"] == hint
 
 
 @pytest.mark.parametrize("command", [["status"], ["init"], ["tasks", "list"], ["query", "memory"], ["doctor"]])

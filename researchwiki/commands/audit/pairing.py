@@ -95,7 +95,7 @@ class _Reading:
             numbers = _numbers(group[0])
             ends_clause = not re.match(r" ?[\w(:'’]", text[group.end() : group.end() + 2])
             named = [number for number in numbers if self._words(number)]
-            beside = [number for number in named if number in self._bracketed or (ends_clause and self._names(number))]
+            beside = dict.fromkeys(n for n in named if n in self._bracketed or (ends_clause and self._names(n)))
             parts = [", ".join(self._words(number) for number in named if number not in beside)]
             if asides:
                 remarks = [*map(self._words, beside), *(self._citations[number].remark for number in numbers)]

@@ -216,6 +216,8 @@ class Expander:
         folders = (start, self._files.main.parent, token.file.parent)
         if path := first_file(folder / f"{name}{suffix}" for folder in folders for suffix in (".tex", "")):
             self._enter(path, path.parent if token.text.startswith("subfile") else start, depth)
+        elif "\\" in name or False in self._branches:  # only TeX could say whether it is wanted
+            self._files.notes.append(f"Not read: {name}, which {token.file.name} includes and which was not found.")
         elif name and token.file.suffix != ".sty":
             self.missing.append(name)
 

@@ -24,6 +24,7 @@ _KINDS: dict[str, Kind] = {
     "end_environment": "end",
 }
 _WORDS = re.compile(r"[^\W_][^\n\\{}$%\[\]()<>*#~&^_=`']*|[`']+")  # in one step, where the library takes one a letter
+_LONGEST_OPTION = 300  # tokens; a bracket that is not closed by then is only a bracket
 _BLANK_LINE = re.compile(r"[ \t]*\n[ \t]*\n\s*")
 _CODE_BLOCKS = re.compile(
     r"\w*[vV]erbatim\w*\*?|lstlisting|minted|alltt|comment|filecontents\*?|CCSXML|thebibliography"
@@ -136,7 +137,7 @@ class TokenStream:
         if not self.opens(opener):
             return None
         depth = 0
-        for place in range(len(self._pending) - 1, max(len(self._pending) - 1000, -1), -1):
+        for place in range(len(self._pending) - 1, max(len(self._pending) - _LONGEST_OPTION, -1), -1):
             token = self._pending[place]
             depth += (token.kind == "open") - (token.kind == "close")
             if depth < 0:
