@@ -103,6 +103,7 @@ class Prompts(Section):
     discover: DiscoverPrompts
     dispute: SourcePrompts
     answer: AnswerPrompts
+    themes: DraftingPrompts
     compose: DraftingPrompts
     audit: dict[str, str] | None = None  # unused; a file from before the critic read citations has it
 
