@@ -1,6 +1,7 @@
 """Gathers the pieces of a displayed formula, so that its picture shows all of it."""
 
 import re
+from functools import partial
 from itertools import groupby
 
 from researchwiki.parse.pdf.geometry import Rect, around
@@ -32,7 +33,7 @@ def displays_to_picture(regions: list[Region]) -> set[Region]:
         region
         for region in regions
         if region.kind == "equation" and len(region.text) >= _FEWEST_CHARACTERS and _words_in(region) < 5
-        if not any(box.is_near(region.box, -2) for box in prose[region.page])
+        if not any(map(partial(ink_of(region).is_near, gap=-3), prose[region.page]))
     ]
     return set(displays[:_MOST_CROPS])
 

@@ -6,6 +6,8 @@ import pytest
 
 from researchwiki.errors import ConfigError
 from researchwiki.parse.pdf import ocr
+from researchwiki.parse.pdf.geometry import Rect
+from researchwiki.parse.pdf.lines import Span, Style
 from researchwiki.parse.pdf.reader import read_pdf
 from researchwiki.settings.load import load_settings
 from tests.support.pdfs import scanned, simple_pdf
@@ -45,3 +47,18 @@ def test_a_languages_name_is_refused_with_the_form_to_use(wiki):
     wiki.configure(ocr_languages="German")
     with pytest.raises(ConfigError, match="three-letter codes"):
         load_settings(wiki.root)
+
+
+def test_chinese_is_put_in_lines_by_its_order_though_its_heights_are_uneven():
+    style = Style("GlyphLessFont", 20, False, False, False, False, 0)
+    words = [
+        ("冷空气", 72, 125),
+        ("从", 108, 121),
+        ("GPU", 120, 127),
+        ("流下", 72, 123),
+        ("，", 96, 138),
+        ("聚集", 108, 139),
+    ]
+    spans = [Span(text, Rect(x, y, x + 12 * len(text), y + 25), y + 25, style) for text, x, y in words]
+    lines = [ocr._as_one(line) for line in ocr._in_lines(spans)]
+    assert [(line.text, line.box.top) for line in lines] == [("冷空气从GPU", 125), ("流下，聚集", 138)]
