@@ -9,6 +9,7 @@ from researchwiki.domain.document import Block, Document, Figure
 Heading = Literal["problem", "tldr", "takeaway", "impact", "architecture", "risk"]
 ClaimKind = Literal["fact", "interpretation", "hypothesis"]
 TermKind = Literal["concept", "method", "model", "dataset", "metric", "lab"]
+Role = Literal["introduces", "uses", "discusses"]
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,7 @@ class Name(Proposal):
     kind: TermKind = "concept"
     aliases: tuple[str, ...] = ()
     defined: bool = False  # the cited passage says what it is
+    role: Role | None = None  # what the source does with it, where a model said
 
 
 class DraftStatement(Statement):

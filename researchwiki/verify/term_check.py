@@ -1,5 +1,6 @@
 """Checks that a term is the paper's own name for something, and finds where it is used."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import chain
@@ -10,32 +11,30 @@ from researchwiki.text.words import words
 from researchwiki.verify.details import one_line, spaced_stems
 
 MAX_NAME_LENGTH = 100
+_BEFORE_A_VERSION = re.compile(r"(?<=[^\W\d_])(?=\d)")
 
 
 class TermFinder:
     def __init__(self, paper: Paper) -> None:
         self._paper = paper
-        self._stems = cache(spaced_stems)
+        self._stems = cache(_form)
 
     def term(self, drafted: DraftTerm, evidence: Sequence[Evidence]) -> Term | None:
-        name = one_line(drafted.name)
-        if not self._occurs(name, evidence):
+        """Under the first of its names that the paper uses."""
+        given = dict.fromkeys(map(one_line, (drafted.name, *drafted.aliases)))
+        names = [name for name in given if self._occurs(name, evidence)]
+        if not names:
             return None
-        aliases = tuple(
-            alias
-            for alias in dict.fromkeys(map(one_line, drafted.aliases))
-            if alias != name and self._occurs(alias, evidence)
-        )
-        forms = [spaced_stems(form) for form in (name, *aliases)]
+        forms = [_form(name) for name in names]
         naming = tuple(item for item in evidence if any(form in _stems_shown(item) for form in forms))
         # The name is the paper's own even where the writer points at the wrong passage, so code finds its first use.
-        checked = {"name": name, "aliases": aliases, "defined": drafted.defined and bool(naming)}
+        checked = {"name": names[0], "aliases": tuple(names[1:]), "defined": drafted.defined and bool(naming)}
         return Term(**(dict(drafted) | checked), evidence=naming or self._first_use(forms))
 
     def _occurs(self, name: str, evidence: Sequence[Evidence]) -> bool:
         if len(name) > MAX_NAME_LENGTH or not words(name):
             return False
-        form = spaced_stems(name)
+        form = _form(name)
         blocks = (block.text for block in self._paper.document.blocks if block.kind != "reference")
         # The cited passages come first, so that the rest of the paper is seldom read.
         texts = chain((item.quote for item in evidence), (self._paper.title,), blocks)
@@ -48,5 +47,10 @@ class TermFinder:
         return ()
 
 
+def _form(text: str) -> str:
+    """In which "Llama 2" is found in "Llama2-7B"."""
+    return spaced_stems(_BEFORE_A_VERSION.sub(" ", text))
+
+
 def _stems_shown(item: Evidence) -> str:
-    return "|".join(map(spaced_stems, (item.quote, *item.header, item.caption)))
+    return "|".join(map(_form, (item.quote, *item.header, item.caption)))

@@ -119,6 +119,11 @@ def test_terms_and_aliases_must_occur_in_the_paper():
     assert [held.text for held in record.held_back] == ["Ledger"]
 
 
+def test_a_term_keeps_its_role_under_the_first_name_that_the_paper_uses():
+    [term] = record_of(terms=(DraftTerm(name="Operations Desk", aliases=("OpsDesk",), role="uses", cites=(2,)),)).terms
+    assert (term.name, term.aliases, term.role) == ("OpsDesk", (), "uses")
+
+
 def test_questions_are_checked_too():
     texts = ("In which deployments does the log retain credentials?", "Does the log of GPT-9 retain credentials?")
     record = record_of(questions=tuple(DraftQuestion(text=text, cites=(3,)) for text in texts))

@@ -16,6 +16,7 @@ from researchwiki.domain.draft import (
     DraftTerm,
     Heading,
     Paper,
+    Role,
     Statistics,
     TermKind,
 )
@@ -31,6 +32,7 @@ _OURS = re.compile(r" ?\((?:ours?|this work|proposed)\)|^(?:ours|our (?:method|m
 _NUMBER = re.compile(r"-?\d{1,9}")
 _NOT_GIVEN = ("n/a", "none", "null", "unknown", "not reported", "-")
 _TERM_KINDS: dict[str, TermKind] = {kind: kind for kind in get_args(TermKind)} | {"benchmark": "dataset"}
+_ROLES: dict[str, Role] = {role: role for role in get_args(Role)}
 
 
 def read_reply(reply: Json, authorship: Authorship, paper: Paper) -> Draft:
@@ -108,6 +110,7 @@ def _term(item: Json) -> DraftTerm:
         kind=_TERM_KINDS.get(_choice(item.get("kind")), "concept"),
         aliases=tuple(alias for alias in _texts(item.get("aliases")) if alias != name),
         defined=_choice(item.get("defined")) in ("true", "yes"),
+        role=_ROLES.get(_choice(item.get("role"))),
         cites=_cites(item),
     )
 

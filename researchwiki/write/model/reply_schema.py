@@ -5,7 +5,7 @@
 
 from typing import get_args
 
-from researchwiki.domain.draft import ClaimKind, TermKind
+from researchwiki.domain.draft import ClaimKind, Role, TermKind
 from researchwiki.llm.schemas import CITES, TEXT, YES_OR_NO, list_of, object_of, one_of
 
 MOST = {
@@ -16,7 +16,7 @@ MOST = {
     "architecture": 5,
     "risk": 4,
     "results": 10,
-    "terms": 10,
+    "terms": 30,
     "questions": 3,
 }
 KINDS = (*get_args(ClaimKind), "null_result", "cited_work")
@@ -44,7 +44,12 @@ _ITEMS = {
         baseline_cell=TEXT,
     ),
     "terms": object_of(
-        cites=CITES, name=TEXT, kind=one_of(get_args(TermKind)), aliases=list_of(TEXT, 3), defined=YES_OR_NO
+        cites=CITES,
+        name=TEXT,
+        kind=one_of(get_args(TermKind)),
+        aliases=list_of(TEXT, 3),
+        role=one_of(get_args(Role)),
+        defined=YES_OR_NO,
     ),
     "questions": _SENTENCE,
 }
