@@ -11,6 +11,8 @@ ClaimKind = Literal["fact", "interpretation", "hypothesis"]
 TermKind = Literal["concept", "method", "model", "dataset", "metric", "lab"]
 Role = Literal["introduces", "uses", "discusses"]
 
+SPLITS = {"test": "test set", "dev": "dev set", "sample": "a sample"}  # each as a setting words it
+
 
 @dataclass(frozen=True)
 class Passage:
@@ -78,7 +80,10 @@ class Measurement(Proposal):
     dataset: str
     metric: str
     value: str  # as printed, with its unit
-    setting: str = ""
+    setting: str = ""  # all of it, with the base model and the split
+    model: str = ""  # the base model
+    comparison: int | None = None  # shared by the rows that the writer gave as measured alike
+    copied: bool = False  # the paper says that it took the number from another
     baseline: str = ""
     baseline_value: str = ""
     own: bool = True  # the paper's own method, and not one that it compares with

@@ -130,6 +130,7 @@ class Examiner:
 
 def _worded(result: DraftResult, evidence: Sequence[Evidence]) -> str:
     whose = "the source's own" if result.own else "compared with"
+    whose += ", as another paper reported it" if result.copied else ""
     fields = {
         "method": f"{result.method} ({whose})",
         "dataset": result.dataset,

@@ -6,7 +6,7 @@ from typing import TypeVar, get_args
 
 from researchwiki.domain.draft import Draft, DraftResult, DraftStatement, Heading, Paper
 from researchwiki.text.sections import Role, block_roles
-from researchwiki.write.model.reply_schema import MOST
+from researchwiki.write.model.reply_schema import MOST, MOST_ROWS
 
 Item = TypeVar("Item")
 
@@ -53,7 +53,7 @@ def _first(part: str, items: Iterable[Item], identity: Callable[[Item], Hashable
     distinct: dict[Hashable, Item] = {}
     for item in items:
         distinct.setdefault(identity(item), item)
-    return tuple(distinct.values())[: MOST[part]]
+    return tuple(distinct.values())[: MOST_ROWS if part == "results" else MOST[part]]
 
 
 def _what_was_measured(result: DraftResult) -> Hashable:

@@ -1,12 +1,13 @@
 """Reads a reply into a Draft. It was paid for, so a slip in its form is mended; its content is for the checks.
 
-Replies that were stored or ordered under an earlier schema are read too: those have `flags`, and a result's `value`.
+Replies that were stored or ordered under an earlier schema are read too: those have `flags`, and flat results.
 """
 
 import re
 from typing import Any, get_args
 
 from researchwiki.domain.draft import (
+    SPLITS,
     Authorship,
     ClaimKind,
     Draft,
@@ -41,7 +42,11 @@ def read_reply(reply: Json, authorship: Authorship, paper: Paper) -> Draft:
     return Draft(
         authorship=authorship,
         statements=tuple(statement for heading in get_args(Heading) for statement in read_statements(reply, heading)),
-        results=tuple(_result(item, paper) for item in _items(reply, "results", "cell", "value")),
+        results=tuple(
+            result
+            for number, item in enumerate(map(_fields, _as_list(reply.get("results"))))
+            for result in _results(item, number, paper)
+        ),
         terms=tuple(_term(item) for item in _items(reply, "terms", "name")),
         questions=tuple(
             DraftQuestion(text=_sentence(item), cites=_cites(item)) for item in _items(reply, "questions", "text")
@@ -81,6 +86,22 @@ def _statement(heading: Heading, item: Json) -> DraftStatement:
         null_result="null_result" in flags,
         repeats_cited_work="cited_work" in flags,
     )
+
+
+def _results(item: Json, number: int, paper: Paper) -> list[DraftResult]:
+    """The rows of one comparison. The source's own have its first rival as their baseline."""
+    if "rows" not in item:
+        return [_result(item, paper)] if _text(item.get("cell")) or _text(item.get("value")) else []
+    model, rows = _given(item.get("model")), _items(item, "rows", "cell")
+    setting = _texts([model, SPLITS.get(_choice(item.get("split"))), item.get("setting")])
+    rival = next((row for row in rows if _choice(row.get("origin")) != "own"), {})
+    results = []
+    for row in rows:
+        origin = _choice(row.get("origin"))
+        against = {"baseline": rival.get("method"), "baseline_cell": rival.get("cell")} if origin == "own" else {}
+        result = _result(item | row | against | {"setting": ", ".join(setting), "own": origin == "own"}, paper)
+        results.append(result.replace(model=model, comparison=number, copied=origin == "copied"))
+    return results
 
 
 def _result(item: Json, paper: Paper) -> DraftResult:

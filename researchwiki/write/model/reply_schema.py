@@ -5,7 +5,7 @@
 
 from typing import get_args
 
-from researchwiki.domain.draft import ClaimKind, Role, TermKind
+from researchwiki.domain.draft import SPLITS, ClaimKind, Role, TermKind
 from researchwiki.llm.schemas import CITES, TEXT, YES_OR_NO, list_of, object_of, one_of
 
 MOST = {
@@ -15,10 +15,12 @@ MOST = {
     "impact": 6,
     "architecture": 5,
     "risk": 4,
-    "results": 10,
+    "results": 8,
     "terms": 30,
     "questions": 3,
 }
+_MOST_COMPARED = 4
+MOST_ROWS = MOST["results"] * _MOST_COMPARED
 KINDS = (*get_args(ClaimKind), "null_result", "cited_work")
 
 _SENTENCE = object_of(cites=CITES, text=TEXT)
@@ -33,15 +35,13 @@ _ITEMS = {
     "risk": _FINDING,
     "results": object_of(
         cites=CITES,
-        cell=TEXT,
-        method=TEXT,
         dataset=TEXT,
         metric=TEXT,
+        model=TEXT,
+        split=one_of((*SPLITS, "unstated")),
         setting=TEXT,
         better=one_of(("higher", "lower", "neither")),
-        own=YES_OR_NO,
-        baseline=TEXT,
-        baseline_cell=TEXT,
+        rows=list_of(object_of(cell=TEXT, method=TEXT, origin=one_of(("own", "baseline", "copied"))), _MOST_COMPARED),
     ),
     "terms": object_of(
         cites=CITES,
