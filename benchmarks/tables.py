@@ -110,13 +110,15 @@ def write_draw(tables: list[Drawn], first: int, folder: Path) -> None:
 
 
 def report_labels(corpus: Path) -> None:
-    """A label is of one reading, so it no longer counts once the table is read otherwise."""
+    """A label is of the reading at the time of its draw. The tables that are now read otherwise are named."""
     papers: dict[Path, tuple[Block, ...]] = {}
     counts: dict[str, Counter[str]] = {}
     for label in map(json.loads, LABELS.read_text(encoding="utf-8").splitlines()):
         drawn = Drawn(corpus / "pdfs" / f"{label['paper']}.pdf", label["table"], 0)
         is_same = digest(reading_of(blocks_of(drawn, papers)), length=12) == label["reading"]
-        counts.setdefault(label["draw"], Counter())[label["label"] if is_same else "read otherwise since"] += 1
+        counts.setdefault(label["draw"], Counter())[label["label"]] += 1
+        if not is_same:
+            print(f"  read otherwise now: {label['paper']}, table {label['table']}, which was {label['label']}")
     for draw, verdicts in counts.items():
         print(f"{draw} (model-labelled):", ", ".join(f"{count} {name}" for name, count in verdicts.most_common()))
 

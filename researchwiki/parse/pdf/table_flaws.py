@@ -47,7 +47,7 @@ def _header_flaws(stacks: list[list[Patch]], numeric: list[int]) -> Iterator[str
     names = [" ".join(patch.text for patch in stack) for stack in stacks]
     lowest = [stacks[n][-1] for n in numeric if stacks[n]]
     may_be_several = any(1 < lowest.count(patch) <= len(patch.text.split()) for patch in lowest)
-    if (may_be_several and len(set(lowest)) > 1) or any(patch.is_adrift for stack in stacks for patch in stack):
+    if may_be_several or any(patch.is_adrift for stack in stacks for patch in stack):
         yield "it is not clear which columns a header is for"
     if any(names) and any(not names[n] for n in numeric if any(names[1:n]) and n > 1):
         yield "a column of numbers has no header"
@@ -57,7 +57,8 @@ def _header_flaws(stacks: list[list[Patch]], numeric: list[int]) -> Iterator[str
 
 def _is_across(cell: Patch) -> bool:
     is_overprinted = any(word.is_overprinted for line in cell.lines for word in line.words)
-    return cell.is_adrift or (is_overprinted and len(cell.columns) > 1)
+    is_half = re.match(r"/ ?\d", cell.text)  # of a pair such as `55.2/66.1`
+    return cell.is_adrift or bool(is_half) or (is_overprinted and len(cell.columns) > 1)
 
 
 def _is_ragged(cell: Patch, column: list[Patch]) -> bool:

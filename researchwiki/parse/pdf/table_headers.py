@@ -111,7 +111,9 @@ class Header:
 
     def _parts(self, phrase: Phrase) -> list[Phrase]:
         is_above_names = all(self.stacks[n] for n in columns_under(phrase.box, self.columns))
-        parts = cut_at_gutters(phrase, self.columns, slack=0.4 * phrase.size)  # authors nudge long names
+        # Authors nudge long names, but words with only a space between them must be exactly in line.
+        is_spaced = any(b.box.left - a.box.right > 0.3 * phrase.size for a, b in pairwise(phrase.words))
+        parts = cut_at_gutters(phrase, self.columns, slack=0.4 * phrase.size if is_spaced else 2 * FLUSH)
         are_aligned = all(self._column_of(part).misalignment(part.box) < FLUSH for part in parts)
         are_apart = all(after.box.left - before.box.right > 0.35 * phrase.size for before, after in pairwise(parts))
         return parts if not is_above_names or (are_aligned and are_apart) else [phrase]

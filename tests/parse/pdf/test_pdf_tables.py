@@ -178,6 +178,10 @@ def second_header(sheet):
     sheet.row("Flat", "1.5", "3.0").row("Tall", "1.5", "3.0").rule().row("", "Best", "Mode").row("Flat", "1.1", "2.0")
 
 
+def split_pair(sheet):
+    sheet.row("Flat", "1.5", "/3.0").row("Tall", "1.5", "/3.5")
+
+
 def drawn_ticks(sheet):
     for model in ("Flat", "Tall"):
         sheet.page.draw_circle((245, sheet.y - 3), 3, fill=(0, 0, 0))
@@ -186,7 +190,7 @@ def drawn_ticks(sheet):
 
 @pytest.mark.parametrize(
     ("body", "flaw"),
-    [(two_numbers, "two numbers share a cell"), (second_header, "second header"), (drawn_ticks, "no cells")],
+    [(two_numbers, "two numbers share a cell"), (second_header, "second header"), (drawn_ticks, "no cells"), (split_pair, "across")],
 )
 def test_a_table_that_was_read_badly_is_a_picture_and_no_passage(body, flaw):
     paper, sheet = start()
