@@ -123,6 +123,11 @@ def test_the_readers_outline_is_followed(demo, outline):
     assert (report["title"], "The wiki has nothing on “Colorectal cancer”." in report["notes"]) == ("Plan", True)
 
 
+def test_notes_that_are_no_question_still_find_their_sources(demo):
+    plan = demo.file("plan.md", "## Memory\nContrast episodic memory notes with retrieval, briefly.\n## Pruning\n")
+    assert demo.entry("waymark")["id"] in demo.workspace.compose(outline=plan).sources
+
+
 def test_a_work_can_be_named_by_its_initials(wiki):
     for title in ("Retrieval-Augmented Generation for Tides", "Self-RAG: A Gauge"):
         wiki.workspace.ingest(wiki.file(f"{title[:4]}.md", f"# {title}\n\nIt reads the tide at {title[:4]}.\n"))

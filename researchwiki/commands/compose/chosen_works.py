@@ -109,8 +109,7 @@ class Chooser:
         """A draft is for others to read, so a private source is in it only if the reader named it."""
         request = replace(self._asked, text=text, limit=limit, public=not self._is_named, readers_filters=True)
         found = search(self._stores.layout.root, request, announcing(self._progress))
-        self._notes += [note for note in found.notes if "has been" not in note]
-        return [] if found.answer is None else found.results
+        return found.results if found.answer or found.is_near else []
 
     def _relevant(self, text: str, limit: int, weights: Mapping[str, float] | None = None) -> list[str]:
         results = self._search(text, _CANDIDATES * self._asked.limit)
