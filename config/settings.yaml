@@ -112,6 +112,10 @@ budget:
   run_usd: 3
   month_usd: 50
 
+# What one run may spend on keeping explanations, saved questions and tables current, within the caps above.
+upkeep:
+  tokens: 120000 # in and out; 0 turns it off
+
 claude:
   model: claude-sonnet-5-6
   effort: low # empty for a model that has no effort setting

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from researchwiki.errors import ConfigError, InvalidRequest, PaperNotFound, ResearchWikiError, WorkspaceError
     from researchwiki.reports import (
         BuildReport,
+        ChoreSummary,
         DoctorReport,
         ExportReport,
         Finding,
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
         SourceSummary,
         StaleRecord,
         StatusReport,
+        UpkeepReport,
     )
     from researchwiki.search.query_result import (
         AnswerEvidence,
@@ -42,6 +44,7 @@ __all__ = [
     "AuditEvidence",
     "AuditReport",
     "BuildReport",
+    "ChoreSummary",
     "ComposeReport",
     "ConfigError",
     "DoctorReport",
@@ -71,6 +74,7 @@ __all__ = [
     "TableEvidence",
     "TableReport",
     "TableRow",
+    "UpkeepReport",
     "Workspace",
     "WorkspaceError",
     "__version__",

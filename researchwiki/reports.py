@@ -70,6 +70,28 @@ class BuildReport:
         return 3 if self.problems else 0
 
 
+@dataclass(frozen=True)
+class ChoreSummary:
+    kind: str
+    name: str
+    behind: int  # in papers
+    tokens: int  # what it takes of the allowance
+    state: Literal["planned", "done", "waiting", "failed"] = "planned"
+
+
+@dataclass
+class UpkeepReport:
+    allowance_tokens: int
+    chores: list[ChoreSummary] = field(default_factory=list)  # those that fit the allowance, most pressing first
+    put_off: int = 0  # how many did not
+    estimated_cost_usd: float = 0.0
+    model_calls: int = 0
+    cost_usd: float = 0.0
+    notes: list[str] = field(default_factory=list)
+    tasks: list[WaitingTask] = field(default_factory=list)
+    dry_run: bool = False
+
+
 @dataclass
 class IngestReport:
     run: str
@@ -85,6 +107,7 @@ class IngestReport:
     digest_link: str | None = None
     plan: Plan | None = None  # in a dry run
     tasks: list[WaitingTask] = field(default_factory=list)
+    upkeep: UpkeepReport | None = field(default=None, kw_only=True)
 
     @property
     def exit_code(self) -> int:

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from researchwiki.build.failure_notice import remember_vault
 from researchwiki.build.writing import writing
+from researchwiki.commands.upkeep.chore import Upkeep
+from researchwiki.commands.upkeep.run_upkeep import end_with_upkeep, plan_upkeep
 from researchwiki.domain.run import DAILY
 from researchwiki.errors import InvalidRequest, PaperNotFound, SourceUnavailable, UnreadableFile
 from researchwiki.fetch.arrival import Wanted
@@ -96,8 +98,10 @@ def ingest(root: Path, request: IngestRequest, progress: Progress, attempt: Atte
         refetch, to_write = _unfinished(stores, tools, author, is_daily=request.is_daily)
         inbox = Inbox(tools) if request.is_daily else None
         wanted += (inbox.wanted() if inbox else []) + refetch
+        upkeep = Upkeep(stores, author.models, run.id, progress)
         if request.dry_run or not attempt:
             report.plan = plan_ingest(registrar, tools, author, wanted, to_write, report)
+            plan_upkeep(upkeep, report)
             return report
 
         with running(attempt, run, registrar, author, call_log, report, progress) as scheduler:
@@ -106,6 +110,7 @@ def ingest(root: Path, request: IngestRequest, progress: Progress, attempt: Atte
                 inbox.note_taken()
             versions.finish(stores)
             _check_standing(stores, tools, scheduler, is_daily=request.is_daily)
+        end_with_upkeep(upkeep, report)
         return report
 
 

@@ -90,6 +90,10 @@ class BudgetSettings(Section):
     month_usd: NonNegativeFloat
 
 
+class UpkeepSettings(Section):
+    tokens: NonNegativeInt
+
+
 class Price(Section):
     """USD for a million tokens."""
 
@@ -258,6 +262,7 @@ class Settings(Section):
     network: NetworkSettings
     limits: Limits
     budget: BudgetSettings
+    upkeep: UpkeepSettings
     claude: ClaudeSettings
     ollama: ServerSettings
     openai: OpenAISettings

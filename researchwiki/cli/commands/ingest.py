@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from researchwiki.cli.commands.upkeep import show_chores
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_display, say, show_problems, stoppable
 from researchwiki.cli.options import DATE, batch_option, figures_option, max_cost_option, writer_option
 from researchwiki.reports import IngestReport, Plan, SourceSummary
@@ -58,6 +59,8 @@ def show_ingest(report: IngestReport) -> None:
     elif not (report.plan or report.added or report.updated or report.problems or report.tasks):
         considered = f" None of the {count(report.considered, 'new paper')} was picked." if report.considered else ""
         say(f"Nothing new.{considered}")
+    if report.upkeep:
+        show_chores(report.upkeep)
     show_problems(report.problems, report.notes)
     if report.model_calls:
         say(f"{count(report.model_calls, 'model call')}, {report.cost_usd:.2f} USD.")

@@ -190,7 +190,12 @@ def drawn_ticks(sheet):
 
 @pytest.mark.parametrize(
     ("body", "flaw"),
-    [(two_numbers, "two numbers share a cell"), (second_header, "second header"), (drawn_ticks, "no cells"), (split_pair, "across")],
+    [
+        (two_numbers, "two numbers share a cell"),
+        (second_header, "second header"),
+        (drawn_ticks, "no cells"),
+        (split_pair, "across"),
+    ],
 )
 def test_a_table_that_was_read_badly_is_a_picture_and_no_passage(body, flaw):
     paper, sheet = start()

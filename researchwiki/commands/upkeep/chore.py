@@ -1,0 +1,56 @@
+"""One piece of upkeep, and what every kind of it has to work with."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from researchwiki.llm.model import Model
+from researchwiki.llm.models import Models
+from researchwiki.reports import Progress
+from researchwiki.store.stores import Stores
+
+ASKED_FOR = 10.0  # the `care` of what the reader saved or asked for; any other page has 1 or a little more
+
+
+@dataclass(frozen=True)
+class Upkeep:
+    """The wiki is compiled before the chores are listed, and again after they ran."""
+
+    stores: Stores
+    models: Models
+    run: str
+    progress: Progress
+
+
+@dataclass(frozen=True)
+class Usage:
+    """The most that a chore sends to one model and is likely to get back."""
+
+    model: Model
+    calls: int
+    tokens_in: int
+    tokens_out: int
+
+
+@dataclass(frozen=True)
+class Chore:
+    kind: str  # such as `explanation`
+    name: str  # of the page that it is for, as the reader knows it
+    behind: int  # papers that the page has not taken in
+    care: float
+    usage: Sequence[Usage]
+    run: Callable[[], Sequence[str]]  # stores its work, and returns notes for the reader
+    folder: str | None = None  # of its stored replies. An agent's tasks there that it no longer asks are dropped
+
+    @property
+    def priority(self) -> float:
+        """The root lets a small page that the reader cares for come before a large one that is always behind."""
+        return self.care * math.sqrt(max(self.behind, 1))
+
+    @property
+    def tokens(self) -> int:
+        return sum(each.tokens_in + each.tokens_out for each in self.usage)
+
+    @property
+    def cost_usd(self) -> float:
+        return sum(each.model.estimate(each.tokens_in, each.tokens_out).cost_usd for each in self.usage)
