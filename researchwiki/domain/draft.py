@@ -11,6 +11,7 @@ ClaimKind = Literal["fact", "interpretation", "hypothesis"]
 TermKind = Literal["concept", "method", "model", "dataset", "metric", "lab"]
 Role = Literal["introduces", "uses", "discusses"]
 
+MAX_CITES = 8  # with enough passages, any statement finds its numbers
 SPLITS = {"test": "test set", "dev": "dev set", "sample": "a sample"}  # each as a setting words it
 
 

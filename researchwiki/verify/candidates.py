@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from researchwiki.domain.draft import Draft, DraftQuestion, DraftResult, DraftStatement, Paper
+from researchwiki.domain.draft import MAX_CITES, Draft, DraftQuestion, DraftResult, DraftStatement, Paper
 from researchwiki.domain.record import Evidence, Part
 from researchwiki.text.numbers import find_numbers
 from researchwiki.verify.codes_half import objections
@@ -12,8 +12,6 @@ from researchwiki.verify.details import one_line
 from researchwiki.verify.name_check import Wording, printed_address
 
 Cited = DraftStatement | DraftResult | DraftQuestion
-
-MAX_CITES = 8  # with enough passages, any statement finds its numbers
 
 _RESULT_FIELDS = ("method", "dataset", "metric", "value", "setting", "baseline", "baseline_value")
 _LONGEST_URL = 300

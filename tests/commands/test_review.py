@@ -54,7 +54,7 @@ def test_a_dismissed_statement_stays_dismissed(wiki, held):
 def test_everything_that_is_listed_can_be_accepted(wiki, claude):
     def spoil(reply, passages):
         cites, lost = [next(iter(passages))], [len(passages) + 99]
-        term = {"cites": cites, "name": "QuillNet", "kind": "method", "aliases": [], "defined": False}
+        term = {"cites": cites, "name": "QuillNet", "kind": "method", "aliases": [], "defined": False, "role": "uses"}
         return reply | {
             "risk": [{**reply["risk"][0], "cites": lost, "text": text} for text in ("It *fails* at <b>night", WRONG)],
             "impact": [{**reply["impact"][0], "text": WRONG}],

@@ -75,7 +75,7 @@ def faithful_reply(passages):
         "risk": risk,
         "results": [],
         "terms": [
-            {"cites": [n], "name": name, "kind": "method", "aliases": [], "defined": False}
+            {"cites": [n], "name": name, "kind": "method", "aliases": [], "defined": False, "role": "uses"}
             for name, n in list(names.items())[:4]
         ],
         "questions": [],

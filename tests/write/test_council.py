@@ -35,8 +35,8 @@ def member(task, *, refused):
         second = {"number": listed["The planner is trained."], "same": [], "rivals": [listed["The planner is frozen."]]}
         return {"keep": [first, second]}
     said, line = DRAFTS[task["model"]], next(n for n, t in numbered_passages(task["prompt"]).items() if " | " in t)
-    row = {"cites": [2], "cell": f"{line}:{said['column']}", "method": "Lantern", "dataset": "TrailBench"}
-    row |= {"metric": "accuracy", "setting": "", "better": "higher", "own": True, "baseline": "", "baseline_cell": ""}
+    row = {"cites": [2], "dataset": "TrailBench", "metric": "accuracy", "model": "", "split": "unstated", "setting": ""}
+    row |= {"better": "higher", "rows": [{"cell": f"{line}:{said['column']}", "method": "Lantern", "origin": "own"}]}
     return reply_to(task) | {
         "tldr": [{"cites": [1], "text": text} for text in said["tldr"]],
         "impact": [],

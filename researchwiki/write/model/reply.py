@@ -7,6 +7,7 @@ import re
 from typing import Any, get_args
 
 from researchwiki.domain.draft import (
+    MAX_CITES,
     SPLITS,
     Authorship,
     ClaimKind,
@@ -120,7 +121,7 @@ def _result(item: Json, paper: Paper) -> DraftResult:
         baseline=_given(item.get("baseline")) if baseline_value else "",
         baseline_value=baseline_value if _given(item.get("baseline")) else "",
         own=_choice(item.get("own")) not in ("false", "no"),
-        cites=tuple(dict.fromkeys([*lines, *_cites(item)])),
+        cites=tuple(dict.fromkeys([*lines, *_cites(item)]))[:MAX_CITES],  # the cells' lines are added by us
     )
 
 

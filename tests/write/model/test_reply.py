@@ -1,18 +1,23 @@
 import json
 import re
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from researchwiki.clock import Clock
 from researchwiki.domain.draft import Authorship, DraftQuestion, DraftResult, DraftStatement, DraftTerm, Statistics
+from researchwiki.domain.record import Record
 from researchwiki.llm.mending import json_in
+from researchwiki.verify.publish import publish
 from researchwiki.write.model.reply import read_reply
 from researchwiki.write.model.reply_schema import MOST, REPLY_SCHEMA
 from tests.support.model_bench import short_paper
 from tests.support.models import faithful_reply
 
 BY = Authorship(writer="claude", model="m")
+AGREED = SimpleNamespace(supported=True, correction="")
 TLDR = '{"tldr": [{"cites": [1], "text": "Tides matter."}]}'
 
 
@@ -132,6 +137,28 @@ def test_code_copies_a_results_value_from_the_cell_that_it_points_at():
     assert (first.method, first.value, first.baseline_value) == ("Tidewatch", "81.5%", "64.0%")
     assert (first.cites, first.column, first.lower_is_better) == ((6, 7, 2), 1, False)
     assert [result.value for result in astray] == [""] * 4
+
+
+def test_a_comparisons_rows_reach_the_record_with_their_conditions():
+    rows = [
+        {"cell": "6:2", "method": "Tidewatch", "origin": "own"},
+        {"cell": "7:2", "method": "Moving average", "origin": "copied"},
+    ]
+    comparison = {"cites": [1, 2, 3, 4, 5, 8, 9], "dataset": "PortBench", "metric": "accuracy", "model": "Tidewatch"}
+    draft = read(results=[comparison | {"split": "test", "setting": "closed-book", "better": "higher", "rows": rows}])
+    own, rival = draft.results
+    assert (own.cites, own.baseline, own.baseline_value) == ((6, 7, 1, 2, 3, 4, 5, 8), "Moving average", "64.0%")
+
+    draft = draft.replace(results=(own.replace(cites=(6, 7)), rival.replace(cites=(7,))))
+    critic = SimpleNamespace(read=lambda asked: SimpleNamespace(by="m", opinions=[AGREED] * len(asked)))
+    stored = Record.model_validate_json(publish(draft, short_paper(), Clock().now(), critic).model_dump_json())
+    assert [(row.value, row.own, row.copied) for row in stored.results] == [
+        ("81.5%", True, False),
+        ("64.0%", False, True),
+    ]
+    assert {(row.model, row.setting, row.comparison) for row in stored.results} == {
+        ("Tidewatch", "Tidewatch, test set, closed-book", 0)
+    }
 
 
 FIELDS = st.sampled_from(["cites", "text", "label", "flags", "statistics", "n", "value", "name", "kind", "aliases"])
