@@ -1,0 +1,1 @@
+"""Reads the points of a vector plot from its paths and its axis ticks."""
