@@ -98,6 +98,8 @@ def edge(frame: Rect, side: Side, rules: Sequence[Path], labels: Sequence[Label]
             lengths[place] = max(lengths.get(place, 0), length)
     marks = sorted(lengths)
     ticks: dict[float, Label] = {}
+    if side == "bottom":
+        labels = [each for label in labels for each in _parted(label, marks)]
     below = sorted(((_turned(label.box, side), label) for label in labels), key=lambda each: each[0].top)
     first_row = None
     for box, label in below if marks else ():
@@ -115,6 +117,13 @@ def edge(frame: Rect, side: Side, rules: Sequence[Path], labels: Sequence[Label]
         if box.top < first_row.bottom:
             ticks.setdefault(mark, label)
     return Edge(tuple(marks), tuple(Tick(mark, ticks[mark]) for mark in sorted(ticks)))
+
+
+def _parted(label: Label, marks: Sequence[float]) -> Sequence[Label]:
+    """Crowded names look like one phrase, but each has a tick of its own."""
+    words = [Label(text, box, label.size, label.direction) for text, box in label.words]
+    has_ticks = (any(abs(mark - word.box.mid_x) < 0.4 * word.size for mark in marks) for word in words)
+    return words if len(words) > 1 and label.number is None and all(has_ticks) else [label]
 
 
 def named_edge(frame: Rect, side: Side, labels: Sequence[Label]) -> Edge:
@@ -139,10 +148,9 @@ def read_axis(frame: Rect, side: Side, found: Edge, ink: Ink) -> Axis:
     title = _title(frame, side, ticks, ink.labels)
     if not found.has_numbers:
         return Axis("categories", ticks, title=title)
-    if any(_has_drawn_sign(tick.label, ink.paths) for tick in ticks):
-        raise Unreadable(f"a sign on its {name} axis is drawn, and is not text")
     factor, offset = _multiplier(frame, side, ticks, ink.labels)
-    places, values = [tick.place for tick in ticks], [(tick.label.number or 0) * factor + offset for tick in ticks]
+    numbers = ((tick.label.number or 0) * (-1 if _has_drawn_minus(tick.label, ink.paths) else 1) for tick in ticks)
+    places, values = [tick.place for tick in ticks], [number * factor + offset for number in numbers]
     fits = sorted(_fits(places, values), key=lambda fit: fit[0])
     if len(ticks) == 2:  # which any scale fits
         is_log = all("^" in tick.label.text for tick in ticks)
@@ -171,7 +179,8 @@ def _turned(box: Rect, side: Side) -> Rect:
     return box._replace(top=-box.bottom, bottom=-box.top) if side in ("left", "top") else box
 
 
-def _has_drawn_sign(label: Label, paths: Sequence[Path]) -> bool:
+def _has_drawn_minus(label: Label, paths: Sequence[Path]) -> bool:
+    """Older matplotlib draws the sign, and leaves it out of the text."""
     place = label.box._replace(left=label.box.left - label.size, right=label.box.left + 0.1)
     return any(
         path.fill and place.holds(path.box) and 3 * path.box.height < path.box.width < label.size for path in paths

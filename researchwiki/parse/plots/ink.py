@@ -53,6 +53,7 @@ class Label(NamedTuple):
     box: Rect
     size: float
     direction: Point = (1, 0)
+    words: tuple[tuple[str, Rect], ...] = ()
 
     @property
     def number(self) -> float | None:
@@ -161,7 +162,11 @@ def _labels(page: pymupdf.Page) -> Iterator[Label]:
     for word, is_joined in [*_words(page), (None, False)]:
         if phrase and not is_joined:
             whole = phrase[0]._replace(text=" ".join(w.text for w in phrase), box=around(w.box for w in phrase))
-            yield from phrase if all(w.number is not None for w in phrase) else [whole]
+            yield from (
+                phrase
+                if all(w.number is not None for w in phrase)
+                else [whole._replace(words=tuple((w.text, w.box) for w in phrase))]
+            )
             phrase = []
         phrase += [word] if word else []
 

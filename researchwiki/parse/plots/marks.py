@@ -25,6 +25,7 @@ class Marker(NamedTuple):
     box: Rect
     style: Style
     clip: Rect | None
+    is_outlined: bool
 
 
 def line_style(path: Path) -> Style:
@@ -42,11 +43,18 @@ def take_markers(paths: Sequence[Path]) -> tuple[list[Marker], list[Path]]:
     for group in _drawn_together(paths):
         box, first = around(path.box for path in group), group[0]
         is_shape = any(path.is_closed for path in group) or _is_cross(group, box)
-        if is_shape and box.width < LARGEST_MARKER and 0.55 * box.width < box.height < 1.25 * box.width:
+        if (
+            is_shape
+            and not _is_letter(first, box)
+            and box.width < LARGEST_MARKER
+            and 0.55 * box.width < box.height < 1.25 * box.width
+        ):
             colours = [colour for path in group for colour in (path.fill, path.stroke) if colour]
             colour = next((colour for colour in colours if colour != _WHITE), _WHITE)
             shape = (*_outline(first, box), float(colours[0] == colour and first.fill is not None))
-            markers.append(Marker(_centre(first, box), box, Style(colour, shape=shape), first.clip))
+            markers.append(
+                Marker(_centre(first, box), box, Style(colour, shape=shape), first.clip, bool(group[-1].stroke))
+            )
         else:
             others += group
     return markers, others
@@ -67,6 +75,16 @@ def _drawn_together(paths: Sequence[Path]) -> Iterator[list[Path]]:
         group.append(path)
     if group:
         yield group
+
+
+def _is_letter(path: Path, box: Rect) -> bool:
+    """A marker is round, or has the same shape on both sides of one of its axes."""
+    if path.is_curved:
+        return abs(box.width - box.height) > 0.1 * box.width or len(path.points) > 12
+    corners, near = _corners(path), 0.12 * box.width
+    mirrored = ([(2 * box.mid_x - x, y) for x, y in corners], [(x, 2 * box.mid_y - y) for x, y in corners])
+    is_even = (all(any(math.dist(a, b) < near for b in corners) for a in side) for side in mirrored)
+    return path.is_closed and (len(corners) > 16 or not any(is_even))
 
 
 def _is_cross(group: Sequence[Path], box: Rect) -> bool:

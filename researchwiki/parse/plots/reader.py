@@ -34,6 +34,7 @@ Edges = dict[Side, Edge]
 _ACROSS: dict[Side, Side] = {"left": "bottom", "bottom": "left"}
 _OPPOSITE: dict[Side, Side] = {"right": "left", "top": "bottom"}
 _MARGIN = 12  # points by which a figure's box may fall short of its labels
+_MOST_STRAY_STROKES = 20
 _MOST_FRAMES = 2_000
 
 
@@ -153,7 +154,9 @@ def _panel(number: int, frame: Rect, found: dict[Rect, Edges], ink: Ink, keys: S
         by_style[bar.style].append(bar)
     drawn = [*(Trace("bars", style, []) for style in by_style), *traces(frame, markers, others)]
     outside = [key for key in keys if not any(other.holds(key.sample) for other in found)]
-    own_keys = [key for key in keys if frame.holds(key.sample)] or outside or keys
+    own_keys = [key for key in keys if frame.holds(key.sample)] or outside
+    if not own_keys and len(drawn) > 1 and all(name_of(trace, drawn, keys) for trace in drawn):
+        own_keys = list(keys)  # one panel has the legend for all
     in_column = [key for key in own_keys if frame.shared_width(key.sample) > 0]
     series = []
     for trace in drawn:
@@ -233,6 +236,11 @@ def _left_out(frame: Rect, others: Sequence[Path], ink: Ink) -> str:
         "error bars or level lines": any(
             path.is_rule and (path.dashes or inner.cut_to(path.box) == path.box) for path in clipped
         ),
+        "lines that are drawn dash by dash": sum(
+            not (path.is_rule or path.is_closed) and max(path.box.width, path.box.height) < LARGEST_MARKER / 2
+            for path in others
+        )
+        > _MOST_STRAY_STROKES,
         "a bitmap": any(frame.holds(image) for image in ink.images),
     }
     return ", ".join(kind for kind, is_there in kinds.items() if is_there)

@@ -35,8 +35,9 @@ def traces(frame: Rect, markers: Sequence[Marker], paths: Sequence[Path]) -> lis
             on_line = _on_line(line, group) if line.marker is None else []
             if on_line:
                 line.marker, group = style, [marker for marker in group if id(marker) not in on_line]
-        # A shape or two that the frame does not clip may be an arrow's head.
-        if group and (len(group) > 2 or not has_clip or all(is_same(marker.clip, frame) for marker in group)):
+        # What the frame does not clip may be an arrow's head, or a full stop that is drawn.
+        is_clipped = not has_clip or all(is_same(marker.clip, frame) for marker in group)
+        if group and (is_clipped or (len(group) > 2 and all(marker.is_outlined for marker in group))):
             scattered.append(Trace("markers", style, [marker.centre for marker in group]))
     found = [*lines, *scattered]
     inside = frame.grown(HAIR)
