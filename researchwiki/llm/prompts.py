@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from researchwiki.settings.load import load_config
 from researchwiki.settings.released import edited_prompts
@@ -105,7 +105,7 @@ class Prompts(Section):
     answer: AnswerPrompts
     themes: DraftingPrompts
     compose: DraftingPrompts
-    audit: dict[str, str] | None = None  # unused; a file from before the critic read citations has it
+    audit: dict[str, str] = Field(default_factory=dict)  # unused; a file from before the critic read citations has it
 
 
 def load_prompts(root: Path) -> Prompts:

@@ -176,7 +176,7 @@ FAILURES = {
     "lock": (DAILY, held_lock, 1, "Another researchwiki command", True),
     "full disk": (PRIVATE, full_disk("vault/raw"), 1, "No space left", True),
     "bug": (PRIVATE, in_the_middle(lambda: int(SECRET)), 1, "unexpected ValueError", True),
-    "Ctrl-C": (NOTE, in_the_middle(lambda: signal.raise_signal(signal.SIGINT)), 130, "was stopped", True),
+    "Ctrl-C": (NOTE, in_the_middle(lambda: signal.default_int_handler(signal.SIGINT, None)), 130, "was stopped", True),
     "SIGTERM": (DAILY, in_the_middle(lambda: signal.raise_signal(signal.SIGTERM)), 130, "was stopped", True),
     "SIGKILL": (PRIVATE, killed, -9, "was killed", True),
     "private file": (PRIVATE, unreadable, 1, "empty", False),

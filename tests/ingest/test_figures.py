@@ -91,7 +91,7 @@ def test_a_private_figure_stays_here(wiki, paper, claude):
 
 
 def test_a_figure_that_does_not_fit_is_not_sent(wiki, paper, claude):
-    wiki.configure(claude={"input_tokens": 3500})
+    wiki.configure(claude={"input_tokens": 4000})
     assert wiki.run("ingest", paper, "--figures").exit_code == 0
     assert [len(images_in(body)) for body in claude.bodies] == [0, 0]
 

@@ -69,7 +69,8 @@ def interface():
         for name, method in inspect.getmembers(owner, inspect.isroutine):
             parameters = [] if name.startswith("_") else enumerate(inspect.signature(method).parameters.values())
             for place, given in parameters:
-                yield f"{kind}{name}({given.name}{'' if given.kind is given.KEYWORD_ONLY else f' at {place}'})"
+                has_place = given.kind not in (given.KEYWORD_ONLY, given.VAR_KEYWORD)
+                yield f"{kind}{name}({given.name}{f' at {place}' if has_place else ''})"
     yield from _keys("export", json.loads(json_schema()), "$defs")
     with tempfile.TemporaryDirectory() as folder:
         api = create_app(researchwiki.Workspace.init(folder).root).openapi()

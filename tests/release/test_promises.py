@@ -2,6 +2,7 @@
 
 import json
 import pkgutil
+import re
 import shutil
 
 import pytest
@@ -17,7 +18,9 @@ EDITS = ("rating: 5\nproject: thesis", "cannot (yet!) undo", "Written after the 
 
 
 def test_no_public_name_has_gone_and_each_new_one_is_pinned():
-    pinned, present = set((HERE / "interface.txt").read_text().splitlines()), set(interface())
+    # `**filters` was pinned with a place, which no caller can use.
+    lines = re.sub(r"\(filters at \d+\)", "(filters)", (HERE / "interface.txt").read_text()).splitlines()
+    pinned, present = set(lines), set(interface())
     assert sorted(pinned - present) == []
     assert sorted(present - pinned) == [], "Run: python -m tests.release.freeze interface"
 
