@@ -63,12 +63,17 @@ search:
   reranker_model: cross-encoder/ms-marco-MiniLM-L6-v2 # likewise; empty to rank passages without one
   reranker_file: onnx/model_quint8_avx2.onnx
 
+# What is made only if you ask for it.
+on_request:
+  maps: [] # concepts that get a canvas of their papers, such as [chain of thought, RAG]
+  gaps: false # true lists in open-questions.md the methods and datasets that no source has tried together
+
 # See docs/claims.md.
 claims:
   synthesis: auto # manual lists claims by topic, with no scores, conflicts or suggestions
-  review_below: 0.55 # a claim with a lower score is listed by `review`
+  review_below: 0.55 # a claim with a lower score is listed by `review --all`
   merge_above: 0.85 # likeness at which two claims become one
-  review_from: 0.70 # likeness at which `review` asks whether they are one
+  review_from: 0.70 # likeness at which `review --all` asks whether they are one
   judged_per_run: 5 # possible disagreements in prose that the model is asked about; 0 leaves all to `review`
   weights:
     paraphrase: 0.95

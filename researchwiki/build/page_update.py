@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from researchwiki.build.pages import map_pages
 from researchwiki.build.pages.registry import wanted_pages
 from researchwiki.build.pages.site import Page, Site
 from researchwiki.errors import WorkspaceError
@@ -72,6 +73,7 @@ class PageUpdate:
             )
         for path in self.archived:
             yield f"A page with your words in it is no longer generated. It was moved to {path}."
+        yield from map_pages.notes(self._stores.catalog, self._stores.settings.on_request.maps)
 
     def _place(self) -> PageLocations:
         locations = PageLocations(self._stores.layout, self._stores.catalog, self._bases)

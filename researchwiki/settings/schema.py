@@ -239,6 +239,11 @@ class ClaimSettings(Section):
     weights: ScoreWeights
 
 
+class OnRequest(Section):
+    maps: Words
+    gaps: bool
+
+
 class ServeSettings(Section):
     origins: Words
 
@@ -258,6 +263,7 @@ class Settings(Section):
     feed: FeedSettings
     search: SearchSettings
     claims: ClaimSettings
+    on_request: OnRequest
     serve: ServeSettings
     network: NetworkSettings
     limits: Limits

@@ -87,6 +87,7 @@ def outcome(request, tmp_path_factory):
             arxiv.add(f"2606.{number + 1:05}", abstract=claim(text), **fields)
         wiki = Wiki(tmp_path_factory.mktemp("hostile") / "deep" / "er" / "workspace")
         wiki.configure(time_zone="UTC", network={"retries": 0}, writer=request.param, budget={"run_usd": 40})
+        wiki.configure(on_request={"maps": ["WaspNet"], "gaps": True})
         commands = [
             ("ingest", "--top", 20, "--yes"),
             ("ingest", *imports(wiki), "--yes"),

@@ -115,11 +115,17 @@ def test_a_large_concept_shows_its_newest_papers_and_lists_the_rest(wiki, monkey
 
     assert page(wiki, "Beam search").read_text().count("\n- 2026") == 2
     assert (wiki.vault / "wiki" / "listings" / "Papers on Beam search.md").read_text().count("\n- [[") == 4
+    assert list(wiki.vault.rglob("*.canvas")) == []
+    wiki.configure(on_request={"maps": ["Beam-Search", "bean search"]})
+    assert ["bean search" in note for note in wiki.workspace.build().notes] == [True]
     canvas = json.loads((wiki.vault / "wiki" / "maps" / "Beam search map.canvas").read_bytes())
     nodes = {node["id"] for node in canvas["nodes"]}
     assert len(nodes) == 5
     assert sum(edge.get("label") == "cites" for edge in canvas["edges"]) == 3
     assert all({edge["fromNode"], edge["toNode"]} <= nodes for edge in canvas["edges"])
+    wiki.configure(on_request={"maps": []})
+    wiki.workspace.build()
+    assert (list(wiki.vault.rglob("*.canvas")), "map" in page(wiki, "Beam search").read_text()) == ([], False)
 
 
 TERMS = [RAG, "RAG", "region adjacency graph|RAG", "Retrieval Augmented Generation", "undo log|rollback", "rollback"]

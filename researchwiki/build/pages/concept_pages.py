@@ -8,19 +8,16 @@ from researchwiki.build.pages.conflict_pages import tensions
 from researchwiki.build.pages.connections import concepts_of
 from researchwiki.build.pages.result_pages import comparisons_on, counted_link
 from researchwiki.build.pages.site import Page, Site
-from researchwiki.graph.citations import citation_queries
 from researchwiki.graph.concepts import concept_queries
 from researchwiki.graph.concepts.concept_queries import ENTITY_KINDS, DatedMention, keys_meaning
 from researchwiki.graph.concepts.explanations import file_stem, load_explanation
 from researchwiki.hashing import digest
-from researchwiki.render.canvas import Card, concept_map
 from researchwiki.render.markdown import Markdown, escape
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import About
 
 _SHOWN = 40
 _RELATED = 8
-_MAPPED = range(3, 13)  # a map needs this many papers, and shows no more
 _LISTING_LENGTH = 400
 
 
@@ -29,8 +26,6 @@ def pages(catalog: Catalog) -> Iterator[Page]:
     for concept, name, kind, papers in concept_queries.all_concepts(catalog):
         folder = "wiki/entities" if kind in ENTITY_KINDS else "wiki/concepts"
         yield Page(concept, folder, f"{name}.md", "concept.md.j2", partial(_context, concept))
-        if papers >= _MAPPED.start:
-            yield Page(f"map:{concept}", "wiki/maps", f"{name} map.canvas", "map.canvas.j2", partial(_map, concept))
         for part in _parts(papers):
             page_id = _listing_id(concept, part)
             if concept in touched:
@@ -109,22 +104,6 @@ def _related(site: Site, concept: str, mentions: list[DatedMention]) -> list[Mar
     ranked = sorted(shared, key=lambda other: (-shared[other], ranks[other], other))[:_RELATED]
     often = [other for other in ranked if shared[other] > 1]
     return [concept_link(site, other) for other in often or ranked[:3]]
-
-
-def _map(concept: str, site: Site) -> dict[str, object]:
-    mentions = site.ask(About.MEMBERS.of(concept), concept_queries.newest_mentions, concept, _MAPPED[-1])
-    cards = [
-        Card(source, f"**{site.source_link(source, short=True)}** · {escape(day[:7])}\n\n{site.said(source, saying)}")
-        for source, day, saying in reversed(mentions)
-    ]
-    shown = {card.id for card in cards}
-    edges = [
-        (card.id, target, kind)
-        for card in cards
-        for target, kind in site.ask(About.EDGES.of(card.id), citation_queries.edges_from, card.id)
-        if target in shown
-    ]
-    return {"canvas": Markdown(concept_map(Card(concept, f"## {concept_link(site, concept)}"), cards, edges))}
 
 
 def _parts(papers: int) -> range:

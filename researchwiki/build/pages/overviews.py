@@ -158,7 +158,7 @@ def _open_questions(site: Site) -> dict[str, object]:
         question = {"link": site.source_link(source_id, short=True), "saying": site.said(source_id, saying)}
         groups.setdefault(concept, []).append(question)
     return {
-        "gaps": [] if site.is_manual else [_gap(site, gap) for gap in site.ask(ALWAYS, find_gaps)],
+        "gaps": [_gap(site, gap) for gap in site.ask(ALWAYS, find_gaps)] if site.settings.on_request.gaps else [],
         "groups": [
             {"concept": concept and concept_link(site, concept), "questions": groups[concept]}
             for concept in sorted(groups, key=lambda concept: (not concept, concept))

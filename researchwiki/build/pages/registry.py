@@ -9,6 +9,7 @@ from researchwiki.build.pages import (
     conflict_pages,
     digests,
     home,
+    map_pages,
     overviews,
     result_pages,
     shared_claims,
@@ -57,4 +58,5 @@ def wanted_pages(catalog: Catalog, settings: Settings) -> dict[str, Page]:
     """By id."""
     is_manual = settings.claims.synthesis == "manual"
     kinds = (kind for kind in PAGE_KINDS if not (is_manual and kind.draws_conclusions))
-    return {page.id: page for kind in kinds for page in kind.pages(catalog)}
+    made = (page for kind in kinds for page in kind.pages(catalog))
+    return {page.id: page for page in (*made, *map_pages.pages(catalog, settings.on_request.maps))}
