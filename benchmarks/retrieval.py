@@ -1,6 +1,6 @@
 """How well `query` ranks sources and passages, beside bm25s, and when it declines to answer.
 
-Run: RESEARCHWIKI_CORPUS=... python -m benchmarks.retrieval [--keep DIR]
+Run: RESEARCHWIKI_CORPUS=... python -m benchmarks.retrieval [--keep DIR] [--reranker FOLDER]
 """
 
 import logging
@@ -13,7 +13,7 @@ import bm25s
 import Stemmer
 import yaml
 
-from benchmarks.public_data import ingested, json_lines, qasper, scifact_queries, scratch_folder
+from benchmarks.public_data import ingested, json_lines, qasper, scifact_queries, scratch_folder, use_reranker
 
 TOPICS = (
     "retrieval-augmented generation",
@@ -108,6 +108,9 @@ def text_read(workspace):
 if __name__ == "__main__":
     logging.getLogger("researchwiki").setLevel(logging.ERROR)
     with scratch_folder() as top:
+        for name in ("qasper", "pdfs"):
+            use_reranker(ingested(top, name))
+        use_reranker(ingested(top, "scifact"), wanted=False)  # it does not change the order of sources for a claim
         rank_passages(ingested(top, "qasper"))
         decline(ingested(top, "qasper"), "QASPER's papers")
         decline(ingested(top, "pdfs"), "the PDFs")

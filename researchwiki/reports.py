@@ -1,14 +1,12 @@
 """What the commands report. `--json` prints these with the same names."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-Progress = Callable[[str, int, int], None]  # what is being done, how many are finished, and of how many
-
-
-def no_progress(_step: str, _finished: int, _total: int) -> None:
-    """For callers that show none."""
+from researchwiki.report_parts import FoundPassage as FoundPassage
+from researchwiki.report_parts import Progress as Progress
+from researchwiki.report_parts import WaitingTask as WaitingTask
+from researchwiki.report_parts import no_progress as no_progress
 
 
 @dataclass(frozen=True)
@@ -16,22 +14,6 @@ class Problem:
     source: str
     message: str
     hint: str = ""
-
-
-@dataclass(frozen=True)
-class WaitingTask:
-    """A task that was left for an agent."""
-
-    id: str
-    kind: str
-    source: str | None  # None if it is about several
-
-
-@dataclass(frozen=True)
-class FoundPassage:
-    text: str
-    page: int | None
-    link: str | None  # relative to the vault, with the block's id after `#^`
 
 
 @dataclass(frozen=True)

@@ -8,19 +8,7 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from researchwiki.reports import (
-    BuildReport,
-    DoctorReport,
-    ExportReport,
-    IngestReport,
-    Progress,
-    ReleaseReport,
-    RemoveReport,
-    ReviewReport,
-    RewriteReport,
-    StatusReport,
-    no_progress,
-)
+from researchwiki.report_parts import Progress, no_progress
 from researchwiki.search.query_result import Depth, QueryResult
 from researchwiki.search.request import LIST_LIMIT, LIST_OPENING, USUAL_LIMIT, Filters, QueryOptions, Request
 from researchwiki.store.layout import find_workspace
@@ -30,6 +18,17 @@ if TYPE_CHECKING:
     from researchwiki.commands.compose.compose_report import ComposeReport
     from researchwiki.commands.review.queue import Decision
     from researchwiki.commands.table.table_report import ListedTable, TableReport
+    from researchwiki.reports import (
+        BuildReport,
+        DoctorReport,
+        ExportReport,
+        IngestReport,
+        ReleaseReport,
+        RemoveReport,
+        ReviewReport,
+        RewriteReport,
+        StatusReport,
+    )
     from researchwiki.settings.writer_names import WriterName
 
 PathLike = str | os.PathLike[str]
@@ -162,6 +161,8 @@ class Workspace:
 
     def export(self) -> ExportReport:
         """Brings `export/` up to date, and with it the pages that it points at."""
+        from researchwiki.reports import ExportReport
+
         self.build()
         folder = self.root / "export"
         return ExportReport(str(folder), len(list(folder.glob("sources/*.json"))))

@@ -20,7 +20,7 @@ from researchwiki.reports import no_progress
 from researchwiki.search.excerpts import excerpt
 from researchwiki.search.filters import public_source_id
 from researchwiki.search.query import search
-from researchwiki.search.query_result import FLAGGED
+from researchwiki.search.query_result import FLAGGED, SearchPassage
 from researchwiki.search.refresh import Searchable, with_cache
 from researchwiki.search.request import Filters, Request
 from researchwiki.serve.published import Published, listed, read_item
@@ -68,8 +68,7 @@ class AgentTools:
             "notes": found.notes,
         }
         results = (
-            _heading(public[result.id])
-            | {"passages": [asdict(p) | {"text": excerpt(p.text, query, _PASSAGE_LENGTH)} for p in result.passages]}
+            _heading(public[result.id]) | {"passages": [_found_passage(p, query) for p in result.passages]}
             for result in found.results
             if result.id in public
         )
@@ -244,6 +243,12 @@ class AgentTools:
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _found_passage(passage: SearchPassage, query: str) -> Json:
+    shown = asdict(passage)
+    shown["text"] = excerpt(shown.pop("quote") or passage.text, query, _PASSAGE_LENGTH)
+    return shown
 
 
 def _heading(entry: Json) -> Json:

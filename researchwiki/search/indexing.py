@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from researchwiki.errors import WorkspaceError
 from researchwiki.parse.properties import split_properties
-from researchwiki.reports import Progress
+from researchwiki.report_parts import Progress
 from researchwiki.search.cache import CachedPassage, Field, SearchCache
 from researchwiki.search.filters import facet
 from researchwiki.search.index_terms import name_key, terms_of

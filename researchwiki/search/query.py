@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from researchwiki.errors import SourceUnavailable
-from researchwiki.reports import Progress, no_progress
+from researchwiki.report_parts import Progress, no_progress
 from researchwiki.search.cache import SearchCache
 from researchwiki.search.excerpts import ANSWER_LENGTH, excerpt
 from researchwiki.search.filters import is_filtered, passing, visible_to

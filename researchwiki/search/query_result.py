@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from researchwiki.reports import FoundPassage, WaitingTask
+from researchwiki.report_parts import FoundPassage, WaitingTask
 
 Depth = Literal["auto", "summary", "wiki", "highlights", "full"]
 FLAGGED = ("retracted", "withdrawn")  # the states that a result is flagged for

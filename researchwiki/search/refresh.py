@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from researchwiki.hashing import digest
-from researchwiki.reports import Progress
+from researchwiki.report_parts import Progress
 from researchwiki.search.cache import SearchCache, cache_file
 from researchwiki.search.cached_settings import CachedSettings, search_settings
 from researchwiki.store.database import discard_cache, is_damage

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from researchwiki.reports import Progress
+from researchwiki.report_parts import Progress
 from researchwiki.search.cache import CachedPassage, SearchCache
 from researchwiki.search.embedding.embedder import MAX_CHARACTERS, Embedder
 

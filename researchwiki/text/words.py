@@ -31,7 +31,7 @@ CJK = "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 LETTER = rf"[^\W\d_{CJK}]"
 LETTER_OR_DIGIT = rf"[^\W_{CJK}]"
 
-_WORD = re.compile(rf"(?P<cjk>[{CJK}]+)|{LETTER_OR_DIGIT}+")
+_WORD = rf"(?P<cjk>[{CJK}]+)|{LETTER_OR_DIGIT}+"  # slow to compile, so left until it is needed
 _ASCII_WORD = re.compile("[A-Za-z0-9]+")
 _POSSESSIVE = re.compile(r"(?<=\w)'s\b")
 _PLURAL_ACRONYM = re.compile(r"(?<=[A-Z])s$")
@@ -70,7 +70,7 @@ def words(text: str) -> list[str]:
     if text.isascii():
         return _ASCII_WORD.findall(text)
     found = []
-    for match in _WORD.finditer(text):
+    for match in re.finditer(_WORD, text):
         run = match[0]
         found += [run[n : n + 2] for n in range(max(1, len(run) - 1))] if match["cjk"] else [run]
     return found

@@ -9,7 +9,7 @@ import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, progress_when_needed, say, warn_notes
 from researchwiki.cli.options import filter_options, lexical_option, max_cost_option, writer_option
-from researchwiki.reports import FoundPassage
+from researchwiki.report_parts import FoundPassage
 from researchwiki.search.query_result import FLAGGED, Depth, QueryResult, SearchResult
 from researchwiki.text.plain import count
 
@@ -131,6 +131,9 @@ def _show_answer(found: QueryResult) -> None:
         say("The question assumes something that the sources contradict.")
     elif found.answered_by == "quotation":
         say("The best passage, which may not be the answer:", dim=True)
+        tables = (p for result in found.results for p in result.passages if "\n" in p.quote and p.quote == found.answer)
+        if table := next(tables, None):
+            _paragraph(table.section.rpartition(" > ")[2], "")
     numbers = {result.id: (number, result) for number, result in enumerate(found.results, 1)}
     for sentence in found.sentences:
         _paragraph(sentence.text, "", bold=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from researchwiki.errors import InvalidRequest
-from researchwiki.reports import Progress, no_progress
+from researchwiki.report_parts import Progress, no_progress
 from researchwiki.search.query import search_in
 from researchwiki.search.query_result import QueryResult
 from researchwiki.search.refresh import with_cache

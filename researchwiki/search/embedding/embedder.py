@@ -8,7 +8,7 @@ import numpy as np
 
 from researchwiki.domain.vectors import Vectors
 from researchwiki.errors import ConfigError
-from researchwiki.reports import Progress, no_progress
+from researchwiki.report_parts import Progress, no_progress
 from researchwiki.search.embedding.model_files import ModelFiles, model_files, settings_hint
 from researchwiki.search.embedding.network import Network, Tokens
 from researchwiki.text.plain import one_line
@@ -43,7 +43,7 @@ class Embedder:
     """Safe to share between threads."""
 
     def __init__(self, files: ModelFiles) -> None:
-        self._network = Network(files, MAX_TOKENS)
+        self._network = Network(files, MAX_TOKENS, "vectors")
         self.name = self._network.name
         self.dimensions = len(self.embed_once(""))
 

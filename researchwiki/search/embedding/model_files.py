@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from researchwiki.errors import ConfigError, SourceUnavailable
 from researchwiki.hashing import digest
 from researchwiki.net.offline import is_offline
-from researchwiki.reports import Progress
+from researchwiki.report_parts import Progress
 from researchwiki.store.files import write_file
 from researchwiki.store.layout import cache_home
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from researchwiki.domain.vectors import Vectors
 from researchwiki.hashing import digest
-from researchwiki.reports import Progress
+from researchwiki.report_parts import Progress
 from researchwiki.search.embedding.model_files import ModelFiles
 from researchwiki.store.database import Cache, discard_cache, is_damage
 from researchwiki.store.layout import cache_home
@@ -29,7 +29,8 @@ class Tokens(NamedTuple):
 class Network:
     """Safe to share between threads."""
 
-    def __init__(self, files: ModelFiles, most_tokens: int) -> None:
+    def __init__(self, files: ModelFiles, most_tokens: int, folder: str) -> None:
+        """`folder` is where in the user's cache its outputs are kept."""
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # onnxruntime reports to Microsoft unless told not to
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
@@ -44,6 +45,7 @@ class Network:
         self._workers = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
         # In the Hugging Face cache, the resolved path ends with the file's hash.
         self.name = digest(str(files.network.resolve()), str(files.network.stat().st_size), str(most_tokens))
+        self._folder = folder
 
     def tokens(self, text: str | tuple[str, str]) -> Tokens:
         encoded = self._tokenizer.encode(text, padding=None, truncation=self._truncation)
@@ -59,7 +61,7 @@ class Network:
         self, texts: Sequence[Tokens], compute: Callable[[Tokens], Vectors], width: int, step: str, progress: Progress
     ) -> Vectors:
         """A row for each text, computed unless it is stored."""
-        path = cache_home() / "vectors" / f"{self.name}.sqlite"
+        path = cache_home() / self._folder / f"{self.name}.sqlite"
         # Half precision is what is stored, so a row is the same whether or not it came from the cache.
         rows = np.empty((len(texts), width), np.float16)
         contents = [digest(str(tokens.ids), length=32) for tokens in texts]

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from researchwiki.errors import ConfigError, SourceUnavailable
-from researchwiki.reports import Progress
+from researchwiki.report_parts import Progress
 from researchwiki.search.refresh import Searchable, with_cache
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from researchwiki.errors import ConfigError, SourceUnavailable
-from researchwiki.reports import Progress, no_progress
+from researchwiki.report_parts import Progress, no_progress
 from researchwiki.search.embedding.model_files import ModelFiles, model_files, settings_hint
 from researchwiki.search.embedding.network import Network
 from researchwiki.text.plain import one_line
@@ -45,7 +45,7 @@ class Reranker:
     """Safe to share between threads."""
 
     def __init__(self, files: ModelFiles) -> None:
-        self._network = Network(files, _MAX_TOKENS)
+        self._network = Network(files, _MAX_TOKENS, "scores")
         if self._network.run(self._network.tokens(("a", "b"))).shape != (1,):
             raise ValueError("it does not give one score for a pair of texts")
 
