@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from researchwiki.build.index_update import update_index
+from researchwiki.build.marked_pdfs import take_highlights
 from researchwiki.build.page_update import PageUpdate
 from researchwiki.export.json_files import write_export
 from researchwiki.graph.claims.claim_linker import ClaimLinker
@@ -28,6 +29,7 @@ def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
     _refuse_damaged_sources(stores)
     catalog, renderer = stores.catalog, Renderer(read_templates(stores.layout.root))
     bases = _prepare_vault(stores)
+    notes = take_highlights(stores)
     index_before = catalog.fingerprint(INDEX)
     with catalog.transaction():
         _observe_settings(stores, renderer)
@@ -51,7 +53,7 @@ def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
     _update_search(stores, index_before, changed, pages.written, progress)
     if header["total_sources"]:
         write_obsidian_settings(stores.layout)
-    return _report(stores, header, pages)
+    return _report(stores, header, pages, notes)
 
 
 def _refuse_damaged_sources(stores: Stores) -> None:
@@ -96,7 +98,7 @@ def _link(stores: Stores, bases: Bases) -> tuple[Linker, ClaimLinker]:
     return links, claims
 
 
-def _report(stores: Stores, header: Entry, pages: PageUpdate) -> BuildReport:
+def _report(stores: Stores, header: Entry, pages: PageUpdate, notes: list[str]) -> BuildReport:
     outdated = (f"{message} {remedy}" for _, message, remedy in outdated_edits(stores.layout.root))
     return BuildReport(
         sources=header["total_sources"],
@@ -105,7 +107,7 @@ def _report(stores: Stores, header: Entry, pages: PageUpdate) -> BuildReport:
         archived=pages.archived,
         deleted_by_reader=pages.deleted_by_reader(),
         problems=pages.problems,
-        notes=[*pages.notes(), *outdated],
+        notes=[*notes, *pages.notes(), *outdated],
     )
 
 

@@ -76,6 +76,7 @@ class Snapshot(Value):
     abstract_only: bool = False
     figure: bool = False  # the main figure was cropped into `raw/assets/`
     crops: tuple[str, ...] = ()  # the blocks that the note shows as pictures
+    marks: tuple[str, ...] = ()  # the ids of the highlights that were read from the vault's copy of the PDF
 
     def crop_name(self, block_id: str) -> str:
         return f"{self.name}-{block_id}.png"

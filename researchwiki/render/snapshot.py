@@ -24,13 +24,15 @@ def snapshot_text(title: str, document: Document, snapshot: Snapshot | None = No
 
 
 def highlights_text(title: str, highlights: Sequence[Highlight]) -> str:
-    parts = [f"---\ntitle: {yaml_value(f'Highlights in {title}')}\n---"]
-    for highlight in highlights:
-        place = f" (p{highlight.page})" if highlight.page else ""
-        marked = f"“{escape(highlight.text)}”" if highlight.text else ""
-        note = f"**Note:** {escape(highlight.note)}" if highlight.note else ""
-        parts.append(f"{marked} {note}".strip() + f"{place} ^{highlight.id}")
-    return "\n\n".join(parts) + "\n"
+    front = f"---\ntitle: {yaml_value(f'Highlights in {title}')}\n---"
+    return "\n\n".join([front, *map(highlight_line, highlights)]) + "\n"
+
+
+def highlight_line(highlight: Highlight) -> str:
+    place = f" (p{highlight.page})" if highlight.page else ""
+    marked = f"“{escape(highlight.text)}”" if highlight.text else ""
+    note = f"**Note:** {escape(highlight.note)}" if highlight.note else ""
+    return f"{marked} {note}".strip() + f"{place} ^{highlight.id}"
 
 
 def _picture(block: Block, snapshot: Snapshot) -> str:

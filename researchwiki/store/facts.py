@@ -23,6 +23,7 @@ class About(StrEnum):
     TABLE = "table"  # its id: the definition of one of the reader's tables
     CELLS = "cells"  # a source's id: its answers to the questions of those tables
     CLAIM_FILE = "claim-file"  # its path under `records/claims/`
+    VAULT_PDF = "vault-pdf"  # a source's id, a space, and the path of a PDF that the reader may mark
     EXPORT_FILE = "export"  # its name
 
     # Concepts and citations.

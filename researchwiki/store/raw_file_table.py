@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from researchwiki.store.catalog import Catalog
 
 
-def raw_file_sources(catalog: Catalog) -> dict[str, str]:
+def raw_file_sources(catalog: Catalog, ending: str = "") -> dict[str, str]:
     """The source of each file, by the file's path from the vault folder."""
-    return dict(catalog.rows("SELECT uri, source FROM raw_files"))
+    return dict(catalog.rows("SELECT uri, source FROM raw_files WHERE uri GLOB ?", f"*{ending}"))
 
 
 def note_raw_files(catalog: Catalog, source_id: str, uris: Iterable[str]) -> None:

@@ -1,6 +1,7 @@
 """The highlights and comments that a reader has left in a PDF."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import pymupdf
@@ -8,6 +9,7 @@ import pymupdf
 from researchwiki.domain.document import Block, Box, Highlight
 from researchwiki.parse.pdf.characters import printable, tidy
 from researchwiki.parse.pdf.geometry import Rect
+from researchwiki.parse.pdf.opening import open_pdf
 from researchwiki.parse.pdf.spelling import Speller
 
 _MARKING = (pymupdf.PDF_ANNOT_HIGHLIGHT, pymupdf.PDF_ANNOT_UNDERLINE, pymupdf.PDF_ANNOT_SQUIGGLY)
@@ -19,6 +21,14 @@ class Mark(NamedTuple):
     box: Rect  # of its first marked line, or of a note
     lines: list[str]
     note: str
+
+
+def read_highlights(data: bytes, blocks: Sequence[Block]) -> tuple[Highlight, ...]:
+    """For a PDF whose text was read before, into `blocks`."""
+    with open_pdf(data) as pdf:
+        marks = [mark for source in pdf.pages() for mark in take_annotations(source)]
+        lines = (tidy(printable(line)) for source in pdf.pages() if marks for line in source.get_text().splitlines())
+        return highlights_from(marks, blocks, Speller(lines))
 
 
 def take_annotations(source: pymupdf.Page) -> list[Mark]:
@@ -44,7 +54,7 @@ def _marked_boxes(annotation: pymupdf.Annot) -> list[Rect]:
     return [Rect(*pymupdf.Quad(corners[start : start + 4]).rect) for start in range(0, len(corners) - 3, 4)]
 
 
-def highlights_from(marks: list[Mark], blocks: list[Block], speller: Speller) -> tuple[Highlight, ...]:
+def highlights_from(marks: list[Mark], blocks: Sequence[Block], speller: Speller) -> tuple[Highlight, ...]:
     """In reading order. A file lists them in the order in which they were made."""
     printed: dict[int, list[Box]] = {mark.page: [] for mark in marks}
     for line in (line for block in blocks for line in block.lines if line.page in printed):
