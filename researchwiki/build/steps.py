@@ -6,6 +6,7 @@ from collections.abc import Collection
 from researchwiki.build.index_update import update_index
 from researchwiki.build.marked_pdfs import take_highlights
 from researchwiki.build.page_update import PageUpdate
+from researchwiki.build.question_update import take_question_edits, update_questions
 from researchwiki.export.json_files import write_export
 from researchwiki.graph.claims.claim_linker import ClaimLinker
 from researchwiki.graph.linker import Linker
@@ -20,6 +21,7 @@ from researchwiki.store.index_reader import Entry
 from researchwiki.store.page_bases import Bases
 from researchwiki.store.saved_tables import observe_tables
 from researchwiki.store.stamps import stamps_under
+from researchwiki.store.standing_questions import QUESTIONS
 from researchwiki.store.stores import Stores
 from researchwiki.vault.obsidian import write_obsidian_settings
 
@@ -35,10 +37,12 @@ def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
         _observe_settings(stores, renderer)
         _observe_runs(stores)
         observe_tables(stores.layout, catalog)
+        update_questions(stores)
         links, claims = _link(stores, bases)
 
         pages = PageUpdate(stores, bases)
         claims.take_rulings(pages.edited_case_files())
+        take_question_edits(stores, bases, pages.paths)
         pages.retire_unwanted()
 
         header = update_index(stores, pages.paths)
@@ -53,6 +57,7 @@ def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
     _update_search(stores, index_before, changed, pages.written, progress)
     if header["total_sources"]:
         write_obsidian_settings(stores.layout)
+        (stores.layout.vault / QUESTIONS).mkdir(parents=True, exist_ok=True)  # for the reader to ask in
     return _report(stores, header, pages, notes)
 
 

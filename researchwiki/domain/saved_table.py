@@ -1,5 +1,6 @@
 """The reader's own table: questions as columns, sources as rows, and what each source answers."""
 
+from datetime import date
 from typing import Literal
 
 from pydantic import Field
@@ -39,6 +40,7 @@ class SavedTable(Value):
     named: tuple[str, ...] = ()  # sources that are rows whatever the filters say
     dropped: tuple[str, ...] = ()  # and those that are not
     rows: tuple[str, ...] = ()  # as they were last chosen, in the order in which they came
+    joined: dict[str, date | None] = Field(default_factory=dict)  # rows that came by themselves: when each was filled
 
     @property
     def page_id(self) -> str:
@@ -46,7 +48,8 @@ class SavedTable(Value):
 
     def without(self, source_id: str) -> "SavedTable":
         lists = {"named": self.named, "dropped": self.dropped, "rows": self.rows}
-        return self.replace(**{name: tuple(each for each in ids if each != source_id) for name, ids in lists.items()})
+        left = {name: tuple(each for each in ids if each != source_id) for name, ids in lists.items()}
+        return self.replace(**left, joined={row: day for row, day in self.joined.items() if row != source_id})
 
 
 class Answer(Value):

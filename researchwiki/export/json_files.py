@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from researchwiki.export.export_paths import Folder, file_name
+from researchwiki.export.question_file import PublicQuestions
 from researchwiki.export.shapes import ComparisonFile, ConflictFile, ListedSource, SourceFile, json_schema
 from researchwiki.export.source_file import source_file
 from researchwiki.export.table_file import changed_tables, public_tables, table_file, table_lines
@@ -55,8 +56,13 @@ def write_export(library: Library, header: Entry) -> None:
         "tables", [*tables], refilled, lambda key: table_file(library, tables[key]).model_dump_json(indent=1)
     )
 
+    asked = PublicQuestions(library)
+    revised = asked.changed()
+    gone |= update("questions", [*asked.files], revised, lambda key: asked.files[key].model_dump_json(indent=1))
+    refilled |= revised | catalog.touched(About.CHANGES)
+
     files_changed = bool(everything or changed_sources or changed_comparisons or changed_conflicts or refilled or gone)
-    _write_lists(catalog, top, header, changed=files_changed or catalog.is_touched(EXPORTED_CONCEPTS))
+    _write_lists(catalog, top, header, asked, changed=files_changed or catalog.is_touched(EXPORTED_CONCEPTS))
     _write_schema(catalog, top / "schema.json")
     for path in gone:
         path.unlink()
@@ -87,7 +93,7 @@ def _write_schema(catalog: Catalog, path: Path) -> None:
         catalog.observe(fact, f"{code} {stamp(path)}")
 
 
-def _write_lists(catalog: Catalog, top: Path, header: Entry, *, changed: bool) -> None:
+def _write_lists(catalog: Catalog, top: Path, header: Entry, asked: PublicQuestions, *, changed: bool) -> None:
     # The index's own time would tell when a private source changed.
     updated = exported_table.last_exported_change(catalog)
     head = {
@@ -99,7 +105,7 @@ def _write_lists(catalog: Catalog, top: Path, header: Entry, *, changed: bool) -
     newest_day = exported_table.newest_exported_day(catalog)
     for name, day in (("index.json", None), ("latest.json", newest_day)):
         if changed or stamp(top / name) != catalog.fingerprint(About.EXPORT_FILE.of(name)):
-            write_file(top / name, _assemble(head, _lists(catalog, day)), durable=False)
+            write_file(top / name, _assemble(head, _lists(catalog, day) | asked.lists(day)), durable=False)
             catalog.observe(About.EXPORT_FILE.of(name), stamp(top / name))
 
 

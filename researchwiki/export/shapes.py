@@ -252,6 +252,48 @@ class TableFile(ListedTable):
     rows: list[TableRow]
 
 
+class SourcedEvidence(PlacedEvidence):
+    source: str
+
+
+class AnswerSentence(Value):
+    text: str
+    evidence: list[SourcedEvidence]
+
+
+class Change(Value):
+    """A line of the digest's "Changed in your wiki" about one of the reader's questions or tables."""
+
+    day: str
+    id: str = Field(description="Of the question or the table.")
+    name: str
+    kind: Literal["answered", "revised", "passage", "listed", "retracted", "rows"] = Field(
+        description="A `passage` was found with no model, and may not answer. `listed` and `rows` are new papers."
+    )
+    sources: list[str] = Field(description="That brought it about.")
+    text: str | None = Field(description="Null for `listed`, `retracted` and `rows`.")
+    evidence: list[SourcedEvidence]
+
+
+class ListedQuestion(Value):
+    id: str
+    question: str
+    asked: str
+    changed: str | None = Field(description="The day of its last change.")
+    standing: bool = Field(description="False once the reader has stopped it, or saved it again.")
+    model: str | None = Field(description="Null where the sentences are quotations, which may not answer.")
+    sources: list[str]
+
+
+class QuestionFile(ListedQuestion):
+    """`questions/<id after the colon>.json`: a standing question, with what public sources say to it."""
+
+    is_list: bool = Field(description="Each sentence then says why one paper is on the list.")
+    false_premise: bool
+    sentences: list[AnswerSentence]
+    changes: list[Change] = Field(description="Newest first.")
+
+
 class IndexFile(Value):
     """`index.json`, and `latest.json` for the newest day that added anything."""
 
@@ -264,12 +306,16 @@ class IndexFile(Value):
     comparisons: list[ListedComparison]
     conflicts: list[ListedConflict]
     tables: tuple[ListedTable, ...] = ()
+    questions: tuple[ListedQuestion, ...] = ()
+    changes: tuple[Change, ...] = Field(
+        (), description="Newest first: of 30 days, or in `latest.json` from its day on."
+    )
 
 
 @cache
 def json_schema() -> str:
     """The index is the root. The other files are under `$defs`."""
-    files = (IndexFile, SourceFile, ComparisonFile, ConflictFile, TableFile)
+    files = (IndexFile, SourceFile, ComparisonFile, ConflictFile, TableFile, QuestionFile)
     definitions = models_json_schema([(file, "serialization") for file in files])[1]["$defs"]
     root = definitions.pop("IndexFile")
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": definitions}

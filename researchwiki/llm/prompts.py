@@ -92,6 +92,11 @@ class AnswerPrompts(DraftingPrompts):
     last: Annotated[str, _placeholders()]
 
 
+class RevisePrompts(Section):
+    system: Annotated[str, _placeholders()]
+    user: Annotated[str, _placeholders("source", "name", "answer", "number")]
+
+
 class Prompts(Section):
     write: WritePrompts
     figures: FigurePrompts
@@ -103,6 +108,7 @@ class Prompts(Section):
     discover: DiscoverPrompts
     dispute: SourcePrompts
     answer: AnswerPrompts
+    revise: RevisePrompts
     themes: DraftingPrompts
     compose: DraftingPrompts
     audit: dict[str, str] = Field(default_factory=dict)  # unused; a file from before the critic read citations has it

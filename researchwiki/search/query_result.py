@@ -63,3 +63,5 @@ class QueryResult:
     is_list: bool = False  # `results` are the whole list that "which papers…" asks for, each with one of `sentences`
     in_passing: list[SearchResult] = field(default_factory=list)  # hold what a list asks for, and are not on it
     false_premise: bool = False  # a model found the question to assume what its sources contradict
+    was_put_to_model: bool = False  # even if it then found no answer
+    read_private: bool = False  # a local model was shown a private source, or the reader's own words

@@ -4,7 +4,7 @@ Everything that an output is made from has a name, a *fact*, such as `source:<id
 sees a fact change touches it. Outputs that read a touched fact are made again, and then the list is cleared.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from researchwiki.store.cache_owner import claim_cache
 from researchwiki.store.database import Cache
@@ -14,7 +14,7 @@ from researchwiki.store.privacy import PUBLIC_SOURCES_VIEW
 
 CATALOG_FILE = "catalog.sqlite"
 # Raise this when the same files give other rows, pages, index entries or export. The next build then makes all again.
-REVISION = 2
+REVISION = 3
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS touched (fact TEXT PRIMARY KEY) WITHOUT ROWID;
@@ -140,6 +140,14 @@ class Catalog(Cache):
         self.put("observed", fact=fact, fingerprint=fingerprint)
         self.touch([fact])
         return True
+
+    def observe_all(self, kind: About, now: Mapping[str, str]) -> None:
+        """`now` has the fingerprint of every fact of the kind, by its name."""
+        before = self.fingerprints(kind)
+        for name, fingerprint in now.items() - before.items():
+            self.observe(kind.of(name), fingerprint)
+        for name in before.keys() - now.keys():
+            self.observe_gone(kind.of(name))
 
     def observe_gone(self, fact: Fact) -> None:
         self.execute("DELETE FROM observed WHERE fact = ?", fact)

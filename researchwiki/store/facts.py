@@ -21,7 +21,10 @@ class About(StrEnum):
     PREVIOUS_DAY = "previous-day"  # a date: which digest comes before its own
     EXPLANATION = "explanation"  # its file's stem
     TABLE = "table"  # its id: the definition of one of the reader's tables
-    CELLS = "cells"  # a source's id: its answers to the questions of those tables
+    QUESTION = "question"  # its id: one of the reader's standing questions
+    SUCCESSOR = "successor"  # a question's id: the page on which it was saved again
+    CHANGES = "changes"  # a date: what changed in those questions and tables
+    CELLS = "cells"  # a source's id: its answers to the questions of the tables
     CLAIM_FILE = "claim-file"  # its path under `records/claims/`
     VAULT_PDF = "vault-pdf"  # a source's id, a space, and the path of a PDF that the reader may mark
     EXPORT_FILE = "export"  # its name

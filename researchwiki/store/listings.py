@@ -1,6 +1,7 @@
 """The sources as pages list them: by day and by month. A day is an ISO date, and a month is YYYY-MM."""
 
 from researchwiki.store.catalog import Catalog
+from researchwiki.store.changes import days_with_changes
 
 
 def last_change(catalog: Catalog) -> str | None:
@@ -12,8 +13,14 @@ def source_title(catalog: Catalog, source_id: str) -> str | None:
 
 
 def digest_days(catalog: Catalog) -> list[str]:
-    """Each day on which a source was added or had news, oldest first."""
-    return catalog.column("SELECT added FROM sources UNION SELECT day FROM updates ORDER BY 1")
+    """Each day on which a source was added or had news, or a question or table changed, oldest first."""
+    days = catalog.column("SELECT added FROM sources UNION SELECT day FROM updates")
+    return sorted({*days, *days_with_changes(catalog)})
+
+
+def changed_after(catalog: Catalog, time: str, limit: int) -> list[str]:
+    """Newest first. `time` is one that `last_change` gave."""
+    return catalog.column("SELECT id FROM sources WHERE changed > ? ORDER BY changed DESC, id LIMIT ?", time, limit)
 
 
 def count_by_day(catalog: Catalog, limit: int) -> dict[str, int]:

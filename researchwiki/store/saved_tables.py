@@ -45,12 +45,8 @@ def observe_tables(layout: Layout, catalog: Catalog) -> None:
     tables = {table.id: table.model_dump_json() for table in load_tables(layout)}
     files = stamps_under(layout.records / "cells", (".json",))
     answers = {name.removesuffix(".json"): found for name, found in files.items()}
-    for kind, now in ((About.TABLE, tables), (About.CELLS, answers)):
-        before = catalog.fingerprints(kind)
-        for name, fingerprint in now.items() - before.items():
-            catalog.observe(kind.of(name), fingerprint)
-        for name in before.keys() - now.keys():
-            catalog.observe_gone(kind.of(name))
+    catalog.observe_all(About.TABLE, tables)
+    catalog.observe_all(About.CELLS, answers)
 
 
 def observed_tables(catalog: Catalog) -> list[SavedTable]:

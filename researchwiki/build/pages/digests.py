@@ -10,6 +10,7 @@ from functools import partial
 from researchwiki.build.pages.concept_pages import concept_link
 from researchwiki.build.pages.conflict_pages import new_conflicts
 from researchwiki.build.pages.failure_callouts import notice
+from researchwiki.build.pages.question_pages import shown_changes
 from researchwiki.build.pages.site import Page, Site
 from researchwiki.build.pages.version_notes import shown_updates
 from researchwiki.feed.announcements import day_range
@@ -73,6 +74,7 @@ def _context(day: str, previous: str | None, is_newest: bool, site: Site) -> dic
             for source_id in with_news[:_SUMMARISED]
             for update in shown_updates(site, source_id, date.fromisoformat(day))
         ],
+        "changes": shown_changes(site, day),
         "more_news": len(with_news[_SUMMARISED:]),
         "new_concepts": [concept_link(site, concept) for concept in new_concepts[:_SUMMARISED]],
         "more_concepts": len(new_concepts[_SUMMARISED:]),

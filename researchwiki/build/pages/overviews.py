@@ -8,9 +8,9 @@ from urllib.parse import quote_plus
 
 from researchwiki.build.pages.concept_pages import concept_link, explanation, introduction, shown_mention
 from researchwiki.build.pages.connections import concepts_of
+from researchwiki.build.pages.question_pages import unanswered_questions
 from researchwiki.build.pages.result_pages import comparisons_on
 from researchwiki.build.pages.site import Page, Site
-from researchwiki.build.pages.unanswered_questions import unanswered_questions
 from researchwiki.build.pages.wanted_papers import wanted_works
 from researchwiki.graph import gist_queries
 from researchwiki.graph.citations import citation_queries

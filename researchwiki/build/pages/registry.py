@@ -11,6 +11,7 @@ from researchwiki.build.pages import (
     home,
     map_pages,
     overviews,
+    question_pages,
     result_pages,
     shared_claims,
     source_pages,
@@ -49,6 +50,7 @@ PAGE_KINDS = (
     PageKind(concept_pages.pages),
     PageKind(result_pages.pages),
     PageKind(table_pages.pages),
+    PageKind(question_pages.pages),
     PageKind(shared_claims.pages, draws_conclusions=True),
     PageKind(conflict_pages.pages, draws_conclusions=True),
 )

@@ -30,11 +30,13 @@ def table_links(site: Site) -> list[Markdown]:
 def _table(table: SavedTable, site: Site) -> dict[str, object]:
     site.depends_on(About.TABLE.of(table.id), *map(About.CELLS.of, table.rows))
     rows, shown, in_part, outdated, is_invented = [], [], [], [], False
+    behind = 0
     for source in (site.source(source_id) for source_id in table.rows if site.title(source_id) is not None):
         answers, link = load_answers(site.layout, source.id), site.brief_link(source.id)
         found = [answers.to(column, source) for column in table.columns]
         cells = [_cell(answer, Citer(source, snapshot, pdf_in_vault=False)) for answer, snapshot in found]
         rows.append({"paper": link, "flag": source.state if source.state in FLAGGED else None, "cells": cells})
+        behind += any(answer.status == "waiting" for answer, _ in found)
         shown += [answer for answer, _ in found]
         in_part += [link] if any(answer.status == "not_stated" and answer.read_in_part for answer, _ in found) else []
         outdated += [link] if any(_is_earlier(snapshot, source.current) for _, snapshot in found) else []
@@ -48,6 +50,7 @@ def _table(table: SavedTable, site: Site) -> dict[str, object]:
         "statuses": {answer.status for answer in shown},
         "writers": sorted({answer.model for answer in shown if answer.model and answer.status != "waiting"}),
         "critics": sorted({answer.critic for answer in checked if answer.critic}),
+        "behind": behind,
         "by_rules": sum(not answer.critic for answer in checked),
         "read_in_part": in_part,
         "outdated": outdated,

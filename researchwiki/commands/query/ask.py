@@ -39,7 +39,7 @@ def query(
     if save and not found.tasks:
         from researchwiki.commands.query.save_question import save_question
 
-        found = save_question(root, found, progress)
+        found = save_question(root, request, found, progress)
     return found
 
 

@@ -41,7 +41,7 @@ def answer_with_model(
             return found
         inquiry = Inquiry(stores, models, model, request, leads, progress)
         try:
-            found = list_with_model(inquiry, found, request.limit) if found.is_list else _answered(inquiry, found)
+            found = worded(inquiry, found, request.limit)
         except ModelError as error:
             stands = "The list goes by words alone." if found.is_list else "The answer is a quotation."
             inquiry.notes.append(f"{stands if found.answer else ''} {error.message} {error.hint}".strip())
@@ -52,6 +52,12 @@ def answer_with_model(
             cost_usd=models.spent_usd,
             tasks=models.left,
         )
+
+
+def worded(inquiry: Inquiry, found: QueryResult, limit: int) -> QueryResult:
+    found = list_with_model(inquiry, found, limit) if found.is_list else _answered(inquiry, found)
+    read_private = inquiry.material.is_unvouched and not inquiry.model.remote
+    return replace(found, was_put_to_model=True, read_private=read_private)
 
 
 def _answered(inquiry: Inquiry, found: QueryResult) -> QueryResult:

@@ -2,10 +2,11 @@
 
 import difflib
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import cast
 
+from researchwiki.commands.stored_filters import stored_filters
 from researchwiki.commands.table.presets import PRESETS
 from researchwiki.domain.saved_table import Column, FilterValue, SavedTable, question_key
 from researchwiki.errors import InvalidRequest, PaperNotFound
@@ -55,8 +56,7 @@ def new_table(stores: Stores, name: str) -> SavedTable:
 
 def changed(stores: Stores, table: SavedTable, changes: Changes) -> SavedTable:
     """Columns and named sources are added. Other filters take the place of the saved ones."""
-    given = Request("", filters=changes.filters).filters
-    filters = {name: stored for name, value in given.items() if (stored := _stored(value)) not in (None, "", ())}
+    filters = stored_filters(Request("", filters=changes.filters).filters)
     if "source" in filters:
         named = [each for name in _texts(filters["source"]) for each in _passing(stores, filters | {"source": name})]
         table = table.replace(
@@ -82,7 +82,7 @@ def with_rows(stores: Stores, table: SavedTable) -> SavedTable:
             f"The table would have {len(rows):,} rows, and the most is {MOST_ROWS}.",
             "Choose fewer, with a filter such as --tag, --from or --min-rating.",
         )
-    return table.replace(rows=rows)
+    return table.replace(rows=rows, joined={row: day for row, day in table.joined.items() if row in still})
 
 
 def _columns(table: SavedTable, changes: Changes) -> tuple[Column, ...]:
@@ -116,14 +116,6 @@ def _called(columns: Sequence[Column], name: str) -> Column | None:
 
 def _passing(stores: Stores, filters: dict[str, FilterValue]) -> list[str]:
     return with_cache(stores.layout.root, lambda wiki: passing_ids(wiki.cache, cast(Filters, filters)), no_progress)
-
-
-def _stored(value: object) -> FilterValue:
-    if isinstance(value, bool | int | float):
-        return value
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        return tuple(filter(None, (one_line(str(each)) for each in value)))
-    return "" if value is None else one_line(str(value))
 
 
 def _texts(value: FilterValue) -> tuple[str, ...]:

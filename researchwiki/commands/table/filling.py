@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 from researchwiki.commands.table.row_filler import RowFiller, needs_critic
+from researchwiki.commands.upkeep.chore import Usage
 from researchwiki.domain.draft import Paper
 from researchwiki.domain.saved_table import Answer, Column, SavedTable
 from researchwiki.domain.source import Source
@@ -40,7 +41,11 @@ class RowWork:
     unchecked: int  # answers that a critic has yet to read
     model: Model | None
     critic: Model | None
-    cost_usd: float  # an estimate
+    usage: tuple[Usage, ...]  # an estimate
+
+    @property
+    def cost_usd(self) -> float:
+        return sum(each.model.estimate(each.tokens_in, each.tokens_out).cost_usd for each in self.usage)
 
     @property
     def cells(self) -> int:
@@ -56,6 +61,7 @@ class Filling:
         self._table = table
         self._critics = models.critics(self.model) if self.model else []
         self._prompts = load_prompts(stores.layout.root)
+        self._reranker = cache(self._open_reranker)
 
     def plan(self, theirs: ReadersCells, *, again: bool = False) -> list[RowWork]:
         """Calls no model and writes nothing. Each row's work stands alone, so a caller may do only some."""
@@ -77,30 +83,14 @@ class Filling:
 
     def fill(self, planned: Sequence[RowWork], progress: Progress) -> None:
         """Each source's answers are saved as they come."""
-        search = self._stores.settings.search
-
-        @cache
-        def reranker() -> Reranker | None:
-            return open_reranker(search.reranker_model, search.reranker_file, self.notes, progress)
 
         def fill_row(work: RowWork) -> None:
-            layout, source = self._stores.layout, work.source
-            held = load_answers(layout, source.id)
-            row = RowFiller(self._paper(source), held.by_question | work.moved, self._prompts, self._table.page_id)
             try:
-                if work.missing and work.model:
-                    row.ask(work.missing, work.model, self._tokens(work.model))
-                elif work.missing:
-                    row.find_passages(work.missing, reranker)
-                if work.model:
-                    row.check(work.columns, work.critic)
+                self.fill_row(work, progress)
             except Waiting:
                 pass
             except ModelError as error:
-                self.problems.append(Problem(source.id, error.message, error.hint))
-            self.notes += row.notes
-            if row.answers != held.by_question:
-                save_answers(layout, source.id, held.replace(by_question=row.answers))
+                self.problems.append(Problem(work.source.id, error.message, error.hint))
 
         pool = ThreadPoolExecutor(self.model.settings.parallel_calls if self.model else 1)
         try:
@@ -110,6 +100,27 @@ class Filling:
         finally:
             pool.shutdown(cancel_futures=True)
         self.problems.sort(key=lambda problem: problem.source)
+
+    def fill_row(self, work: RowWork, progress: Progress) -> None:
+        """What was done before an error is saved."""
+        layout, source = self._stores.layout, work.source
+        held = load_answers(layout, source.id)
+        row = RowFiller(self._paper(source), held.by_question | work.moved, self._prompts, self._table.page_id)
+        try:
+            if work.missing and work.model:
+                row.ask(work.missing, work.model, self._tokens(work.model))
+            elif work.missing:
+                row.find_passages(work.missing, partial(self._reranker, progress))
+            if work.model:
+                row.check(work.columns, work.critic)
+        finally:
+            self.notes += row.notes
+            if row.answers != held.by_question:
+                save_answers(layout, source.id, held.replace(by_question=row.answers))
+
+    def _open_reranker(self, progress: Progress) -> Reranker | None:
+        search = self._stores.settings.search
+        return open_reranker(search.reranker_model, search.reranker_file, self.notes, progress)
 
     def _plan_row(self, source: Source, columns: tuple[Column, ...], *, again: bool) -> Iterator[RowWork]:
         def may_see(model: Model | None) -> bool:
@@ -135,18 +146,18 @@ class Filling:
             elif model and needs_critic(answer) and (critic or answer.status == "waiting"):
                 unchecked += 1
         if moved or missing or unchecked:
-            cost = self._cost(paper(), len(missing), unchecked, model, critic)
-            yield RowWork(source, columns, moved, tuple(missing), unchecked, model, critic, cost)
+            usage = tuple(self._usage(paper(), len(missing), unchecked, model, critic))
+            yield RowWork(source, columns, moved, tuple(missing), unchecked, model, critic, usage)
 
-    def _cost(self, paper: Paper, missing: int, unchecked: int, model: Model | None, critic: Model | None) -> float:
-        cost, cells = 0.0, missing + unchecked
+    def _usage(
+        self, paper: Paper, missing: int, unchecked: int, model: Model | None, critic: Model | None
+    ) -> Iterator[Usage]:
         if model and missing:
             whole = estimate_tokens(self._prompts.table.system) + excerpt.size(excerpt.citable(paper))
-            cost += model.estimate(min(whole, self._tokens(model)), missing * _REPLY_TO_A_QUESTION).cost_usd
-        if critic and cells:
+            yield Usage(model, 1, min(whole, self._tokens(model)), missing * _REPLY_TO_A_QUESTION)
+        if critic and (cells := missing + unchecked):
             tokens_in, tokens_out = (cells * tokens for tokens in _CHECK_OF_A_CELL)
-            cost += critic.estimate(estimate_tokens(self._prompts.check.system) + tokens_in, tokens_out).cost_usd
-        return cost
+            yield Usage(critic, 1, estimate_tokens(self._prompts.check.system) + tokens_in, tokens_out)
 
     def _tokens(self, model: Model) -> int:
         most = self._stores.settings.table.input_tokens

@@ -36,6 +36,9 @@ def keep_up(upkeep: Upkeep, *, dry_run: bool = False) -> UpkeepReport:
     if dry_run:
         return report
 
+    for chore in due:
+        if chore.mark_behind:
+            chore.mark_behind()
     calls, spent, left = models.calls, models.spent_usd, set(models.left)
     _do(upkeep, chosen, report)
     report.model_calls, report.cost_usd = models.calls - calls, round(models.spent_usd - spent, 6)
@@ -45,7 +48,7 @@ def keep_up(upkeep: Upkeep, *, dry_run: bool = False) -> UpkeepReport:
 
 
 def publish(upkeep: Upkeep, report: UpkeepReport) -> None:
-    if any(chore.state != "planned" for chore in report.chores):
+    if not report.dry_run and (report.chores or report.put_off):
         built = compile_wiki(upkeep.stores, upkeep.progress)
         report.notes += [f"{problem.source}: {problem.message} {problem.hint}" for problem in built.problems]
 

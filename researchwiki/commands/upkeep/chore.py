@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from researchwiki.errors import ResearchWikiError
 from researchwiki.llm.model import Model
 from researchwiki.llm.models import Models
 from researchwiki.reports import Progress
@@ -41,6 +42,7 @@ class Chore:
     usage: Sequence[Usage]
     run: Callable[[], Sequence[str]]  # stores its work, and returns notes for the reader
     folder: str | None = None  # of its stored replies. An agent's tasks there that it no longer asks are dropped
+    mark_behind: Callable[[], None] | None = None  # stores what its page needs to say so, whether or not it is run
 
     @property
     def priority(self) -> float:
@@ -54,3 +56,12 @@ class Chore:
     @property
     def cost_usd(self) -> float:
         return sum(each.model.estimate(each.tokens_in, each.tokens_out).cost_usd for each in self.usage)
+
+
+def failing(kind: str, name: str, error: ResearchWikiError) -> Chore:
+    """For a page that cannot even be planned, so that the reader hears of it and the others go on."""
+
+    def run() -> Sequence[str]:
+        raise error
+
+    return Chore(kind, name, 0, ASKED_FOR, [], run)

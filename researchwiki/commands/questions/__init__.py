@@ -1,0 +1,1 @@
+"""Standing questions: each is looked at again when a new paper bears on it."""
