@@ -47,7 +47,7 @@ class _AnyText(click.Command):
 )
 @click.option("--list", "whole_list", is_flag=True, help='List every source that fits, as for "which papers...".')
 @lexical_option
-@click.option("--save", is_flag=True, help="Keep the answer as a page under wiki/questions/.")
+@click.option("--save", is_flag=True, help="Keep the answer as a page under wiki/questions/, and keep it current.")
 @writer_option
 @max_cost_option
 @filter_options
