@@ -1,6 +1,6 @@
 """Brings the vault's pages up to date: places the wanted ones, retires the others, and writes the stale ones."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from researchwiki.build.pages import map_pages
 from researchwiki.build.pages.registry import wanted_pages
@@ -37,9 +37,10 @@ class PageUpdate:
         return self._locations.paths
 
     def edited_case_files(self) -> dict[str, str]:
-        edited = (page_id for page_id in self._locations.changed if page_id.startswith("conflict:"))
-        found = {page_id: read_if_present(self._stores.layout.vault / self.paths[page_id]) for page_id in edited}
-        return {page_id: decode(data) for page_id, data in found.items() if data}
+        return self._edited(lambda page_id: page_id.startswith("conflict:"))
+
+    def edited_sources(self) -> dict[str, str]:
+        return self._edited(lambda page_id: page_id in self._stores.library)
 
     def retire_unwanted(self) -> None:
         retired = self._locations.retired
@@ -74,6 +75,11 @@ class PageUpdate:
         for path in self.archived:
             yield f"A page with your words in it is no longer generated. It was moved to {path}."
         yield from map_pages.notes(self._stores.catalog, self._stores.settings.on_request.maps)
+
+    def _edited(self, is_of_kind: Callable[[str], bool]) -> dict[str, str]:
+        edited = filter(is_of_kind, sorted(self._locations.changed))
+        found = {page_id: read_if_present(self._stores.layout.vault / self.paths[page_id]) for page_id in edited}
+        return {page_id: decode(data) for page_id, data in found.items() if data}
 
     def _place(self) -> PageLocations:
         locations = PageLocations(self._stores.layout, self._stores.catalog, self._bases)

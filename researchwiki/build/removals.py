@@ -41,6 +41,7 @@ def finish_removals(library: Library, index: IndexYaml) -> list[str]:
     for removal in removals:
         source = removal.source
         layout.record_file(source.month, source.id).unlink(missing_ok=True)
+        layout.names_file(source.month, source.id).unlink(missing_ok=True)
         layout.source_file(source.month, source.id).unlink(missing_ok=True)
         library.damaged.pop(source.id, None)  # half of its files were gone
         library.forget(source.id)

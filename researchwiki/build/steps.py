@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+from researchwiki.build.concept_edits import take_concept_edits
 from researchwiki.build.index_update import update_index
 from researchwiki.build.marked_pdfs import take_highlights
 from researchwiki.build.page_update import PageUpdate
@@ -41,6 +42,9 @@ def compile_wiki(stores: Stores, progress: Progress) -> BuildReport:
         links, claims = _link(stores, bases)
 
         pages = PageUpdate(stores, bases)
+        if take_concept_edits(stores, bases, pages.edited_sources()):
+            links.take_new_decisions(bases.has)
+            pages = PageUpdate(stores, bases)
         claims.take_rulings(pages.edited_case_files())
         take_question_edits(stores, bases, pages.paths)
         pages.retire_unwanted()
@@ -96,7 +100,7 @@ def _observe_runs(stores: Stores) -> None:
 def _link(stores: Stores, bases: Bases) -> tuple[Linker, ClaimLinker]:
     """Links every source. The public ones are linked again once the index says which they are."""
     links = Linker(stores.library)
-    links.link(has_page=lambda page_id: bases.get(page_id) is not None)
+    links.link(has_page=bases.has)
     claims = ClaimLinker(stores.library, stores.settings.claims)
     claims.forget_removed()
     claims.link()

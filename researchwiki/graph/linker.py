@@ -8,8 +8,10 @@ from researchwiki.graph.citations.resolution import CitationLinker
 from researchwiki.graph.concepts.concept_decisions import ConceptDecisions
 from researchwiki.graph.concepts.concept_names import name_key
 from researchwiki.graph.concepts.explanations import refresh_explanations
-from researchwiki.graph.concepts.meanings import ConceptLinker
-from researchwiki.graph.concepts.mentions import Saying, keys_of, note_mentions
+from researchwiki.graph.concepts.meanings import ConceptLinker, Scope
+from researchwiki.graph.concepts.members import keys_listing
+from researchwiki.graph.concepts.mentions import Saying, note_mentions
+from researchwiki.graph.concepts.occurrences import Occurrences
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import CONCEPT_DECISIONS, About
 from researchwiki.store.library import Library
@@ -22,6 +24,7 @@ class Linker:
         self._library = library
         self._catalog = library.catalog
         self._decisions = ConceptDecisions.load(library.layout)
+        self._occurrences = Occurrences(library)
         self._changed_keys: set[str] = set()
 
     def link(self, has_page: Callable[[str], bool]) -> None:
@@ -32,27 +35,42 @@ class Linker:
         for source_id in sorted(changed):
             source = library.source(source_id) if source_id in library else None
             record = library.record(source_id) if source else None
-            self._changed_keys.update(keys_of(catalog, source_id))
+            self._note_concepts_of(source_id)
             note_mentions(catalog, source_id, record, self._decisions)
-            self._changed_keys.update(keys_of(catalog, source_id))
+            self._occurrences.note_source(source_id, source, record)
+            self._note_concepts_of(source_id)
             citations.note(source_id, source, record)
             note_gist(catalog, source_id, source, record)
         citations.resolve()
-        ConceptLinker(catalog, self._decisions, "all", has_page).relink(self._changed_keys)
+        self._relink("all", has_page)
         refresh_explanations(library, changed)
+
+    def take_new_decisions(self, has_page: Callable[[str], bool]) -> None:
+        """For those that the reader's edits gave after `link`."""
+        self._decisions = ConceptDecisions.load(self._library.layout)
+        self._notice_decisions()
+        self._relink("all", has_page)
 
     def link_public(self) -> None:
         """Runs once the index is written, since a hand edit there can make a source private."""
         for source_id in sorted(self._catalog.touched(About.ENTRY)):
-            self._changed_keys.update(keys_of(self._catalog, source_id))
-        ConceptLinker(self._catalog, self._decisions, "public", has_page=lambda _: False).relink(self._changed_keys)
+            self._changed_keys.update(keys_listing(self._catalog, source_id, self._decisions))
+        self._relink("public", has_page=lambda _: False)
+        self._occurrences.finish()
+
+    def _relink(self, scope: Scope, has_page: Callable[[str], bool]) -> None:
+        ConceptLinker(self._catalog, self._decisions, self._occurrences, scope, has_page).relink(self._changed_keys)
+
+    def _note_concepts_of(self, source_id: str) -> None:
+        self._changed_keys.update(keys_listing(self._catalog, source_id, self._decisions))
+        self._occurrences.touch_pages_of(source_id)
 
     def _notice_decisions(self) -> None:
         before = ConceptDecisions.model_validate_json(self._catalog.fingerprint(CONCEPT_DECISIONS) or "{}")
         if self._catalog.observe(CONCEPT_DECISIONS, self._decisions.model_dump_json()):
-            for decision in (*before.made, *self._decisions.made):
+            for decision in self._decisions.differing_from(before):
                 self._changed_keys.update([*decision.keys, name_key(decision.to)])
-                self._catalog.touch(About.SOURCE.of(source_id) for source_id in decision.sources)
+                self._catalog.touch(map(About.SOURCE.of, decision.sources) if decision.action == "split" else ())
 
 
 def note_gist(catalog: Catalog, source_id: str, source: Source | None, record: Record | None) -> None:

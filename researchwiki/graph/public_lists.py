@@ -45,8 +45,8 @@ def concept_lines(catalog: Catalog, day: str | None) -> list[str]:
         )
     return catalog.column(
         f"SELECT {described.format('json_group_array(source)')} FROM ("
-        "  SELECT DISTINCT concept, source FROM public_sources CROSS JOIN mentions ON source = id"
-        "  CROSS JOIN meanings ON scope = 'public' AND key = head WHERE added = ? ORDER BY concept, source"
+        "  SELECT DISTINCT concept, source FROM public_sources CROSS JOIN members ON source = id"
+        "  WHERE scope = 'public' AND added = ? ORDER BY concept, source"
         ") CROSS JOIN concepts ON scope = 'public' AND concepts.id = concept GROUP BY concept ORDER BY concept",
         day,
     )

@@ -49,9 +49,9 @@ CREATE TABLE IF NOT EXISTS gists (source TEXT PRIMARY KEY, outline TEXT, tldr TE
 CREATE TABLE IF NOT EXISTS questions (source TEXT, position INTEGER, saying TEXT, PRIMARY KEY (source, position));
 
 CREATE TABLE IF NOT EXISTS mentions (
-    source TEXT, head TEXT, position INTEGER, defined INTEGER, names TEXT, introduction TEXT, saying TEXT,
+    source TEXT, head TEXT, position INTEGER, defined INTEGER, role TEXT, names TEXT, introduction TEXT, saying TEXT,
     PRIMARY KEY (source, head));
-CREATE INDEX IF NOT EXISTS mentions_by_head ON mentions (head, source, position, defined);
+CREATE INDEX IF NOT EXISTS mentions_by_head ON mentions (head, source, position, defined, role);
 CREATE TABLE IF NOT EXISTS spellings (
     head TEXT, key TEXT, source TEXT, text TEXT, is_name INTEGER, kind TEXT, PRIMARY KEY (head, key, source))
     WITHOUT ROWID;
@@ -64,6 +64,24 @@ CREATE TABLE IF NOT EXISTS concepts (
     PRIMARY KEY (scope, id));
 CREATE INDEX IF NOT EXISTS concepts_by_size ON concepts (scope, papers);
 CREATE INDEX IF NOT EXISTS concepts_by_day ON concepts (scope, since, id);
+CREATE TABLE IF NOT EXISTS members (
+    scope TEXT, concept TEXT, source TEXT, position INTEGER, head TEXT, phrase TEXT,
+    PRIMARY KEY (scope, concept, source)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS members_by_source ON members (source, scope);
+
+CREATE TABLE IF NOT EXISTS texts (source TEXT PRIMARY KEY, text_sha256 TEXT, first INTEGER, last INTEGER);
+CREATE TABLE IF NOT EXISTS text_blocks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT, block TEXT, page INTEGER, own INTEGER);
+CREATE VIRTUAL TABLE IF NOT EXISTS text_words USING fts5(plain, cased, content='', columnsize=0, tokenize=ascii);
+CREATE TABLE IF NOT EXISTS phrases (
+    scope TEXT, concept TEXT, phrase TEXT, name TEXT, PRIMARY KEY (scope, concept, phrase)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS phrases_by_text ON phrases (phrase);
+CREATE TABLE IF NOT EXISTS sought (phrase TEXT PRIMARY KEY, key_word TEXT) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS sought_by_word ON sought (key_word);
+CREATE TABLE IF NOT EXISTS occurrences (
+    source TEXT, phrase TEXT, own INTEGER, block TEXT, page INTEGER, defined INTEGER, saying TEXT,
+    PRIMARY KEY (source, phrase));
+CREATE INDEX IF NOT EXISTS occurrences_by_phrase ON occurrences (phrase, own, source);
 
 CREATE TABLE IF NOT EXISTS bibliography (
     id INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT, position INTEGER, work TEXT, target TEXT, text TEXT);

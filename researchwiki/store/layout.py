@@ -102,6 +102,9 @@ class Layout:
     def record_file(self, month: str, source_id: str) -> Path:
         return self.records / f"written/{month}/{source_id}.json"
 
+    def names_file(self, month: str, source_id: str) -> Path:
+        return self.records / f"names/{month}/{source_id}.json"
+
     def original_file(self, source: Source, snapshot: Snapshot) -> Path:
         name = f"{source.id}-{snapshot.original_sha256[:12]}{snapshot.original_suffix}"
         return self.records / f"originals/{source.month}/{name}"

@@ -66,6 +66,9 @@ class Bases:
         found = stamps_under(self._folder, (".json",)).items()
         return {path.rpartition("/")[2].removesuffix(".json").replace("--", ":"): stamp for path, stamp in found}
 
+    def has(self, page_id: str) -> bool:
+        return self._file(page_id).exists()
+
     def save(self, base: Base) -> None:
         write_value(self._file(base.id), base)
 

@@ -2,13 +2,14 @@
 
 import re
 
-from researchwiki.text.words import STOP_WORDS
+from researchwiki.text.words import STOP_WORDS, fold
 
 _BRACKET = re.compile(r"\(([^()]{2,100}?)(?:[;,][^()]{0,100})?\)")
 _SHORT = re.compile(r"[^\W_][\w+&-]{1,11}")
 _CLAUSE_END = re.compile(r"[.,;:!?()\[\]“”\"—]\s|[(\[“\"—\n]")
 _WORD_START = re.compile(r"(?<![^\W_])[^\W_]")
 _LOOK_BACK = 150
+_NAME_AND_BRACKET = re.compile(r"([^()（）]+?) ?[(（]([^()（）]+)[)）]")
 
 
 def defined_abbreviations(text: str) -> dict[str, str]:
@@ -31,6 +32,16 @@ def defined_abbreviations(text: str) -> dict[str, str]:
         if long:
             found.setdefault(short, long)
     return found
+
+
+def parted(name: str) -> list[str]:
+    """`long form (LF)` and `LF (long form)` as two names, the long one first. Any other bracket is part of its name."""
+    if match := _NAME_AND_BRACKET.fullmatch(name):
+        for long, short in (match.groups(), match.groups()[::-1]):
+            # The letters of an abbreviation from another language are not those of the name.
+            if _is_short_form(short) and (not fold(long).isascii() or defined_abbreviations(fold(f"{long} ({short})"))):
+                return [long, short]
+    return [name]
 
 
 def _is_short_form(text: str) -> bool:

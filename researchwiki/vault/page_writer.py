@@ -18,7 +18,7 @@ from researchwiki.vault.merge.body_blocks import BodyBlock, split_blocks
 from researchwiki.vault.merge.body_merge import merge_body
 from researchwiki.vault.merge.grid_merge import merge_body_with_grid
 from researchwiki.vault.merge.property_merge import merge_properties
-from researchwiki.vault.merge.renderings import Lineage, is_untouched, left_as, succeeding
+from researchwiki.vault.merge.renderings import grown_from, is_untouched, left_as, succeeding
 
 _ATTEMPTS = 5
 _LINK_TARGET = re.compile(r"(?<=\[\[)[^\[\]|#\\\n]+")
@@ -84,11 +84,7 @@ class PageWriter:
                 return theirs, base.replace(path=rendered.path)
             is_current = theirs.split() == rendered.text.split()
             return theirs if is_current else rendered.text, succeeding(base, rendered)
-        origin = base
-        if base.revisions and theirs != base.text:
-            page = Lineage(theirs, base)
-            if page.is_older or (page.seems_older and self._bases.is_older_copy):
-                origin = page.origin()
+        origin = grown_from(theirs, base, self._bases.is_older_copy)
         text, next_base = _merge(origin, theirs, rendered)
         return text, left_as(text, succeeding(base, next_base, theirs))
 

@@ -7,6 +7,7 @@ from itertools import chain
 
 from researchwiki.domain.draft import DraftTerm, Paper
 from researchwiki.domain.record import Evidence, Term
+from researchwiki.text.abbreviations import parted
 from researchwiki.text.words import words
 from researchwiki.verify.details import one_line, spaced_stems
 
@@ -21,7 +22,7 @@ class TermFinder:
 
     def term(self, drafted: DraftTerm, evidence: Sequence[Evidence]) -> Term | None:
         """Under the first of its names that the paper uses."""
-        given = dict.fromkeys(map(one_line, (drafted.name, *drafted.aliases)))
+        given = dict.fromkeys(part for name in (drafted.name, *drafted.aliases) for part in parted(one_line(name)))
         names = [name for name in given if self._occurs(name, evidence)]
         if not names:
             return None

@@ -26,6 +26,15 @@ def page(wiki, name):
         ("policy optimisation", "Policy Optimization", True),
         ("FernQA dataset", "FernQA", True),
         ("chain-of-thought prompting", "chain of thought", True),
+        ("behaviour cloning", "Behavior Cloning", True),
+        ("Maßtheorie", "MASSTHEORIE", True),
+        ("Łojasiewicz inequality", "Lojasiewicz inequality", True),
+        ("Ørsted effect", "orsted effect", True),
+        ("SIKIŞTIRMA", "sıkıştırma", True),
+        ("équation de Schrödinger", "Equation de Schro\u0308dinger", True),
+        ("ФИЛЬТР Калмана", "фильтр калмана", True),
+        ("تَعَلُّم", "تعلم", True),
+        ("काल", "कुल", False),
         ("kernel method", "kernel", False),
         ("C++", "C#", False),
         ("GPT-4", "GPT-4o", False),
@@ -108,12 +117,13 @@ def test_nothing_of_a_private_source_reaches_the_export(wiki):
     assert concepts(wiki) == {}
 
 
-def test_a_large_concept_shows_its_newest_papers_and_lists_the_rest(wiki, monkeypatch):
+def test_a_large_concept_shows_its_main_papers_and_lists_the_rest(wiki, monkeypatch):
     monkeypatch.setattr("researchwiki.build.pages.concept_pages._SHOWN", 2)
     for day, name in enumerate(["alder", "birch", "cedar", "dogwood"]):
         add(wiki, name, "beam search", day=day, cites=[title_of("alder")])
 
     assert page(wiki, "Beam search").read_text().count("\n- 2026") == 2
+    assert "**Start here:** [[Alder" in page(wiki, "Beam search").read_text()
     assert (wiki.vault / "wiki" / "listings" / "Papers on Beam search.md").read_text().count("\n- [[") == 4
     assert list(wiki.vault.rglob("*.canvas")) == []
     wiki.configure(on_request={"maps": ["Beam-Search", "bean search"]})

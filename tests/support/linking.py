@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from researchwiki.build.writing import writing
+from researchwiki.domain.document import Block, Document
 from researchwiki.domain.record import Claim, Evidence, Provenance, Question, Record, Reference, Term
 from researchwiki.domain.source import Metadata, Snapshot, Source, StateChange
 from researchwiki.hashing import digest, sha256
@@ -14,9 +15,16 @@ def evidence(quote):
     return Evidence(block=digest(quote, length=6), start=0, end=len(quote), quote=quote, page=1)
 
 
-def save_paper(stores, name, terms=(), cites=(), *, title=None, day=0, private=False, question=None, **metadata):
-    """A term is `name` or `name|alias`. A cited work is a title, or a whole entry if it ends in a full stop."""
-    at, text_sha256 = FIRST_DAY + timedelta(days=day), sha256(name)
+def save_paper(
+    stores, name, terms=(), cites=(), *, title=None, day=0, private=False, question=None, text=(), role=None, **metadata
+):
+    """A term is `name` or `name|alias`. A cited work is a title, or a whole entry if it ends in a full stop.
+
+    The text is paragraphs, each with its heading.
+    """
+    blocks = (Block(kind="paragraph", text=paragraph, section=(heading,)) for heading, paragraph in text)
+    document = Document.assemble(blocks, original=name.encode(), parser="test") if text else None
+    at, text_sha256 = FIRST_DAY + timedelta(days=day), document.text_sha256 if document else sha256(name)
     source = Source(
         id=name,
         origin="pdf",
@@ -44,7 +52,7 @@ def save_paper(stores, name, terms=(), cites=(), *, title=None, day=0, private=F
         claims=(Claim(id="c", heading="tldr", text=summary, evidence=(evidence(summary),)),),
         terms=tuple(
             Term(
-                name=term, aliases=aliases, defined=bool(aliases), evidence=(evidence(f"{term} is a tool of {name}."),)
+                name=term, aliases=aliases, defined=bool(aliases), role=role, evidence=(evidence(f"{term} is a tool of {name}."),)
             )
             for term, *aliases in spellings
         ),
@@ -58,6 +66,8 @@ def save_paper(stores, name, terms=(), cites=(), *, title=None, day=0, private=F
             for number, work in enumerate(cites, 1)
         ),
     )
+    if document:
+        stores.library.save_document(source, source.current, document)
     stores.library.save(source, record)
 
 

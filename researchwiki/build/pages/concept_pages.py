@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+from researchwiki.build.pages.concept_papers import paper_list
 from researchwiki.build.pages.conflict_pages import tensions
 from researchwiki.build.pages.connections import concepts_of
 from researchwiki.build.pages.result_pages import comparisons_on, counted_link
@@ -42,7 +43,10 @@ def concept_link(site: Site, concept: str) -> Markdown:
 
 
 def introduction(site: Site, concept: str) -> dict[str, object]:
-    source, saying, defines = site.ask(About.MEMBERS.of(concept), concept_queries.introduction_of, concept)
+    found = site.ask(About.MEMBERS.of(concept), concept_queries.introduction_of, concept)
+    if found is None:
+        return {"saying": "", "source": "", "defines": False}
+    source, saying, defines = found
     return {"saying": site.said(source, saying), "source": site.source_link(source, short=True), "defines": defines}
 
 
@@ -83,7 +87,7 @@ def _context(concept: str, site: Site) -> dict[str, object]:
         "invented": any(site.outline(mention.source).invented for mention in mentions),
         "introduction": introduction(site, concept),
         "explanation": explanation(site, concept),
-        "mentions": [shown_mention(site, mention) for mention in mentions],
+        **paper_list(site, concept, _SHOWN),
         "listings": [site.link(_listing_id(concept, part), f"part {part}") for part in _parts(papers)],
         "results": [counted_link(site, table) for key in keys for table in comparisons_on(site, key)[:_RELATED]],
         "tensions": tensions(site, keys),

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 @click.group()
 def concept() -> None:
-    """List, merge, split, rename, ban or explain concepts."""
+    """List, add, merge, split, rename, ban or explain concepts."""
 
 
 @concept.command("list")
@@ -36,6 +36,20 @@ def list_() -> None:
     from researchwiki.commands.concept import decide
 
     finish(decide.list_concepts(open_workspace().root), _show_concepts)
+
+
+@concept.command()
+@click.argument("name")
+@click.option("--alias", "aliases", metavar="NAME", multiple=True, help="Another name for it.")
+@json_option
+def add(name: str, aliases: tuple[str, ...]) -> None:
+    """Give NAME a page that lists the papers which use it.
+
+    Example: researchwiki concept add "process reward model" --alias PRM
+    """
+    from researchwiki.commands.concept import decide
+
+    finish(decide.add(open_workspace().root, name, aliases), _show_decision)
 
 
 @concept.command()

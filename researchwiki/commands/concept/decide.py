@@ -1,4 +1,4 @@
-"""`concept merge`, `split`, `rename`, `ban`, `undo` and `list`: the reader's say in what counts as a concept."""
+"""`concept add`, `merge`, `split`, `rename`, `ban`, `undo` and `list`: the reader's say in what counts as a concept."""
 
 import difflib
 from collections.abc import Callable, Sequence
@@ -9,9 +9,10 @@ from researchwiki.build.steps import compile_wiki
 from researchwiki.build.writing import writing
 from researchwiki.errors import InvalidRequest
 from researchwiki.graph.concepts.concept_decisions import ConceptDecisions, Decision
-from researchwiki.graph.concepts.concept_names import name_key
+from researchwiki.graph.concepts.concept_names import LONGEST_NAME, name_key
 from researchwiki.graph.concepts.concept_queries import (
     ConceptSummary,
+    concept_by_id,
     concept_meant_by,
     concept_pages,
     concepts_by_size,
@@ -19,6 +20,7 @@ from researchwiki.graph.concepts.concept_queries import (
     keys_meaning,
     names_by_concept,
     names_used_by,
+    only_mentioning,
 )
 from researchwiki.reports import Problem, no_progress
 from researchwiki.store.catalog import Catalog
@@ -27,10 +29,9 @@ from researchwiki.store.files import move_file
 from researchwiki.store.lookup import find_source
 from researchwiki.store.page_table import page_path
 from researchwiki.store.stores import Stores, reading
-from researchwiki.text.plain import one_line
+from researchwiki.text.abbreviations import parted
+from researchwiki.text.plain import count, one_line
 from researchwiki.vault.file_names import folded, page_name
-
-_LONGEST_NAME = 100
 
 
 @dataclass
@@ -63,14 +64,15 @@ class FoundConcept:
     def page_or_fail(self) -> str:
         if self.page is None:
             raise InvalidRequest(
-                f"{self.spelling} has no page.", "A page needs two sources that share the name, and no ban on it."
+                f"{self.spelling} has no page.",
+                "Unless it is banned, `researchwiki concept add NAME` gives it one.",
             )
         return self.page
 
 
 def find_concept(catalog: Catalog, name: str) -> FoundConcept:
     """By its page's file name, its own name, an alias or its id."""
-    key = name_key(name)
+    key = name_key(parted(name)[0])
     concepts = concept_pages(catalog)
     named = (each.id for each in concepts if name in (each.id, each.name, each.target))
     alike = (each.id for each in concepts if key in (name_key(each.name), name_key(each.target)))
@@ -95,6 +97,31 @@ def list_concepts(root: Path) -> ConceptsReport:
             concepts_by_size(stores.catalog),
             [str(decision) for decision in ConceptDecisions.load(stores.layout).made],
         )
+
+
+def add(root: Path, name: str, aliases: Sequence[str] = ()) -> DecisionReport:
+    """Gives a name a page, which lists the papers that use it now and those that come later."""
+    given = [part for each in (name, *aliases) for part in parted(one_line(_checked(each)))]
+    names = {name_key(each): each for each in given}
+
+    def decide(stores: Stores) -> Decision:
+        for number, made in enumerate(ConceptDecisions.load(stores.layout).made, 1):
+            if made.action == "ban" and not names.keys().isdisjoint(made.keys):
+                raise InvalidRequest(f"You chose to {made}.", f"Run `researchwiki concept undo {number}`.")
+        pages = {concept_meant_by(stores.catalog, key) for key in names}
+        if len(pages - {None}) > 1:
+            raise InvalidRequest("These are names of different concepts.", "`researchwiki concept merge` joins them.")
+        if None not in pages:
+            raise InvalidRequest(f"{name} has a page already.", "To add a paper to it, edit the paper's `concepts`.")
+        return Decision(action="add", names=tuple(names.values()))
+
+    report = _decide(root, decide)
+    with reading(root) as stores:
+        if concept := concept_meant_by(stores.catalog, next(iter(names))):
+            using, (mentioning, _) = concept_by_id(stores.catalog, concept), only_mentioning(stores.catalog, concept, 1)
+            page = page_path(stores.catalog, concept) or using.name
+            report.notes.append(f"{page} lists {count(using.papers, 'paper')}, and {mentioning} that only mention it.")
+    return report
 
 
 def merge(root: Path, kept: str, others: Sequence[str]) -> DecisionReport:
@@ -174,8 +201,8 @@ def _split_by_source(stores: Stores, found: FoundConcept, other: str, sources: S
 
 
 def _checked(name: str) -> str:
-    if not name_key(name) or len(name) > _LONGEST_NAME:
-        raise InvalidRequest(f"A name needs a letter or a digit, and at most {_LONGEST_NAME} characters.")
+    if not name_key(name) or len(name) > LONGEST_NAME:
+        raise InvalidRequest(f"A name needs a letter or a digit, and at most {LONGEST_NAME} characters.")
     return name
 
 

@@ -1,17 +1,25 @@
 """When two spellings are one name, and which names are too general for a page."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
 from researchwiki.hashing import digest
-from researchwiki.text.words import content_words, fold, word_set
+from researchwiki.text.words import CJK, content_words, fold, word_set
 from researchwiki.write.extractive.mention_counts import singular
 from researchwiki.write.extractive.term_words import NOT_NAMES, VAGUE_HEADS, VAGUE_MODIFIERS
 
 _PLURAL_ACRONYM = re.compile(r"(?<=[A-Z])s\b")
 _BRITISH = re.compile(r"(?<=\w{3})is(?=ation|ed\b|ing\b|er\b)")
 _WORD = re.compile(r"[^\W_]+")
+_OUR = re.compile(r"(?<=\w{3})our(?=(?:s|ed|al|ing|hood)?\b)")
+_STROKED = str.maketrans("øØłŁđĐħĦı", "oOlLdDhHi") | str.maketrans({"æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe"})
+_POINTS = re.compile("[\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u0652]")  # Hebrew and Arabic are written with or without
+_SIGN = re.compile(r"[^\w\s\x00-\x7f]")
+_SPACED = rf"[^\W{CJK}\u0e00-\u0eff]"  # a letter of a script that puts spaces between its words
+_LETTER_OR_NUMBER = re.compile(rf"[^{CJK}]|\d+")
+LONGEST_NAME = 100
 _LONGEST_KEY = 60
 _LONGEST_ABBREVIATION = 12
 _GENERAL = VAGUE_HEADS | NOT_NAMES | word_set("agent analysis function learning model network theory training")
@@ -21,27 +29,50 @@ _LABELS_OF_PHRASES = _LABELS_OF_NAMES | word_set("approach framework method para
 _FILLERS = VAGUE_MODIFIERS | word_set("a an our the this")
 
 
-def _name_words(name: str) -> list[str]:
-    text = _PLURAL_ACRONYM.sub("", fold(name)).casefold().replace("+", " plus ").replace("#", " sharp ")
+def respelled(text: str) -> str:
+    """One spelling for what a language writes in two ways. Case is kept."""
+    text = _OUR.sub("or", fold(text))
+    return text if text.isascii() else _SIGN.sub(_as_letter, _POINTS.sub("", text).translate(_STROKED))
+
+
+def _as_letter(sign: re.Match[str]) -> str:
+    """The vowel signs of Indic scripts and Thai tell words apart, but are no letters to a pattern."""
+    return f"m{ord(sign[0])}" if unicodedata.category(sign[0]).startswith("M") else sign[0]
+
+
+def name_words(name: str) -> list[str]:
+    text = _PLURAL_ACRONYM.sub("", name).casefold().replace("+", " plus ").replace("#", " sharp ")
     text = _BRITISH.sub("iz", text).replace("modelling", "modeling").replace("&", " and ")
     return [singular(word) for word in _WORD.findall(text)]
 
 
 @lru_cache(maxsize=50_000)
 def name_key(name: str) -> str:
-    """The same whatever the case, hyphens, spaces and number, and safe as a file name."""
-    *rest, last = _name_words(name) or [""]
-    is_label = last in _LABELS_OF_NAMES if len(rest) == 1 else bool(rest) and last in _LABELS_OF_PHRASES
-    key = "".join(rest if is_label else [*rest, last])
+    """The same whatever the case, accents, hyphens, spaces and number, and safe as a file name."""
+    return _key(respelled(name))
+
+
+def earlier_key(name: str) -> str:
+    """The key by which a page that was made before `respelled` is known."""
+    return _key(fold(name))
+
+
+def without_label(words: list[str]) -> list[str]:
+    labels = _LABELS_OF_NAMES if len(words) == 2 else _LABELS_OF_PHRASES
+    return words[:-1] if len(words) > 1 and words[-1] in labels else words
+
+
+def _key(name: str) -> str:
+    key = "".join(without_label(name_words(name)))
     return key if key.isascii() and len(key) <= _LONGEST_KEY else digest(key)
 
 
 def is_general(name: str) -> bool:
     """True of "model", "our approach" and "strong baselines"."""
-    telling = [word for word in _name_words(name) if word not in _FILLERS]
+    telling = [word for word in name_words(fold(name)) if word not in _FILLERS]
     if len(telling) != 1:
         return not telling
-    return telling[0] in _GENERAL or len(telling[0]) < 2 or telling[0].isdigit()
+    return telling[0] in _GENERAL or bool(_LETTER_OR_NUMBER.fullmatch(telling[0]))
 
 
 def is_abbreviation(name: str) -> bool:
@@ -69,9 +100,11 @@ def _mention_pattern(names: frozenset[str]) -> re.Pattern[str]:
     choices = []
     for name in sorted(names, key=lambda name: (-len(name), name)):
         spelling = "[ -]?".join(map(re.escape, re.split("[ -]", name)))
-        keeps_case = " " not in name and not name.islower()
-        choices.append(spelling if keeps_case else f"(?i:{spelling})")
-    return re.compile(rf"(?<![\w-])(?:{'|'.join(choices)})s?(?![\w+]|[-.]\w)")
+        keeps_case = any(word[1:] != word[1:].lower() for word in name.split("-")) and " " not in name
+        before = rf"(?<!{_SPACED})(?<!-)" if re.match(_SPACED, name) else ""
+        after = rf"s?(?!{_SPACED}|\+|[-.]{_SPACED})" if re.match(rf"{_SPACED}|[+#)]", name[-1:]) else ""
+        choices.append(f"{before}(?{'' if keeps_case else 'i'}:{spelling}){after}")
+    return re.compile("|".join(choices))
 
 
 def may_mention(text: str, names: Iterable[str]) -> bool:

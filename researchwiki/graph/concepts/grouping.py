@@ -29,6 +29,7 @@ class Group:
     name: str
     aliases: tuple[str, ...]
     kind: str
+    spellings: tuple[str, ...]  # all that mean this concept alone
 
 
 class _Partition:
@@ -75,7 +76,7 @@ def _join(usages: list[NameUsage], decisions: ConceptDecisions) -> tuple[_Partit
             partition.join(
                 [head, *(other for other in heads if other < head and mean_the_same(spelling[head], spelling[other]))]
             )
-    for merge in decisions.of("merge"):
+    for merge in decisions.joining():
         partition.join(key for key in merge.keys if key in spelling)
     owners = {}
     for alias, heads in meanings.items():
@@ -107,7 +108,7 @@ def _describe(keys: frozenset[str], usages: list[NameUsage], decisions: ConceptD
             heads[usage.head] += usage.sources
             # "Concept" is what a writer says when it knows no better.
             kinds[usage.kind] += usage.sources * (1 if usage.kind == "concept" else 2)
-    kept = next((merge.keys[0] for merge in reversed(decisions.of("merge")) if merge.keys[0] in keys), None)
+    kept = next((merge.keys[0] for merge in reversed(decisions.joining()) if merge.keys[0] in keys), None)
     first = min(heads, key=lambda head: (head != kept, head not in explained, -heads[head], head))
 
     spellings: Counter[str] = Counter()
@@ -128,4 +129,5 @@ def _describe(keys: frozenset[str], usages: list[NameUsage], decisions: ConceptD
         name=name,
         aliases=tuple(sorted(list(aliases.values())[:_MOST_ALIASES])),
         kind=min(kinds, key=lambda kind: (-kinds[kind], kind)),
+        spellings=tuple(sorted(text for text in spellings if name_key(text) in keys)),
     )

@@ -10,14 +10,18 @@ from dataclasses import dataclass
 from typing import Literal
 
 from researchwiki.graph.concepts.concept_decisions import ConceptDecisions
+from researchwiki.graph.concepts.concept_names import earlier_key, is_abbreviation, name_key
 from researchwiki.graph.concepts.grouping import Group, NameUsage, group_names
+from researchwiki.graph.concepts.members import SOURCES, find_members, store_members
+from researchwiki.graph.concepts.name_phrases import phrase_of
+from researchwiki.graph.concepts.occurrences import Occurrences
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import EXPORTED_CONCEPTS, About
 
 Scope = Literal["all", "public"]
 
-SHARED_BY = 2  # sources that must use a name before it gets a page
-_SOURCES = {"all": "sources", "public": "public_sources"}
+SHARED_BY = 2  # sources that must have a name among their terms before it gets a page
+_PROPER_NAMES = ("model", "dataset", "lab")
 
 
 def page_id(key: str) -> str:
@@ -28,6 +32,7 @@ def page_id(key: str) -> str:
 class ConceptLinker:
     catalog: Catalog
     decisions: ConceptDecisions
+    occurrences: Occurrences
     scope: Scope
     has_page: Callable[[str], bool]
 
@@ -37,12 +42,12 @@ class ConceptLinker:
             if key not in done:
                 keys = self._connected(key)
                 done |= keys
-                self._regroup(json.dumps(sorted(keys)), changed_keys)
+                self._regroup(keys, changed_keys)
 
     def _connected(self, start: str) -> set[str]:
         """Every name that an alias or a merge ties to this one, or tied to it until now."""
         found, waiting = {start}, [start]
-        merges = [merge.keys for merge in self.decisions.of("merge")]
+        merges = [merge.keys for merge in self.decisions.joining()]
         while waiting:
             key = waiting.pop()
             near = self.catalog.column(
@@ -57,27 +62,30 @@ class ConceptLinker:
             waiting += new
         return found
 
-    def _regroup(self, keys: str, changed_keys: Set[str]) -> None:
-        catalog = self.catalog
+    def _regroup(self, connected: set[str], changed_keys: Set[str]) -> None:
+        catalog, keys, readers = self.catalog, json.dumps(sorted(connected)), self._readers_names(connected)
         among = "scope = ? AND key IN (SELECT value FROM json_each(?))"
         before = dict(catalog.rows(f"SELECT key, concept FROM meanings WHERE {among}", self.scope, keys))
         using = "SELECT count(DISTINCT source) FROM spellings WHERE head IN (SELECT value FROM json_each(?))"
-        if not before and catalog.value(using, keys) < SHARED_BY:
+        if not before and not readers and catalog.value(using, keys) < SHARED_BY:
             return  # as for most names
         catalog.execute(f"DELETE FROM meanings WHERE {among}", self.scope, keys)
         old = self._rows(before.values())
         for concept in set(before.values()):
             catalog.execute("DELETE FROM concepts WHERE scope = ? AND id = ?", self.scope, concept)
+            self.occurrences.release(self.scope, concept)
 
         usages = catalog.rows(
-            f"SELECT key, head, text, is_name, kind, count(*) FROM spellings CROSS JOIN {_SOURCES[self.scope]} "
+            f"SELECT key, head, text, is_name, kind, count(*) FROM spellings CROSS JOIN {SOURCES[self.scope]} "
             "ON id = source WHERE head IN (SELECT value FROM json_each(?)) GROUP BY 1, 2, 3, 4, 5",
             keys,
         )
-        for group in group_names([NameUsage(*row) for row in usages], self.decisions):
-            self._store(group)
+        for group in group_names([*(NameUsage(*row) for row in usages), *readers], self.decisions):
+            self._store(group, is_readers=any(usage.key in group.keys for usage in readers))
 
         after = dict(catalog.rows(f"SELECT key, concept FROM meanings WHERE {among}", self.scope, keys))
+        for concept in set(before.values()) - set(after.values()):
+            self._note_listed(store_members(catalog, self.scope, concept, set()))
         new, moved = self._rows(after.values()), before.items() ^ after.items()
         mentioned = {concept for key, concept in (*before.items(), *after.items()) if key in changed_keys}
         changed = mentioned | {concept for _, concept in moved} | {row[0] for row in old ^ new}
@@ -86,18 +94,37 @@ class ConceptLinker:
             users = catalog.column("SELECT source FROM mentions WHERE head = ?", key)
             catalog.touch([About.MEANING.of(key), *map(About.CONCEPTS_OF.of, users)])
 
-    def _store(self, group: Group) -> None:
-        members = self.catalog.rows(
-            f"SELECT DISTINCT added, id FROM mentions CROSS JOIN {_SOURCES[self.scope]} ON id = source "
-            "WHERE head IN (SELECT value FROM json_each(?)) ORDER BY added",
+    def _readers_names(self, keys: set[str]) -> list[NameUsage]:
+        """The names that have a page because the reader added them, or attached a source to them."""
+        is_in_scope = f"SELECT 1 FROM {SOURCES[self.scope]} WHERE id = ?"
+        return [
+            NameUsage(key, key, name, is_name=True, kind="concept", sources=0)
+            for made in (*self.decisions.of("add"), *self.decisions.of("attach"))
+            for key, name in zip(made.keys, made.names, strict=True)
+            if key in keys and all(self.catalog.value(is_in_scope, source) for source in made.sources)
+        ]
+
+    def _store(self, group: Group, *, is_readers: bool) -> None:
+        first_naming = self.catalog.rows(
+            f"SELECT DISTINCT added, id FROM mentions CROSS JOIN {SOURCES[self.scope]} ON id = source "
+            "WHERE head IN (SELECT value FROM json_each(?)) ORDER BY added LIMIT ?",
             json.dumps(group.keys),
+            SHARED_BY,
         )
-        if len(members) < SHARED_BY:
+        is_shared = len(first_naming) == SHARED_BY
+        if not (is_shared or is_readers):
             return
         # A page keeps its id for as long as that is any of the concept's names: the reader's edits hang on it.
-        ids = [page_id(key) for key in group.keys]
+        ids = [page_id(key) for key in (*group.keys, *_earlier_keys(group))]
         kept = [merge.page for merge in reversed(self.decisions.of("merge")) if merge.page in ids]
         concept = next(filter(self.has_page, [*kept, *ids]), ids[0])
+        self.occurrences.seek(self.scope, concept, _phrases(group))
+        members = find_members(self.catalog, self.scope, concept, group, self.decisions)
+        self._note_listed(store_members(self.catalog, self.scope, concept, members))
+        for key in group.keys:
+            self.catalog.put("meanings", scope=self.scope, key=key, concept=concept)
+        if self.scope == "public" and not members:
+            return  # only the reader, or a private source, knows the name
         self.catalog.put(
             "concepts",
             scope=self.scope,
@@ -106,11 +133,12 @@ class ConceptLinker:
             kind=group.kind,
             aliases=json.dumps(group.aliases, ensure_ascii=False),
             papers=len(members),
-            since=members[SHARED_BY - 1][0],
-            sources=json.dumps(sorted(source_id for _, source_id in members)),
+            since=first_naming[-1][0] if is_shared else "",
+            sources=json.dumps(sorted(member.source for member in members)),
         )
-        for key in group.keys:
-            self.catalog.put("meanings", scope=self.scope, key=key, concept=concept)
+
+    def _note_listed(self, sources: set[str]) -> None:
+        self.catalog.touch(map(About.CONCEPTS_OF.of, sources) if self.scope == "all" else ())
 
     def _rows(self, concepts: Iterable[str]) -> set[tuple[str, ...]]:
         """Each begins with the concept's id and the day since which it has a page."""
@@ -124,3 +152,17 @@ class ConceptLinker:
         else:
             self.catalog.touch(map(About.MEMBERS.of, concepts))
             self.catalog.touch(About.NEW_CONCEPTS.of(day) for _, day in dated)
+
+
+def _phrases(group: Group) -> dict[str, str]:
+    """Each name by its phrase. Two letters stand for too many things, unless the concept has no other name."""
+    telling = [name for name in group.spellings if len(name_key(name)) > 2] or group.spellings
+    phrases = {phrase_of(name, is_proper=group.kind in _PROPER_NAMES): name for name in telling}
+    return {phrase: name for phrase, name in phrases.items() if phrase}
+
+
+def _earlier_keys(group: Group) -> list[str]:
+    """Those that an older page may have, when `long form (LF)` was a name of its own."""
+    names = (group.name, *group.aliases)
+    pairs = (f"{a} {b}" for a in names for b in names if is_abbreviation(a) != is_abbreviation(b))
+    return [earlier_key(name) for name in (*names, *pairs)]

@@ -7,6 +7,7 @@ from researchwiki.domain.record import Evidence, Record, Term
 from researchwiki.graph.concepts.concept_decisions import ConceptDecisions
 from researchwiki.graph.concepts.concept_names import is_general, may_mention, mention_pattern, name_key, spelled_out
 from researchwiki.store.catalog import Catalog
+from researchwiki.text.abbreviations import parted
 from researchwiki.text.plain import shortened
 
 _LONGEST_QUOTE = 500
@@ -32,10 +33,6 @@ class Saying(Value):
         return self.model_dump_json(exclude_defaults=True)
 
 
-def keys_of(catalog: Catalog, source_id: str) -> list[str]:
-    return catalog.column("SELECT key FROM spellings WHERE source = ?", source_id)
-
-
 def note_mentions(catalog: Catalog, source_id: str, record: Record | None, decisions: ConceptDecisions) -> None:
     """Replaces the source's rows in `mentions` and `spellings`."""
     catalog.execute("DELETE FROM mentions WHERE source = ?", source_id)
@@ -46,7 +43,8 @@ def note_mentions(catalog: Catalog, source_id: str, record: Record | None, decis
     for position, term in enumerate(record.terms):
         if not term.evidence or is_general(term.name):
             continue
-        own_names = [term.name, *(alias for alias in term.aliases if not is_general(alias))]
+        given = (term.name, *(alias for alias in term.aliases if not is_general(alias)))
+        own_names = list(dict.fromkeys(part for name in given for part in parted(name)))
         names = decisions.names_in(source_id, own_names)
         head = name_key(spelled_out(names))
         if head in heads:
@@ -61,6 +59,7 @@ def note_mentions(catalog: Catalog, source_id: str, record: Record | None, decis
             saying=_saying(record, term, own_names).stored(),
             introduction=Saying.quoting(term.evidence[0]).stored(),
             defined=term.defined,
+            role=term.role,
         )
         for key, text in {name_key(name): name for name in reversed(names)}.items():
             catalog.put(

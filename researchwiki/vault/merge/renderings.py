@@ -33,6 +33,15 @@ def succeeding(base: Base, rendered: Base, note: str | None = None) -> Base:
     )
 
 
+def grown_from(note: str, base: Base, is_older_copy: bool) -> Base:
+    """The rendering against which the reader's edits to a Markdown page are found."""
+    if base.revisions and note != base.text:
+        page = Lineage(note, base)
+        if page.is_older or (page.seems_older and is_older_copy):
+            return page.origin()
+    return base
+
+
 def left_as(note: str, base: Base) -> Base:
     """Notes which of our lines the reader deleted, moved or held on to, lest that be taken for a restore later."""
     if note == base.text or not base.path.endswith(".md"):

@@ -7,6 +7,7 @@ from researchwiki.write.extractive.readable import awkwardness, is_whole, leans
 
 _EARLIEST = 25  # a term is explained where it is first used
 _CHECKED = 5
+_AFTER_THE_FACT = ("results", "discussion", "conclusion")  # where "X is a" tells a finding more often than a meaning
 
 # Up to two brackets may follow a name, for its abbreviation and its citation.
 _ASIDES = r"s?(?: ?[(\[][^()\[\]]{0,80}[)\]]){0,2}"
@@ -29,7 +30,7 @@ def best_sentence(names: tuple[str, ...], sentences: list[Sentence]) -> tuple[Se
     earliest = sorted(set(sentences), key=lambda sentence: sentence.number)[:_EARLIEST]
     defining = [sentence for sentence in earliest if _defines(pattern, sentence) and is_whole(sentence.text)]
     if defining:
-        return min(defining, key=_cost), True
+        return min(defining, key=lambda s: (s.role in _AFTER_THE_FACT, _cost(s))), True
     # What the paper itself does with the term says more than a survey of others' work.
     telling = sorted(earliest, key=lambda s: (s.role == "related_work", not s.own, not pattern.search(s.lowered)))
     return min(telling[:_CHECKED], key=_cost), False

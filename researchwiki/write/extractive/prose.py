@@ -40,6 +40,11 @@ def read_prose(paper: Paper, own_names: tuple[str, ...]) -> list[Sentence]:
     ]
 
 
+def sentence_of(passage: Passage, role: Role) -> Sentence:
+    lowered = passage.text.lower()
+    return Sentence(passage, role, passage.text, lowered, own=bool(_OWN_VOICE.search(lowered)))
+
+
 def _fill_in(roles: list[Role], prose: list[Passage]) -> Iterator[Role]:
     """Roles by position, where the headings tell none.
 
