@@ -1,6 +1,6 @@
 """Turns the reader's edits to a source's `concepts` property into decisions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from researchwiki.graph.concepts.concept_decisions import ConceptDecisions, Decision
 from researchwiki.graph.concepts.concept_names import LONGEST_NAME, name_key
@@ -19,7 +19,7 @@ _PROPERTY = "concepts"
 def take_concept_edits(stores: Stores, bases: Bases, pages: Mapping[str, str]) -> bool:
     """Takes the text of each source's page that may have been edited. Returns whether anything was decided."""
     edited = [
-        (base, ours, theirs)
+        (base, page, ours, theirs)
         for source_id, page in pages.items()
         if (base := bases.get(source_id))
         and split_page(page)[0] != split_page(base.text)[0]
@@ -32,14 +32,15 @@ def take_concept_edits(stores: Stores, bases: Bases, pages: Mapping[str, str]) -
     names = _Names(stores)
     before = decisions = ConceptDecisions.load(stores.layout)
     taken = []
-    for base, ours, theirs in edited:
+    for base, page, ours, theirs in edited:
         were, are = ({item: meant for item in items if (meant := names.meant(item, base))} for items in (ours, theirs))
         added = {item: meant for item, meant in are.items() if meant not in were.values()}
         for meant in sorted(set(were.values()) - set(are.values())):
             decisions = names.decided(decisions, Decision(action="detach", names=(meant,), sources=(base.id,)))
         for meant in dict.fromkeys(added.values()):
             decisions = names.decided(decisions, Decision(action="attach", names=(meant,), sources=(base.id,)))
-        taken += [_with_items(base, list(added))] if added else []
+        if typed := [value for value in _values(page) or () if (own := set(_typed(value))) and own <= added.keys()]:
+            taken.append(_with_values(base, typed))
     if decisions != before:
         decisions.save(stores.layout)
     for base in taken:
@@ -83,26 +84,31 @@ class _Names:
         return decisions.replace(made=(*(made for made in decisions.made if made not in earlier), decision))
 
 
-def _items(page: str) -> list[str] | None:
+def _values(page: str) -> list[object] | None:
     """None where the property is gone or unreadable, which says nothing of any concept."""
     properties = read_for_editing(split_page(page)[0]) or {}
-    return list(_typed(properties[_PROPERTY])) if _PROPERTY in properties else None
+    if _PROPERTY not in properties:
+        return None
+    value = properties[_PROPERTY]
+    return list(value) if isinstance(value, list) else [value] if value else []
 
 
-def _typed(value: object) -> Iterator[str]:
-    """YAML reads a link that is not in quotes as a list in a list."""
-    for item in value if isinstance(value, list) else [value]:
-        if isinstance(item, list):
-            yield from (f"[[{name.strip('[]')}]]" for name in _typed(item))
-        elif links := list(links_in(str(item))):
-            yield from [str(item)] if len(links) == 1 else (f"[[{link.target}]]" for link in links)
-        elif item:
-            yield str(item)
+def _items(page: str) -> list[str] | None:
+    values = _values(page)
+    return None if values is None else [item for value in values for item in _typed(value)]
 
 
-def _with_items(base: Base, items: list[str]) -> Base:
-    """Once the base has them as typed, the merge puts our link in their place, and an undo takes that out."""
+def _typed(value: object) -> list[str]:
+    """The links or names in one value. YAML reads a link that is not in quotes as a list."""
+    if isinstance(value, list):
+        return [f"[[{name.strip('[]')}]]" for item in value for name in _typed(item)]
+    text = str(value or "")
+    return [f"[[{link.target}]]" for link in links_in(text)] or list(filter(None, map(str.strip, text.split(","))))
+
+
+def _with_values(base: Base, values: list[object]) -> Base:
+    """Once the base has them as typed, the merge puts our links in their place, and an undo takes those out."""
     front, body = split_page(base.text)
     properties = read_for_editing(front) or {}
-    properties[_PROPERTY] = [*_typed(properties.get(_PROPERTY)), *items]
+    properties[_PROPERTY] = [*(_values(base.text) or ()), *values]
     return base.replace(text=join_page(write_edited(properties), body))

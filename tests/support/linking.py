@@ -52,7 +52,11 @@ def save_paper(
         claims=(Claim(id="c", heading="tldr", text=summary, evidence=(evidence(summary),)),),
         terms=tuple(
             Term(
-                name=term, aliases=aliases, defined=bool(aliases), role=role, evidence=(evidence(f"{term} is a tool of {name}."),)
+                name=term,
+                aliases=aliases,
+                defined=bool(aliases),
+                role=role,
+                evidence=(evidence(f"{term} is a tool of {name}."),),
             )
             for term, *aliases in spellings
         ),
