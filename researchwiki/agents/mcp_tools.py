@@ -150,7 +150,7 @@ class AgentTools:
             return reply({"total": len(index.comparisons)}, tests, offset)
         if not (found := [each["id"] for each in index.comparisons.values() if name_key(each["dataset"]) == key]):
             raise PaperNotFound(
-                "No two papers in the wiki report one metric on a dataset of that name.",
+                "No two papers in the wiki report on a dataset of that name.",
                 "Call this with no arguments for the names, or `search` for a paper and pass it as `source`.",
             )
         files = [read_item(self._wiki.path("comparisons", each), ComparisonFile) for each in found]
@@ -280,7 +280,12 @@ def _compared(comparison: ComparisonFile, sources: dict[str, Json]) -> Iterator[
     for table in comparison.tables:
         for row in table.rows:
             paper = {"title": sources[row.source]["title"], "ranked": table.ranked, "ranked_in": table.setting}
-            yield test | row.model_dump(exclude={"amount"}) | paper | {"evidence": _quotes(row.evidence)}
+            yield (
+                test
+                | row.model_dump(exclude={"amount", "result", "model", "further_conditions"})
+                | paper
+                | {"evidence": _quotes(row.evidence)}
+            )
 
 
 def _pieces(block: Block, link: str) -> Iterator[Json]:

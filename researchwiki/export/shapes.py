@@ -105,6 +105,8 @@ class Result(Value):
     baseline: str
     baseline_value: str
     own: bool = Field(description="The paper's own method, and not one that it compares with.")
+    model: str = Field("", description="The base model, with which `setting` begins.")
+    copied: bool = Field(False, description="The source says that it took the number from another paper.")
     lower_is_better: bool | None = Field(None, description="Null where no model has said.")
     column: int | None = Field(None, description="Of the value's cell in the first evidence's row, from 0.")
     evidence: list[PlacedEvidence]
@@ -156,6 +158,7 @@ class Edge(Value):
 class ListedComparison(Value):
     id: str
     dataset: str
+    dataset_key: str = Field("", description="Shared by the metrics of one dataset.")
     metric: str
     papers: int
 
@@ -165,23 +168,28 @@ class ReportedValue(Value):
     value: str = Field(description="As printed, with its unit.")
     amount: float = Field(description="A share is in percent, however it was printed.")
     setting: str
+    model: str = Field("", description="The base model, with which `setting` begins.")
     own: bool
+    copied: bool = Field(False, description="The source says that it took the number from another paper.")
+    result: int | None = Field(None, description="Its place in the source's `results`, whose evidence boxes its cell.")
 
 
 class ComparedRow(ReportedValue):
     source: str
+    date: str = Field("", description="When the source was published, or else added.")
+    further_conditions: str = Field("", description="What its `setting` has beyond its table's.")
     repeated_by: list[str] = Field(description="Sources that print the same number as a baseline.")
     evidence: list[Evidence]
 
 
 class ComparedTable(Value):
     setting: str
-    ranked: bool = Field(description="Whether the rows share a stated setting, so that they may be compared.")
+    ranked: bool = Field(description="Whether the rows were measured alike, and stand best first.")
     rows: list[ComparedRow]
 
 
 class ComparisonFile(ListedComparison):
-    """`comparisons/<id after the colon>.json`: what several papers report for one dataset and metric."""
+    """`comparisons/<id after the colon>.json`: one metric of a dataset that several papers report."""
 
     lower_is_better: bool
     left_out: int = Field(description="Older rows that are not listed.")
@@ -202,8 +210,13 @@ class DisputedResult(ReportedValue):
 
 class Side(Value):
     source: str
+    date: str = ""
     claim: str | None
     text: str
+    quotes: tuple[str, ...] = Field(
+        (), description="To show: sentences, and a table's cells after their columns' names."
+    )
+    setup: dict[str, str] = Field(default_factory=dict, description="The conditions that the source states, by aspect.")
     result: DisputedResult | None
     statistics: dict[str, str]
     evidence: list[Evidence]
@@ -220,6 +233,7 @@ class ConflictFile(ListedConflict):
     kind: Literal["numeric", "prose"]
     judge: str | None = Field(description="The model that found the disagreement real.")
     sides: list[Side]
+    pairs: tuple[tuple[int, int], ...] = Field((), description="The places of the sides that disagree.")
     differences: list[Difference]
 
 

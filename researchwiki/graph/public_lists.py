@@ -22,7 +22,8 @@ def conflict_ids(catalog: Catalog) -> list[str]:
 
 def comparison_lines(catalog: Catalog, day: str | None) -> list[str]:
     return catalog.column(
-        f"SELECT json_object('id', id, 'dataset', dataset, 'metric', metric, 'papers', papers) {_COMPARISONS} "
+        "SELECT json_object('id', id, 'dataset', dataset, 'dataset_key', dataset_key, 'metric', metric, "
+        f"'papers', papers) {_COMPARISONS} "
         "AND (?1 IS NULL OR id IN (SELECT 'comparison:' || dataset || '-' || metric "
         "FROM exported CROSS JOIN results ON source = exported.id WHERE added = ?1)) ORDER BY papers DESC, id",
         day,

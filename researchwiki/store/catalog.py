@@ -123,8 +123,15 @@ CREATE TABLE IF NOT EXISTS results (
     PRIMARY KEY (source, position));
 CREATE INDEX IF NOT EXISTS results_by_test ON results (dataset, metric, source);
 CREATE INDEX IF NOT EXISTS results_by_method ON results (dataset, method, metric, amount, own);
+CREATE TABLE IF NOT EXISTS datasets (scope TEXT, key TEXT, name TEXT, papers INTEGER, PRIMARY KEY (scope, key));
 CREATE TABLE IF NOT EXISTS comparisons (
-    scope TEXT, id TEXT, dataset TEXT, metric TEXT, papers INTEGER, PRIMARY KEY (scope, id));
+    scope TEXT, id TEXT, dataset_key TEXT, dataset TEXT, metric TEXT, papers INTEGER, PRIMARY KEY (scope, id));
+CREATE INDEX IF NOT EXISTS comparisons_by_dataset ON comparisons (scope, dataset_key);
+CREATE TABLE IF NOT EXISTS disputes (
+    scope TEXT, id TEXT, dataset TEXT, method TEXT, cause TEXT, conflict TEXT, body TEXT, PRIMARY KEY (scope, id));
+CREATE INDEX IF NOT EXISTS disputes_by_dataset ON disputes (scope, dataset);
+CREATE INDEX IF NOT EXISTS disputes_by_method ON disputes (scope, method);
+CREATE INDEX IF NOT EXISTS disputes_by_cause ON disputes (scope, cause);
 CREATE TABLE IF NOT EXISTS conflicts (
     scope TEXT, id TEXT, kind TEXT, first TEXT, second TEXT, title TEXT, status TEXT, since TEXT, body TEXT,
     PRIMARY KEY (scope, id));

@@ -55,7 +55,7 @@ class About(StrEnum):
     NOTED = "noted"  # a source's id and its files' stamp: its claims are in the catalogue already
     TO_ASSESS = "assess"  # a source's id
     WORDING = "wording"  # what some claims assert
-    TEST = "test"  # dataset-metric
+    TEST = "test"  # a dataset's key
     ENTRANT = "entrant"  # dataset-method
 
     def of(self, name: object) -> Fact:

@@ -86,8 +86,8 @@ def outcome(request, tmp_path_factory):
             fields = {"title": f"{text} web agent {number}", "authors": (text,), "comment": text}
             arxiv.add(f"2606.{number + 1:05}", abstract=claim(text), **fields)
         wiki = Wiki(tmp_path_factory.mktemp("hostile") / "deep" / "er" / "workspace")
-        wiki.configure(time_zone="UTC", network={"retries": 0}, writer=request.param, budget={"run_usd": 40})
-        wiki.configure(on_request={"maps": ["WaspNet"], "gaps": True})
+        settings = {"network": {"retries": 0}, "budget": {"run_usd": 40}, "on_request": {"maps": ["WaspNet"]}}
+        wiki.configure(time_zone="UTC", writer=request.param, **settings)
         commands = [
             ("ingest", "--top", 20, "--yes"),
             ("ingest", *imports(wiki), "--yes"),

@@ -1,13 +1,14 @@
 """What a source page says of how its claims stand: scores, warnings, agreement and disagreement."""
 
 from researchwiki.build.pages.conflict_pages import STATUS_WORDS
+from researchwiki.build.pages.result_pages import results_links
 from researchwiki.build.pages.shared_claims import SHARED_CLAIMS_PAGE
 from researchwiki.build.pages.site import Site
 from researchwiki.domain.record import Claim, Record
 from researchwiki.graph.claims.assessment import Assessment, ClaimStanding, assessment_of, conflicts_of
 from researchwiki.graph.claims.scores import ClaimScore
 from researchwiki.graph.conflicts.detection import UNPUBLISHED, UNSETTLED, ConflictCase
-from researchwiki.graph.results.result_queries import comparison_ids_for
+from researchwiki.graph.results.result_queries import datasets_of
 from researchwiki.render.markdown import Markdown, escape
 from researchwiki.store.facts import About
 from researchwiki.text.plain import shortened
@@ -91,9 +92,8 @@ class Standings:
 
     def _comparisons(self) -> str:
         """With no count of papers, or each new one would change the pages of all the others."""
-        reported = self._site.ask(self._facts, comparison_ids_for, self._id)
-        pages = [page for page in reported if self._assessment.valid and self._site.target(page)]
-        links = " · ".join(self._site.link(page, "", show_label=False) for page in pages[: 2 * _LISTED])
+        reported = self._site.ask(self._facts, datasets_of, self._id) if self._assessment.valid else []
+        links = " · ".join(results_links(self._site, reported)[: 2 * _LISTED])
         return links and f"**Compared with** other papers in {links}"
 
 

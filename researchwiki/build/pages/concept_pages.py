@@ -7,7 +7,7 @@ from functools import partial
 from researchwiki.build.pages.concept_papers import paper_list
 from researchwiki.build.pages.conflict_pages import tensions
 from researchwiki.build.pages.connections import concepts_of
-from researchwiki.build.pages.result_pages import comparisons_on, counted_link
+from researchwiki.build.pages.result_pages import results_links
 from researchwiki.build.pages.site import Page, Site
 from researchwiki.graph.concepts import concept_queries
 from researchwiki.graph.concepts.concept_queries import ENTITY_KINDS, DatedMention, keys_meaning
@@ -89,7 +89,7 @@ def _context(concept: str, site: Site) -> dict[str, object]:
         "explanation": explanation(site, concept),
         **paper_list(site, concept, _SHOWN),
         "listings": [site.link(_listing_id(concept, part), f"part {part}") for part in _parts(papers)],
-        "results": [counted_link(site, table) for key in keys for table in comparisons_on(site, key)[:_RELATED]],
+        "results": results_links(site, keys),
         "tensions": tensions(site, keys),
         "related": _related(site, concept, mentions),
         "map": site.link(f"map:{concept}", "Map of its papers") if site.target(f"map:{concept}") else None,

@@ -1,21 +1,19 @@
 """A case file for each disagreement, and `contradictions.md`, which lists them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
+from researchwiki.build.pages.result_pages import results_links
 from researchwiki.build.pages.site import Page, Site
 from researchwiki.build.pages.wanted_papers import describe_work
-from researchwiki.domain.document import CELL_SEPARATOR
-from researchwiki.domain.record import Evidence
 from researchwiki.graph.citations import citation_queries
 from researchwiki.graph.concepts.concept_names import mention_pattern
 from researchwiki.graph.conflicts import conflict_queries
 from researchwiki.graph.conflicts.case_file_ticks import CHOICES
 from researchwiki.graph.conflicts.conflict_queries import stored_conflict
 from researchwiki.graph.conflicts.detection import UNSETTLED, CaseSide, ConflictCase
-from researchwiki.graph.conflicts.differences import differences
-from researchwiki.graph.results.comparisons import comparison_id
+from researchwiki.graph.conflicts.differences import differences, quotes_of, setups
 from researchwiki.render.markdown import Markdown, cell, escape
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import ALWAYS, About
@@ -54,8 +52,11 @@ def in_brief(site: Site, conflict: ConflictCase) -> Markdown:
         f"{site.brief_link(side.source)} {site.evidence_links(side.source, side.evidence[:1])}"
         for side in sides
     )
-    metric = f"{escape(sides[0].row.metric)} of " if sides[0].row else ""
-    return Markdown(f"{metric}{first}, but {second}")
+    if not (row := sides[0].row):
+        return Markdown(f"{first}, but {second}")
+    subject = f"{row.method} on {row.dataset}"
+    whose = "" if subject == conflict.title else f"{subject} has "
+    return Markdown(f"{escape(f'{whose}{row.metric}')} of {first}, but {second}")
 
 
 def tensions(site: Site, keys: list[str]) -> list[Markdown]:
@@ -76,7 +77,7 @@ def new_conflicts(site: Site, day: str) -> list[Markdown]:
 def _case(page_id: str, site: Site) -> dict[str, object]:
     fact = About.CONFLICT.of(page_id.partition(":")[2])
     conflict = site.ask(fact, stored_conflict, page_id)
-    results = dict.fromkeys(comparison_id(s.row.dataset_key, s.row.metric_key) for s in conflict.sides if s.row)
+    results = dict.fromkeys(side.row.dataset_key for side in conflict.sides if side.row)
     return {
         "conflict": conflict,
         "invented": any(site.outline(source_id).invented for source_id in conflict.sources),
@@ -85,7 +86,7 @@ def _case(page_id: str, site: Site) -> dict[str, object]:
         "aspects": _side_by_side(site, conflict),
         "differences": [
             {"aspect": aspect, "sides": [(site.brief_link(source), value) for source, value in values.items()]}
-            for aspect, values in site.ask(fact, differences, conflict).items()
+            for aspect, values in differences(conflict).items()
         ],
         "remarks": [
             {
@@ -96,7 +97,7 @@ def _case(page_id: str, site: Site) -> dict[str, object]:
             for source_id, remark in dict.fromkeys((s.source, s.row.remark) for s in conflict.sides if s.row)
             if remark
         ],
-        "results": [site.link(page, "", show_label=False) for page in results if site.target(page)],
+        "results": results_links(site, list(results)),
         "missing": _missing_works(site, conflict),
         "choices": [{"label": label, "ticked": tick == conflict.status} for tick, label in CHOICES.items()],
         "ruling": Markdown(conflict.ruling),
@@ -104,50 +105,46 @@ def _case(page_id: str, site: Site) -> dict[str, object]:
 
 
 def _side_by_side(site: Site, conflict: ConflictCase) -> dict[str, list[Markdown]]:
-    aspects: dict[str, Callable[[CaseSide], Iterable[str]]] = {
-        "Date": lambda side: [side.date[:7]],
-        "Claim": lambda side: [
-            f"{side.row.metric}: {side.row.value}" if side.row else shortened(side.text, _LONGEST_QUOTE)
-        ],
-        "Method": lambda side: [_method(site, side)],
-        "Quote": _quotes,
-        "Table": lambda side: [shortened(item.caption, 200) for item in side.evidence],
-        "Statistics": lambda side: [text for _, text in side.claim.statistics] if side.claim else [],
-        "Evidence": lambda side: [site.evidence_links(side.source, side.evidence)],
+    """A line for each thing in dispute, then the set-ups, then the papers' words on the first of those things."""
+
+    def line(describe: Callable[[CaseSide], Iterable[str]], sides: Sequence[CaseSide]) -> list[Markdown]:
+        said = [(side.source, cell(text)) for side in sides for text in describe(side) if text]
+        columns = (dict.fromkeys(text for whose, text in said if whose == source) for source in conflict.sources)
+        return [Markdown("<br>".join(column)) for column in columns]
+
+    def stated(side: CaseSide) -> list[str]:
+        text = escape(side.row.shown_value if side.row else shortened(side.text, _LONGEST_QUOTE))
+        return [Markdown(f"{text} {site.evidence_links(side.source, side.evidence[:2])}")]
+
+    things: dict[tuple[str, ...], list[CaseSide]] = {}
+    for side in conflict.sides:
+        row = side.row
+        things.setdefault((row.dataset_key, row.metric_key, row.method_key) if row else (), []).append(side)
+    first = next(iter(things.values()))
+    lines = {
+        "Date": line(lambda side: [side.date[:7]], conflict.sides),
+        **{_thing(sides[0]): line(stated, sides) for sides in things.values()},
+        **{aspect: list(map(cell, values.values())) for aspect, values in setups(conflict).items()},
+        "Method": line(partial(_method, site), first),
+        "Quote": line(_quotes, first),
+        "Table": line(lambda side: [shortened(item.caption, 300) for item in side.evidence], conflict.sides),
+        "Statistics": line(lambda side: [text for _, text in side.claim.statistics] if side.claim else [], first),
     }
-
-    def column(describe: Callable[[CaseSide], Iterable[str]], source_id: str) -> Markdown:
-        lines = (line for side in conflict.sides if side.source == source_id for line in describe(side) if line)
-        return Markdown("<br>".join(dict.fromkeys(map(cell, lines))))
-
-    rows = {name: [column(describe, source) for source in conflict.sources] for name, describe in aspects.items()}
-    return {name: cells for name, cells in rows.items() if any(cells)}
+    return {cell(name): cells for name, cells in lines.items() if any(cells)}
 
 
-def _method(site: Site, side: CaseSide) -> str:
-    if row := side.row:
-        return ", ".join(filter(None, [row.method, row.setting, "its own method" if row.own else "as a baseline"]))
-    record = site.record(side.source)
-    built = record.under("architecture") if record else []
-    return site.cited(side.source, shortened(built[0].text, _LONGEST_QUOTE), built[0].evidence) if built else ""
+def _thing(side: CaseSide) -> str:
+    return f"{side.row.method} on {side.row.dataset}, {side.row.metric}" if side.row else "Claim"
 
 
-def _quotes(side: CaseSide) -> Iterator[str]:
-    """A row of a table tells little, so the sentence that gives its number stands before it."""
-    for item in (*(side.claim.evidence if side.claim else ()), *side.evidence):
-        if item.quote != side.text:
-            yield shortened(_labelled(item, side) if item.header else f"“{item.quote}”", _LONGEST_QUOTE)
+def _method(site: Site, side: CaseSide) -> list[Markdown]:
+    record = None if side.row else site.record(side.source)
+    built = record.under("architecture")[:1] if record else []
+    return [site.cited(side.source, shortened(claim.text, _LONGEST_QUOTE), claim.evidence) for claim in built]
 
 
-def _labelled(row: Evidence, side: CaseSide) -> str:
-    """The cells that name the row, and the one with the value, each after its column's name."""
-    cells = zip(row.header, row.quote.split(CELL_SEPARATOR), strict=False)
-    shown = (
-        f"{column}: {text}" if column else text
-        for place, (column, text) in enumerate(cells)
-        if not side.row or not place or side.row.value in text or any(map(str.isalpha, text))
-    )
-    return " · ".join(shown)
+def _quotes(side: CaseSide) -> list[str]:
+    return [shortened(quote, _LONGEST_QUOTE) for quote in quotes_of(side) if quote != f"“{side.text}”"]
 
 
 def _missing_works(site: Site, conflict: ConflictCase) -> list[dict[str, object]]:

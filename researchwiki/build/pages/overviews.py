@@ -9,7 +9,7 @@ from urllib.parse import quote_plus
 from researchwiki.build.pages.concept_pages import concept_link, explanation, introduction, shown_mention
 from researchwiki.build.pages.connections import concepts_of
 from researchwiki.build.pages.question_pages import unanswered_questions
-from researchwiki.build.pages.result_pages import comparisons_on
+from researchwiki.build.pages.result_pages import results_links
 from researchwiki.build.pages.site import Page, Site
 from researchwiki.build.pages.wanted_papers import wanted_works
 from researchwiki.graph import gist_queries
@@ -169,14 +169,13 @@ def _open_questions(site: Site) -> dict[str, object]:
 
 
 def _gap(site: Site, gap: Gap) -> dict[str, object]:
-    tables = [found for key in gap.dataset.keys for found in comparisons_on(site, key)]
     return {
         "method": _sized(site, gap.method.concept, len(gap.method.sources)),
         "dataset": _sized(site, gap.dataset.concept, len(gap.dataset.sources)),
         "bridge": concept_link(site, gap.bridge.concept),
         "together": gap.together,
         "search_url": f"{_ARXIV_SEARCH}{quote_plus(f'{gap.method.name} {gap.dataset.name}')}",
-        "results": site.link(tables[0].id, "", show_label=False) if tables and site.target(tables[0].id) else None,
+        "results": next(iter(results_links(site, gap.dataset.keys)), None),
     }
 
 

@@ -14,8 +14,9 @@ from researchwiki.graph.claims.claim_rows import note_source, touch_around
 from researchwiki.graph.claims.scope import View
 from researchwiki.graph.concepts.meanings import Scope
 from researchwiki.graph.conflicts.case_file_ticks import ruling_on
-from researchwiki.graph.conflicts.detection import update_numeric, update_prose
-from researchwiki.graph.results.comparisons import update_comparison
+from researchwiki.graph.conflicts.detection import update_prose
+from researchwiki.graph.conflicts.numeric import update_numeric
+from researchwiki.graph.results.comparisons import update_dataset
 from researchwiki.settings.schema import ClaimSettings
 from researchwiki.store.facts import CLAIM_DECISIONS, CLAIM_SETTINGS, About
 from researchwiki.store.files import read_value
@@ -81,8 +82,8 @@ class ClaimLinker:
 
     def _derive(self, scope: Scope) -> None:
         catalog, view = self._catalog, self._view(scope)
-        for test in catalog.touched(About.TEST):
-            update_comparison(view, *test.split("-"))
+        for dataset in catalog.touched(About.TEST):
+            update_dataset(view, dataset)
         for entrant in catalog.touched(About.ENTRANT):
             update_numeric(view, *entrant.split("-"))
         wordings = _with_company(view, catalog.touched(About.WORDING))
@@ -131,10 +132,10 @@ class ClaimLinker:
         catalog.touch(About.WORDING.of(wording) for wording in wordings)
 
     def _reopen(self, conflict_id: str) -> None:
-        sql = "SELECT kind, first, second FROM conflicts WHERE scope IN ('all', 'public') AND id = ?"
-        for kind, first, second in self._catalog.rows(sql, conflict_id):
-            fact = About.ENTRANT.of(f"{first}-{second}") if kind == "numeric" else About.WORDING.of(first)
-            self._catalog.touch([fact])
+        catalog, where = self._catalog, "WHERE scope IN ('all', 'public') AND id = ?"
+        entrants = catalog.column(f"SELECT dataset || '-' || method FROM disputes {where}", conflict_id)
+        wordings = catalog.column(f"SELECT first FROM conflicts {where} AND kind = 'prose'", conflict_id)
+        catalog.touch([*map(About.ENTRANT.of, entrants), *map(About.WORDING.of, wordings)])
 
 
 def _with_company(view: View, wordings: set[str]) -> set[str]:

@@ -62,9 +62,9 @@ def touch_around(catalog: Catalog, source_id: str) -> None:
     """Everything that may come out otherwise when a source changes, goes or becomes private."""
     wordings = catalog.column("SELECT wording FROM claims WHERE source = ? AND wording NOT NULL", source_id)
     catalog.touch(map(About.WORDING.of, wordings))
-    results = catalog.rows("SELECT dataset, metric, method FROM results WHERE source = ?", source_id)
-    catalog.touch(About.TEST.of(f"{dataset}-{metric}") for dataset, metric, _ in results)
-    catalog.touch(About.ENTRANT.of(f"{dataset}-{method}") for dataset, _, method in results)
+    results = catalog.rows("SELECT dataset, method FROM results WHERE source = ?", source_id)
+    catalog.touch(About.TEST.of(dataset) for dataset, _ in results)
+    catalog.touch(About.ENTRANT.of(f"{dataset}-{method}") for dataset, method in results)
     citing = catalog.column("SELECT origin FROM edges WHERE target = ?", source_id)
     copying = catalog.column(
         "SELECT copy.source FROM results AS mine CROSS JOIN results AS copy "

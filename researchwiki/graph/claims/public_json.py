@@ -9,10 +9,10 @@ from typing import Any
 from researchwiki.graph.claims.assessment import ClaimStanding, assessment_of
 from researchwiki.graph.claims.claim_rows import Noted
 from researchwiki.graph.conflicts.detection import UNPUBLISHED, CaseSide, ConflictCase
-from researchwiki.graph.conflicts.differences import differences
+from researchwiki.graph.conflicts.differences import differences, quotes_of, setup_of
 from researchwiki.graph.gist_queries import evidence_json
-from researchwiki.graph.results.comparisons import tables
-from researchwiki.graph.results.result_rows import ResultRow, lower_is_better
+from researchwiki.graph.results.comparisons import compared
+from researchwiki.graph.results.result_rows import ResultRow
 from researchwiki.store.catalog import Catalog
 
 Json = dict[str, Any]
@@ -36,19 +36,20 @@ def standings(catalog: Catalog, source_id: str) -> dict[str, Json]:
 def comparison(catalog: Catalog, comparison_id: str) -> Json | None:
     """Rows may be compared only within a table that is `ranked`."""
     found = catalog.rows(
-        "SELECT dataset, metric, papers FROM comparisons WHERE scope = 'public' AND id = ?", comparison_id
+        "SELECT dataset, dataset_key, metric, papers FROM comparisons WHERE scope = 'public' AND id = ?", comparison_id
     )
     if not found:
         return None
-    ((dataset, metric, papers),) = found
-    made, left_out = tables(catalog, "public", comparison_id)
+    ((dataset, dataset_key, metric, papers),) = found
+    made = compared(catalog, "public", comparison_id)
     return {
         "id": comparison_id,
         "dataset": dataset,
+        "dataset_key": dataset_key,
         "metric": metric,
-        "lower_is_better": lower_is_better(metric, (entry.row for table in made for entry in table.entries)),
+        "lower_is_better": made.lower_is_better,
         "papers": papers,
-        "left_out": left_out,
+        "left_out": made.left_out,
         "tables": [
             {
                 "setting": table.setting,
@@ -56,14 +57,16 @@ def comparison(catalog: Catalog, comparison_id: str) -> Json | None:
                 "rows": [
                     {
                         "source": entry.source,
+                        "date": entry.day,
                         **_row(entry.row),
+                        "further_conditions": table.further_conditions(entry),
                         "repeated_by": entry.repeated_by,
                         "evidence": evidence_json(catalog, entry.source, entry.row.evidence),
                     }
                     for entry in table.entries
                 ],
             }
-            for table in made
+            for table in made.tables
         ],
     }
 
@@ -85,7 +88,8 @@ def conflict(catalog: Catalog, conflict_id: str) -> Json | None:
         "since": since,
         "judge": found.judge or None,
         "sides": [_side(catalog, side) for side in found.sides],
-        "differences": [{"aspect": aspect, "values": values} for aspect, values in differences(catalog, found).items()],
+        "pairs": found.pairs,
+        "differences": [{"aspect": aspect, "values": values} for aspect, values in differences(found).items()],
     }
 
 
@@ -109,14 +113,17 @@ def _standing(catalog: Catalog, source_id: str, standing: ClaimStanding, noted: 
 
 
 def _row(row: ResultRow) -> Json:
-    return {"method": row.method, "value": row.value, "amount": row.amount, "setting": row.setting, "own": row.own}
+    return row.model_dump(include={"method", "value", "amount", "setting", "model", "own", "copied", "result"})
 
 
 def _side(catalog: Catalog, side: CaseSide) -> Json:
     return {
         "source": side.source,
         "claim": side.claim and side.claim.id,
+        "date": side.date,
         "text": side.text,
+        "quotes": quotes_of(side),
+        "setup": {aspect: value for aspect, value in setup_of(side).items() if value},
         "result": side.row and {"dataset": side.row.dataset, "metric": side.row.metric, **_row(side.row)},
         "statistics": {name: text for name, text in side.claim.statistics if text} if side.claim else {},
         "evidence": evidence_json(catalog, side.source, side.evidence),

@@ -29,19 +29,23 @@ def newest_conflicts(catalog: Catalog, statuses: Sequence[str], limit: int) -> l
 
 
 def unsettled_on_dataset(catalog: Catalog, dataset_key: str) -> list[ConflictCase]:
-    bodies = catalog.column(f"SELECT body {_CONFLICTS} AND first = ? AND status IN {UNSETTLED}", dataset_key)
+    bodies = catalog.column(f"SELECT body {_unsettled_over('dataset')}", dataset_key)
     return [ConflictCase.model_validate_json(body) for body in bodies]
 
 
 def newest_unsettled_about(catalog: Catalog, keys: Sequence[str], limit: int) -> list[ConflictCase]:
     """Over the numbers of a method or a dataset, which is given by its names' keys."""
     sql = (
-        f"SELECT since, id, body {_CONFLICTS} AND first = ?1 AND +status IN {UNSETTLED} UNION "
-        f"SELECT since, id, body {_CONFLICTS} AND second = ?1 AND +status IN {UNSETTLED} "
+        f"SELECT since, id, body {_unsettled_over('dataset')} UNION SELECT since, id, body {_unsettled_over('method')} "
         "ORDER BY since DESC, id LIMIT ?2"
     )
     rows = sorted({row for key in keys for row in catalog.rows(sql, key, limit)}, reverse=True)
     return [ConflictCase.model_validate_json(body) for _, _, body in rows[:limit]]
+
+
+def _unsettled_over(column: str) -> str:
+    disputed = f"SELECT conflict FROM disputes WHERE scope = 'all' AND {column} = ?1"
+    return f"{_CONFLICTS} AND id IN ({disputed}) AND +status IN {UNSETTLED}"
 
 
 def stored_conflict(catalog: Catalog, conflict_id: str) -> ConflictCase:

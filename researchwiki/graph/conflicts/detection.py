@@ -1,7 +1,5 @@
-"""Where papers disagree: two numbers for one thing, or two statements of opposite sense."""
+"""A disagreement between papers as it is stored, and those between two statements of opposite sense."""
 
-import re
-from itertools import combinations, groupby
 from typing import Literal
 
 from researchwiki.domain.base import Value
@@ -14,7 +12,6 @@ from researchwiki.graph.results.result_rows import ResultRow
 from researchwiki.hashing import digest
 from researchwiki.store.facts import About
 from researchwiki.store.files import read_value
-from researchwiki.text.numbers import find_numbers
 
 Kind = Literal["numeric", "prose"]
 # A `proposed` conflict waits for a judge, and a `cleared` one was judged to be none. Neither has a page.
@@ -23,19 +20,7 @@ Status = Literal["proposed", "cleared", "open", "ruled"] | Tick
 UNSETTLED = ("open", "deferred")
 UNPUBLISHED = ("proposed", "cleared")
 
-_MOST_SIDES = 6
-_ROWS_READ = 60  # of one method on one dataset: its authors' own first, then the newest
-_SMALLEST_GAP = 0.015  # of the larger value
-_SMALLEST_POINTS = 0.5
-# What these score depends on the model under them, so two values differ with nobody wrong.
-_RECIPE = re.compile(
-    r"(?:standard|vanilla|naive|direct|plain|base|zero-shot|few-shot|full|single|random|supervised|no|closed-book|io"
-    r"|cot|chain[- ]of[- ]thoughts?|self-(?:consistency|refine)|sc|rag|icl|sft|fine-?tun\w+|ft|lora|ppo|dpo|grpo|react"
-    r"|reflexion|tot|majority|vot(?:e|ing)|debate|agent|prompt(?:ing)?|retrieval|generation|inference|oracle|greedy"
-    r"|[\s+-])+",
-    re.IGNORECASE,
-)
-_MODEL = re.compile(r"[A-Za-z][\w-]*[- ]?\d|\d ?B\b")
+MOST_SIDES = 6
 
 
 class CaseSide(Value):
@@ -70,46 +55,6 @@ class ConflictCase(Value):
         return list(dict.fromkeys(side.source for side in self.sides))
 
 
-def update_numeric(view: View, dataset: str, method: str) -> None:
-    found = view.catalog.rows(
-        f"SELECT source, {DAY}, body FROM {standing('results', view.scope)} AND dataset = ? AND method = ? "
-        f"ORDER BY own DESC, {DAY} DESC, source, position LIMIT ?",
-        dataset,
-        method,
-        _ROWS_READ,
-    )
-    is_shared = len({source for source, _, _ in found}) > 1
-    reports = [(day, source, ResultRow.model_validate_json(body)) for source, day, body in found if is_shared]
-    reports.sort(key=lambda report: (report[2].metric_key, report[:2]))
-    sides: list[CaseSide] = []
-    pairs = []
-    for _, of_metric in groupby(reports, key=lambda report: report[2].metric_key):
-        papers = [
-            (paper, [row for *_, row in rows]) for paper, rows in groupby(of_metric, key=lambda report: report[:2])
-        ]
-        for (first, ours), (second, theirs) in combinations(papers, 2):
-            if rows := _differing(ours, theirs):
-                pair = [
-                    CaseSide(source=s, date=day, row=row) for (day, s), row in zip((first, second), rows, strict=True)
-                ]
-                if len({*sides, *pair}) <= _MOST_SIDES:
-                    sides += [side for side in pair if side not in sides]
-                    pairs.append(pair)
-    sides.sort(key=lambda side: (side.date, side.source))
-    if not sides or (row := sides[0].row) is None:
-        _store(view, dataset, method, None)
-        return
-    conflict = ConflictCase(
-        id=_id(dataset, method),
-        kind="numeric",
-        title=f"{row.method} on {row.dataset}",
-        status="open",
-        sides=tuple(side.replace(claim=_stating(view, side)) for side in sides),
-        pairs=tuple((sides.index(first), sides.index(second)) for first, second in pairs),
-    )
-    _store(view, dataset, method, conflict)
-
-
 def update_prose(view: View, wording: str) -> None:
     catalog = view.catalog
     others = set(
@@ -134,42 +79,7 @@ def update_prose(view: View, wording: str) -> None:
         opposed |= {other for other, theirs in rivals if are_opposed(stance, theirs)}
     for other in sorted(others | opposed):
         first, second = sorted((wording, other))
-        _store(view, first, second, _prose_conflict(view, first, second) if other in opposed else None)
-
-
-def _differing(ours: list[ResultRow], theirs: list[ResultRow]) -> tuple[ResultRow, ResultRow] | None:
-    """Two papers' values of one method, dataset and metric that nothing in their stated settings explains."""
-    pairs = [(a, b) for a in ours for b in theirs if not a.conditions.clashes(b.conditions)]
-    if any(_agree(a, b) for a, b in pairs):
-        return None
-    # Of a paper's several variants, only one whose setting fits can be the one that the other means.
-    pairs = [(a, b) for a, b in pairs if a.conditions.rest == b.conditions.rest]
-    for a, b in pairs:
-        is_meant = a.conditions == b.conditions or len(pairs) == 1
-        # Two papers that each call a method their own have two methods of one name.
-        if is_meant and not (a.own and b.own) and (_MODEL.search(a.setting) or not _RECIPE.fullmatch(a.method)):
-            return a, b
-    return None
-
-
-def _agree(first: ResultRow, second: ResultRow) -> bool:
-    gap, larger = abs(first.amount - second.amount), max(abs(first.amount), abs(second.amount))
-    return gap <= max(first.step, second.step, _SMALLEST_GAP * larger, _SMALLEST_POINTS if larger > 10 else 0)
-
-
-def _stating(view: View, side: CaseSide) -> Claim | None:
-    value = find_numbers(side.row.value)[0] if side.row else None
-    for text, body in view.catalog.rows(
-        "SELECT text, body FROM claims WHERE source = ? ORDER BY position", side.source
-    ):
-        if (
-            side.row
-            and value
-            and side.row.method.lower() in text.lower()
-            and any(map(value.agrees_with, find_numbers(text)))
-        ):
-            return Noted.model_validate_json(body).claim
-    return None
+        store_conflict(view, first, second, _prose_conflict(view, first, second) if other in opposed else None)
 
 
 def _prose_conflict(view: View, first: str, second: str) -> ConflictCase | None:
@@ -180,7 +90,7 @@ def _prose_conflict(view: View, first: str, second: str) -> ConflictCase | None:
                 f"SELECT source, {DAY} AS day, body, min(position) FROM {standing('claims', view.scope)} "
                 "AND wording = ? GROUP BY source ORDER BY day, source LIMIT ?",
                 wording,
-                _MOST_SIDES // 2,
+                MOST_SIDES // 2,
             )
         ]
         for wording in (first, second)
@@ -189,7 +99,7 @@ def _prose_conflict(view: View, first: str, second: str) -> ConflictCase | None:
     if not pairs:
         return None
     sides = sorted({side for pair in pairs for side in pair}, key=lambda side: (side.date, side.source, side.text))
-    conflict_id = _id(first, second)
+    conflict_id = case_id(first, second)
     path = verdict_file(view.layout, conflict_id)
     verdict = read_value(path, JudgeVerdict) if path.exists() else None
     verdict = verdict if verdict and verdict.finding and all(map(view.sees, verdict.sources)) else None
@@ -206,7 +116,7 @@ def _prose_conflict(view: View, first: str, second: str) -> ConflictCase | None:
     )
 
 
-def _id(first: str, second: str) -> str:
+def case_id(first: str, second: str) -> str:
     return f"conflict:{digest(first, second, length=10)}"
 
 
@@ -218,8 +128,8 @@ def _ruled(view: View, conflict: ConflictCase) -> ConflictCase:
     return conflict.replace(status=status, ruling=ruling.text if view.scope == "all" else "")
 
 
-def _store(view: View, first: str, second: str, conflict: ConflictCase | None) -> None:
-    catalog, scope, conflict_id = view.catalog, view.scope, _id(first, second)
+def store_conflict(view: View, first: str, second: str, conflict: ConflictCase | None) -> None:
+    catalog, scope, conflict_id = view.catalog, view.scope, case_id(first, second)
     conflict = conflict and _ruled(view, conflict)
     body = conflict and conflict.model_dump_json(exclude_defaults=True)
     stored = catalog.rows("SELECT body, since FROM conflicts WHERE scope = ? AND id = ?", scope, conflict_id)
@@ -243,7 +153,6 @@ def _store(view: View, first: str, second: str, conflict: ConflictCase | None) -
 
 def _announce(view: View, keys: tuple[str, str], parties: list[str], since: str) -> None:
     view.reassess(parties)
-    view.announce(About.CONFLICT, _id(*keys).partition(":")[2])
+    view.announce(About.CONFLICT, case_id(*keys).partition(":")[2])
     view.announce(About.NEW_CONFLICTS, since)
-    view.announce(About.TENSIONS, *keys)
     view.announce(About.DISPUTES, *parties)

@@ -1,89 +1,70 @@
-"""For each dataset and metric that several papers report, who scored what."""
+"""For each dataset that several papers report, who scored what by each metric."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass
 
 from researchwiki.graph.claims.scope import DAY, View, standing
 from researchwiki.graph.concepts.meanings import SHARED_BY, Scope
-from researchwiki.graph.results.result_rows import ResultRow, Setting, lower_is_better
+from researchwiki.graph.results.ranking import SettingTable, TableEntry, ranked_tables
+from researchwiki.graph.results.result_rows import ResultRow, lower_is_better
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import About
 
-MOST_ROWS = 120
+MOST_ROWS = 120  # of one metric
+MOST_METRICS = 12
 
 _SPELLINGS_READ = 20
 
 
-@dataclass
-class TableEntry:
-    source: str
-    row: ResultRow
-    repeated_by: list[str] = field(default_factory=list)  # papers that print the same number as a baseline
-
-
 @dataclass(frozen=True)
-class SettingTable:
-    setting: str  # empty for the rows that share no stated setting with another paper
-    ranked: bool
-    entries: list[TableEntry]
+class Compared:
+    lower_is_better: bool
+    tables: list[SettingTable]
+    left_out: int  # older rows
 
 
 def comparison_id(dataset_key: str, metric_key: str) -> str:
     return f"comparison:{dataset_key}-{metric_key}"
 
 
-def update_comparison(view: View, dataset: str, metric: str) -> None:
-    catalog, page = view.catalog, comparison_id(dataset, metric)
-    rows = f"FROM {standing('results', view.scope)} AND dataset = ? AND metric = ?"
-    papers = catalog.value(f"SELECT count(DISTINCT source) {rows}", dataset, metric)
-    existed = catalog.rows("DELETE FROM comparisons WHERE scope = ? AND id = ? RETURNING 1", view.scope, page)
+def results_page_id(dataset_key: str) -> str:
+    return f"results:{dataset_key}"
+
+
+def update_dataset(view: View, dataset: str) -> None:
+    catalog, scope = view.catalog, view.scope
+    rows = f"FROM {standing('results', scope)} AND dataset = ?"
+    papers = catalog.value(f"SELECT count(DISTINCT source) {rows}", dataset)
+    catalog.execute("DELETE FROM datasets WHERE scope = ? AND key = ?", scope, dataset)
+    changed = catalog.column("DELETE FROM comparisons WHERE scope = ? AND dataset_key = ? RETURNING id", scope, dataset)
     if papers >= SHARED_BY:
-        spellings = catalog.rows(
-            f"SELECT json_extract(body, '$.dataset'), json_extract(body, '$.metric') {rows} ORDER BY source LIMIT ?",
-            dataset,
-            metric,
-            _SPELLINGS_READ,
-        )
-        names = [
-            min(Counter(column).items(), key=lambda pair: (-pair[1], pair[0]))[0]
-            for column in zip(*spellings, strict=True)
-        ]
-        catalog.put("comparisons", scope=view.scope, id=page, dataset=names[0], metric=names[1], papers=papers)
-    if existed or papers >= SHARED_BY:
-        view.announce(About.COMPARISON, f"{dataset}-{metric}")
+        name = _usual_spelling(catalog, "dataset", rows, dataset)
+        catalog.put("datasets", scope=scope, key=dataset, name=name, papers=papers)
+        sql = f"SELECT metric, count(DISTINCT source) {rows} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?"
+        for metric, count in catalog.rows(sql, dataset, MOST_METRICS):
+            changed.append(key := comparison_id(dataset, metric))
+            spelling = _usual_spelling(catalog, "metric", f"{rows} AND metric = ?", dataset, metric)
+            catalog.put(
+                "comparisons", scope=scope, id=key, dataset_key=dataset, dataset=name, metric=spelling, papers=count
+            )
+    if changed:
+        view.announce(About.COMPARISON, *(key.partition(":")[2] for key in changed))
         view.announce(About.RESULTS_ON, dataset)
 
 
-def tables(catalog: Catalog, scope: Scope, page: str) -> tuple[list[SettingTable], int]:
-    """Only rows of one stated setting are ranked. Also returns how many older rows were left out."""
-    test = page.partition(":")[2].split("-")
+def compared(catalog: Catalog, scope: Scope, comparison: str) -> Compared:
+    test = comparison.partition(":")[2].split("-")
     where = f"FROM {standing('results', scope)} AND dataset = ? AND metric = ?"
     found = catalog.rows(
-        f"SELECT source, body, {DAY} {where} ORDER BY {DAY} DESC, source, position LIMIT ?", *test, MOST_ROWS
+        f"SELECT source, {DAY}, body {where} ORDER BY {DAY} DESC, source, position LIMIT ?", *test, MOST_ROWS
     )
-    days = {source: day for source, _, day in found}
-    rows = [(source, ResultRow.model_validate_json(body)) for source, body, _ in found]
+    entries = [TableEntry(source, day, ResultRow.model_validate_json(body)) for source, day, body in found]
+    is_lower = bool(entries) and lower_is_better(entries[0].row.metric, (entry.row for entry in entries))
+    left_out = catalog.value(f"SELECT count(*) {where}", *test) - len(found)
+    return Compared(is_lower, ranked_tables(entries, lower_is_better=is_lower), left_out)
 
-    entries: dict[tuple[str, float], list[TableEntry]] = defaultdict(list)
-    for source, row in sorted(rows, key=lambda pair: (not pair[1].own, days[pair[0]], pair[0])):
-        same = entries[row.method_key, row.amount]
-        first = next((e for e in same if e.source != source and not e.row.conditions.clashes(row.conditions)), None)
-        if first and not row.own:
-            first.repeated_by += [] if source in first.repeated_by else [source]
-        else:
-            same.append(TableEntry(source, row))
 
-    by_setting: dict[Setting, list[TableEntry]] = defaultdict(list)
-    for entry in (entry for same in entries.values() for entry in same):
-        by_setting[entry.row.conditions].append(entry)
-    sign = 1 if rows and lower_is_better(rows[0][1].metric, (row for _, row in rows)) else -1
-    made, others = [], []
-    for setting, alike in sorted(by_setting.items()):
-        alike.sort(key=lambda entry: (sign * entry.row.amount, entry.row.method, entry.source))
-        if any(setting) and len({entry.source for entry in alike}) >= SHARED_BY:
-            made.append(SettingTable(alike[0].row.setting, True, alike))
-        else:
-            others += alike
-    others.sort(key=lambda entry: (days[entry.source], entry.source), reverse=True)
-    made += [SettingTable("", False, others)] if others else []
-    return made, catalog.value(f"SELECT count(*) {where}", *test) - len(found)
+def _usual_spelling(catalog: Catalog, field: str, rows: str, *keys: str) -> str:
+    sql = f"SELECT DISTINCT json_extract(body, '$.{field}'), source {rows} ORDER BY source, 1 LIMIT ?"
+    counts: Counter[str] = Counter(catalog.column(sql, *keys, _SPELLINGS_READ))
+    return min(counts, key=lambda spelling: (-counts[spelling], spelling))

@@ -2,46 +2,48 @@
 
 from typing import NamedTuple
 
-from researchwiki.graph.results.comparisons import comparison_id
 from researchwiki.graph.results.result_rows import ResultRow
 from researchwiki.store.catalog import Catalog
 
-_COMPARISONS = "SELECT id, dataset, metric, papers FROM comparisons WHERE scope = 'all'"
+_DATASETS = "SELECT key, name, papers FROM datasets WHERE scope = 'all'"
+
+
+class DatasetRow(NamedTuple):
+    key: str
+    name: str
+    papers: int
 
 
 class ComparisonRow(NamedTuple):
     id: str
-    dataset: str
     metric: str
-    papers: int
 
 
-def all_comparisons(catalog: Catalog) -> list[ComparisonRow]:
-    return _comparisons(catalog, "ORDER BY id")
+def all_datasets(catalog: Catalog) -> list[DatasetRow]:
+    return _datasets(catalog, "ORDER BY key")
 
 
-def comparison_count(catalog: Catalog) -> int:
-    return int(catalog.value("SELECT count(*) FROM comparisons WHERE scope = 'all'"))
+def dataset_count(catalog: Catalog) -> int:
+    return int(catalog.value("SELECT count(*) FROM datasets WHERE scope = 'all'"))
 
 
-def comparison_by_id(catalog: Catalog, page_id: str) -> ComparisonRow:
-    return _comparisons(catalog, "AND id = ?", page_id)[0]
+def dataset_by_key(catalog: Catalog, key: str) -> DatasetRow:
+    return _datasets(catalog, "AND key = ?", key)[0]
 
 
-def largest_comparisons(catalog: Catalog, limit: int) -> list[ComparisonRow]:
-    return _comparisons(catalog, "ORDER BY papers DESC, id LIMIT ?", limit)
+def largest_datasets(catalog: Catalog, limit: int) -> list[DatasetRow]:
+    return _datasets(catalog, "ORDER BY papers DESC, key LIMIT ?", limit)
 
 
 def comparisons_of_dataset(catalog: Catalog, dataset_key: str) -> list[ComparisonRow]:
     """The largest first."""
-    bounds = (f"comparison:{dataset_key}-", f"comparison:{dataset_key}.")
-    return _comparisons(catalog, "AND id > ? AND id < ? ORDER BY papers DESC, id", *bounds)
+    sql = "SELECT id, metric FROM comparisons WHERE scope = 'all' AND dataset_key = ? ORDER BY papers DESC, id"
+    return [ComparisonRow(*row) for row in catalog.rows(sql, dataset_key)]
 
 
-def comparison_ids_for(catalog: Catalog, source_id: str) -> list[str]:
-    """One for each dataset and metric that the source reports, whether or not another source does."""
-    sql = "SELECT dataset, metric FROM results WHERE source = ? GROUP BY 1, 2 ORDER BY min(position)"
-    return [comparison_id(dataset, metric) for dataset, metric in catalog.rows(sql, source_id)]
+def datasets_of(catalog: Catalog, source_id: str) -> list[str]:
+    """The key of each that the source reports, whether or not another source does."""
+    return catalog.column("SELECT dataset FROM results WHERE source = ? GROUP BY 1 ORDER BY min(position)", source_id)
 
 
 def first_rows_on(catalog: Catalog, dataset_key: str) -> dict[str, ResultRow]:
@@ -54,5 +56,5 @@ def has_own_result(catalog: Catalog, source_id: str) -> bool:
     return bool(catalog.value("SELECT 1 FROM results WHERE source = ? AND own LIMIT 1", source_id))
 
 
-def _comparisons(catalog: Catalog, clauses: str, *values: object) -> list[ComparisonRow]:
-    return [ComparisonRow(*row) for row in catalog.rows(f"{_COMPARISONS} {clauses}", *values)]
+def _datasets(catalog: Catalog, clauses: str, *values: object) -> list[DatasetRow]:
+    return [DatasetRow(*row) for row in catalog.rows(f"{_DATASETS} {clauses}", *values)]

@@ -1,18 +1,16 @@
 """A result in the form that two papers' results can be compared in: what was tested, on what, and how."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
 
 from researchwiki.domain.base import Value
 from researchwiki.domain.record import Evidence, Record, Result
 from researchwiki.domain.source import Source
-from researchwiki.graph.concepts.concept_names import is_general, name_key
+from researchwiki.graph.concepts.concept_names import is_abbreviation, is_general, name_key
+from researchwiki.graph.results.result_settings import SPLIT, Setting, read_setting
 from researchwiki.hashing import digest
 from researchwiki.text.benchmarks import BENCHMARKS
 from researchwiki.text.numbers import find_numbers
-from researchwiki.text.words import content_words, fold
 
 _LONGEST = 100  # characters of a name or a setting
 _KNOWN = {name_key(spelling): name for spelling, name in BENCHMARKS.items()}
@@ -38,23 +36,6 @@ _OURS = re.compile(r"\s*\((?:ours?|this work|proposed)\)", re.IGNORECASE)
 _UNNAMED = re.compile(r"\b(?:ours?|this work|proposed|baselines?|sota|previous|prior|best)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\s*\((?![\d.]+ ?[MBT]\))([^()]*)\)")  # a size in brackets is part of the name
 _SIZE = re.compile(r"\b[\d.]+ ?[BT]\b")
-_SPLIT = re.compile(
-    r"\b(?:(dev|development|val|valid|validation)|(test)|(train|training)(?= set| split))\b(?: set| split)?", re.I
-)
-_SHOTS = re.compile(r"\b(\d+|zero|one|two|three|five|few)[- ]shots?\b", re.IGNORECASE)
-_COUNTS = {"zero": "0", "one": "1", "two": "2", "three": "3", "five": "5"}
-_SAMPLE = re.compile(r"\b\d[\d,]* (?:tasks|questions|examples|problems|seeds|runs)\b", re.IGNORECASE)
-
-
-class Setting(NamedTuple):
-    """Each part is empty where the paper does not state it."""
-
-    split: str
-    shots: str
-    rest: str  # the base model, a variant, a subset
-
-    def clashes(self, other: "Setting") -> bool:
-        return any(ours and theirs and ours != theirs for ours, theirs in zip(self, other, strict=True))
 
 
 class ResultRow(Value):
@@ -64,8 +45,12 @@ class ResultRow(Value):
     dataset: str
     metric: str
     value: str
-    setting: str = ""
+    setting: str = ""  # all of it, with the base model
+    model: str = ""
+    comparison: int | None = None  # None unless a model gave it as one of several rows that were measured alike
+    result: int = 0  # its place among the record's results
     own: bool
+    copied: bool = False
     amount: float  # a share is in percent, however it was printed
     step: float  # of the last printed digit
     unit: str = ""
@@ -84,20 +69,13 @@ class ResultRow(Value):
 
     @property
     def conditions(self) -> Setting:
-        return read_setting(self.setting)
+        return read_setting(self.setting, self.model)
 
-
-@lru_cache(maxsize=4096)
-def read_setting(text: str) -> Setting:
-    text = fold(text)
-    split, shots = _SPLIT.search(text), _SHOTS.search(text)
-    rest = _SAMPLE.sub("", _SHOTS.sub("", _SPLIT.sub("", text)))
-    parts = (name_key(part) for part in re.split("[,;]", rest) if content_words(part) or re.search(r"\d", part))
-    return Setting(
-        split=("dev", "test", "train")[(split.lastindex or 1) - 1] if split else "",
-        shots=f"{_COUNTS.get(shots[1].lower(), shots[1].lower())}-shot" if shots else "",
-        rest=" ".join(sorted(parts)),
-    )
+    @property
+    def shown_value(self) -> str:
+        """A share that was printed as a fraction stands among others in percent."""
+        is_scaled = float(find_numbers(self.value)[0].value) != self.amount
+        return f"{self.amount:g} (printed as {self.value})" if is_scaled else self.value
 
 
 def lower_is_better(metric: str, rows: Iterable[ResultRow] = ()) -> bool:
@@ -107,10 +85,10 @@ def lower_is_better(metric: str, rows: Iterable[ResultRow] = ()) -> bool:
 
 
 def rows_of(source: Source, record: Record) -> list[ResultRow]:
-    """A result that gives its baseline's value is two rows."""
-    # An abbreviation of two or three letters means nothing outside its paper.
-    names = {alias: term.name for term in record.terms for alias in term.aliases if len(alias) <= 3}
-    rows = [row for result in record.results for row in _rows(source, result, names)]
+    """A result that gives its baseline's value is two rows, unless the baseline has a result of its own."""
+    spellings = {name_key(name): (term.name, *term.aliases) for term in record.terms for name in term.aliases}
+    spellings |= {name_key(term.name): (term.name, *term.aliases) for term in record.terms}
+    rows = [row for place, result in enumerate(record.results) for row in _rows(source, place, result, spellings)]
     in_percent = {(row.dataset_key, row.metric_key) for row in rows if row.amount > 1 or "%" in row.value}
     distinct: dict[object, ResultRow] = {}
     for row in rows:
@@ -120,43 +98,64 @@ def rows_of(source: Source, record: Record) -> list[ResultRow]:
     return list(distinct.values())
 
 
-def _rows(source: Source, result: Result, names: dict[str, str]) -> Iterator[ResultRow]:
-    split = _SPLIT.search(result.dataset)
-    dataset = _SPLIT.sub("", result.dataset).strip(" (),")
-    dataset = _KNOWN.get(name_key(dataset)) or names.get(dataset, dataset)
-    metric = re.sub(r"\(%\)|[↑↓%]", "", result.metric).strip()
-    metric = _METRICS.get(name_key(metric)) or names.get(metric, metric)
-    metric = _METRICS.get(name_key(metric), metric)
+def _usual_name(name: str, known: Mapping[str, str], spellings: Mapping[str, tuple[str, ...]]) -> str:
+    """Of the names that its paper has for one thing, the one that other papers are likeliest to have too."""
+    names = spellings.get(name_key(name), (name,))
+    if usual := next(filter(None, (known.get(name_key(each)) for each in (name, *names))), None):
+        return usual
+    # An abbreviation of two or three letters means nothing outside its paper.
+    return next((each for each in names if is_abbreviation(each) and len(each) > 3), names[0])
+
+
+def _rows(source: Source, place: int, result: Result, spellings: Mapping[str, tuple[str, ...]]) -> Iterator[ResultRow]:
+    split = SPLIT.search(result.dataset)
+    dataset = _usual_name(SPLIT.sub("", result.dataset).strip(" (),"), _KNOWN, spellings)
+    metric = _usual_name(re.sub(r"\(%\)|[↑↓%]", "", result.metric).strip(), _METRICS, spellings)
     if not name_key(dataset) or not name_key(metric) or is_general(dataset):
         return
-    for named, value, own in (
-        (result.method, result.value, result.own),
-        (result.baseline, result.baseline_value, False),
-    ):
+    stated = [(result.method, result.value, result.own), (result.baseline, result.baseline_value, False)]
+    for named, value, own in stated if result.comparison is None else stated[:1]:
         numbers = find_numbers(value)
         # "+3.1" is a gain over something, and no score.
         if not numbers or not name_key(named) or value.lstrip().startswith("+") or numbers[0].unit == "points":
             continue
-        method = _OURS.sub("", named)
-        setting = [*_ASIDE.findall(method), split[0] if split else "", *result.setting.split(", ")]
-        method = _ASIDE.sub("", method) or method
-        # One table has "LLaMA-7B" where another has a column for the size.
-        if (size := next(filter(_SIZE.fullmatch, setting), None)) and not _SIZE.search(method):
-            method = f"{method} {size}"
-            setting.remove(size)
+        method, setting = _OURS.sub("", named), [*result.setting.split(", "), split[0] if split else ""]
+        if result.comparison is None:
+            method, setting = _sorted_out(method, setting)
         is_local = _UNNAMED.search(method) or is_general(method)
         yield ResultRow(
             method=method[:_LONGEST],
             dataset=dataset[:_LONGEST],
             metric=metric[:_LONGEST],
             value=value[:_LONGEST],
-            setting=", ".join(filter(None, setting))[:_LONGEST],
+            setting=", ".join(filter(None, setting))[: 2 * _LONGEST],
+            model=result.model[:_LONGEST],
+            comparison=result.comparison,
+            copied=result.copied,
+            result=place,
             own=own,
             lower_is_better=result.lower_is_better,
             amount=float(numbers[0].value),
             step=10.0 ** int(numbers[0].value.as_tuple().exponent),
             unit=numbers[0].unit.strip("%"),
             method_key=digest(source.id, method) if is_local else name_key(method),
-            evidence=tuple(item.replace(box=None, pieces=(), section=()) for item in result.evidence),
+            evidence=tuple(item.replace(box=None, pieces=(), section=()) for item in _own_cell_first(result, value)),
             remark=None if own else result.remark,
         )
+
+
+def _sorted_out(method: str, setting: list[str]) -> tuple[str, list[str]]:
+    """A table's label may hold a condition, and one table has "LLaMA-7B" where another has a column for the size."""
+    setting = [*_ASIDE.findall(method), *setting]
+    method = _ASIDE.sub("", method) or method
+    if (size := next(filter(_SIZE.fullmatch, setting), None)) and not _SIZE.search(method):
+        return f"{method} {size}", [part for part in setting if part != size]
+    return method, setting
+
+
+def _own_cell_first(result: Result, value: str) -> list[Evidence]:
+    """Without the table's rows that do not print the value, such as a baseline's."""
+    printing = [item for item in result.evidence if value in item.quote]
+    if not printing:
+        return list(result.evidence)
+    return [printing[0], *(item for item in result.evidence if item is not printing[0] and not item.header)]

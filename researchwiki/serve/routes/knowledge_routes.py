@@ -29,7 +29,7 @@ def get_concept(wiki: Wiki, concept_id: str) -> Any:
 
 @router.get("/comparisons", response_model=Page[ListedComparison])
 def list_comparisons(wiki: Wiki, asked: Annotated[Named, Query()]) -> Any:
-    """Each dataset and metric that several papers report, those with the most papers first."""
+    """Each metric of each dataset that several papers report, those with the most papers first."""
     matching = [each for each in wiki.index().comparisons.values() if asked.matches(each["dataset"], each["metric"])]
     return {"total": len(matching), "items": asked.of(matching)}
 
