@@ -154,6 +154,7 @@ class ReviewItem:
 class ReviewReport:
     items: list[ReviewItem]
     total: int
+    optional: int = 0  # further items, which need no decision and are not in `total`
 
 
 @dataclass(frozen=True)

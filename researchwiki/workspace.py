@@ -136,11 +136,11 @@ class Workspace:
 
         return release(self.root, _names(sources), progress)
 
-    def review(self, source: str | None = None, limit: int = 20) -> ReviewReport:
-        """Lists merge offers, and statements that the verifier held back."""
+    def review(self, source: str | None = None, limit: int = 20, *, everything: bool = False) -> ReviewReport:
+        """Lists what needs your decision. With `everything` or a source, also what does not."""
         from researchwiki.commands.review.queue import list_items
 
-        return list_items(self.root, source, limit)
+        return list_items(self.root, source, limit, everything=everything)
 
     def decide(self, items: Iterable[str], decision: Decision, text: str | None = None) -> None:
         """Accepts, edits or dismisses items that `review` listed."""

@@ -280,12 +280,8 @@ def _compared(comparison: ComparisonFile, sources: dict[str, Json]) -> Iterator[
     for table in comparison.tables:
         for row in table.rows:
             paper = {"title": sources[row.source]["title"], "ranked": table.ranked, "ranked_in": table.setting}
-            yield (
-                test
-                | row.model_dump(exclude={"amount", "result", "model", "further_conditions"})
-                | paper
-                | {"evidence": _quotes(row.evidence)}
-            )
+            said = row.model_dump(exclude={"amount", "result", "model", "further_conditions"})
+            yield test | said | paper | {"evidence": _quotes(row.evidence)}
 
 
 def _pieces(block: Block, link: str) -> Iterator[Json]:

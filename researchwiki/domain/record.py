@@ -11,6 +11,8 @@ Study = Literal["controlled", "experiment", "theory", "survey", "essay"]
 Part = Heading | Literal["result", "term", "question", "code"]
 Judgement = Literal["contradict", "agree", "not_comparable"]  # of two papers' statements
 
+HAS_A_RIVAL = "it has a rival that the evidence bears out as well"
+
 
 class Evidence(Value):
     """A range of code points in one block, with what code copied from there."""
@@ -156,6 +158,16 @@ class Record(Value):
 
     def under(self, heading: Heading) -> list[Claim]:
         return [claim for claim in self.claims if claim.heading == heading]
+
+    @property
+    def pressing(self) -> list[HeldBack]:
+        """What was held back and needs a person: one of several rivals, or a statement that its page is lost without.
+
+        Anything else failed its check, and the page is whole without it.
+        """
+        filled = {claim.heading for claim in self.claims} - {"tldr"}
+        holes = {"tldr", "impact", "architecture", "risk"} - filled
+        return [held for held in self.held_back if HAS_A_RIVAL in held.reasons or held.part in holes]
 
     @property
     def is_extractive(self) -> bool:

@@ -213,9 +213,7 @@ class Side(Value):
     date: str = ""
     claim: str | None
     text: str
-    quotes: tuple[str, ...] = Field(
-        (), description="To show: sentences, and a table's cells after their columns' names."
-    )
+    quotes: tuple[str, ...] = Field((), description="Sentences, and a table's cells after their columns' names.")
     setup: dict[str, str] = Field(default_factory=dict, description="The conditions that the source states, by aspect.")
     result: DisputedResult | None
     statistics: dict[str, str]

@@ -24,11 +24,12 @@ def unmerged_likenesses(catalog: Catalog, only: str | None) -> dict[str, float]:
     return {pair_key(wording, other): similarity for wording, other, similarity in rows}
 
 
-def weak_claim_counts(catalog: Catalog, only: str | None) -> dict[str, int]:
-    """For each source that has any, newest first."""
+def weak_claim_counts(catalog: Catalog, only: str | None, *, fallen: bool) -> dict[str, int]:
+    """For each source that has any, newest first: those that rest on a retracted source, or else the others."""
+    counted = "fallen" if fallen else "weak - fallen"
     rows = catalog.rows(
-        "SELECT source, weak FROM assessments CROSS JOIN sources ON id = source WHERE scope = 'all' AND weak > 0 "
-        "AND coalesce(?1, id) = id ORDER BY added DESC, id",
+        f"SELECT source, {counted} FROM assessments CROSS JOIN sources ON id = source WHERE scope = 'all' AND weak > 0 "
+        f"AND {counted} > 0 AND coalesce(?1, id) = id ORDER BY added DESC, id",
         only,
     )
     return dict(rows)

@@ -22,7 +22,8 @@ CREATE TABLE IF NOT EXISTS observed (fact TEXT PRIMARY KEY, fingerprint TEXT) WI
 
 CREATE TABLE IF NOT EXISTS sources (
     id TEXT PRIMARY KEY, stamp TEXT, month TEXT, added TEXT, ingested TEXT, changed TEXT, published TEXT, title TEXT,
-    run TEXT, state TEXT, writer TEXT, held_back INTEGER, private INTEGER, chosen INTEGER, score REAL, due TEXT);
+    run TEXT, state TEXT, writer TEXT, held_back INTEGER, pressing INTEGER,
+    private INTEGER, chosen INTEGER, score REAL, due TEXT);
 CREATE INDEX IF NOT EXISTS sources_by_day ON sources (added);
 CREATE TABLE IF NOT EXISTS keys (key TEXT, source TEXT, PRIMARY KEY (key, source)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS keys_by_source ON keys (source);
@@ -123,6 +124,8 @@ CREATE TABLE IF NOT EXISTS results (
     PRIMARY KEY (source, position));
 CREATE INDEX IF NOT EXISTS results_by_test ON results (dataset, metric, source);
 CREATE INDEX IF NOT EXISTS results_by_method ON results (dataset, method, metric, amount, own);
+CREATE TABLE IF NOT EXISTS findings (dataset TEXT, source TEXT, saying TEXT, PRIMARY KEY (dataset, source));
+CREATE INDEX IF NOT EXISTS findings_by_source ON findings (source);
 CREATE TABLE IF NOT EXISTS datasets (scope TEXT, key TEXT, name TEXT, papers INTEGER, PRIMARY KEY (scope, key));
 CREATE TABLE IF NOT EXISTS comparisons (
     scope TEXT, id TEXT, dataset_key TEXT, dataset TEXT, metric TEXT, papers INTEGER, PRIMARY KEY (scope, id));
@@ -142,7 +145,8 @@ CREATE INDEX IF NOT EXISTS conflicts_by_day ON conflicts (scope, since);
 CREATE TABLE IF NOT EXISTS parties (scope TEXT, source TEXT, conflict TEXT, PRIMARY KEY (scope, source, conflict))
     WITHOUT ROWID;
 
-CREATE TABLE IF NOT EXISTS assessments (scope TEXT, source TEXT, weak INTEGER, body TEXT, PRIMARY KEY (scope, source));
+CREATE TABLE IF NOT EXISTS assessments (scope TEXT, source TEXT, weak INTEGER, fallen INTEGER,
+    body TEXT, PRIMARY KEY (scope, source));
 CREATE INDEX IF NOT EXISTS weak_assessments ON assessments (scope, source, weak) WHERE weak > 0;
 CREATE TABLE IF NOT EXISTS claim_edges (
     scope TEXT, origin TEXT, position INTEGER, target TEXT, json TEXT, PRIMARY KEY (scope, origin, position));

@@ -154,6 +154,7 @@ class Library:
             state=source.state,
             writer=record and record.provenance.writer,
             held_back=len(record.held_back) if record else 0,
+            pressing=len(record.pressing) if record else 0,
             private=source.private,
             chosen=source.chosen,
             score=source.pick and source.pick.score,

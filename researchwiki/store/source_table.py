@@ -25,9 +25,10 @@ def counts_by_writer(catalog: Catalog) -> dict[str, int]:
     return dict(catalog.rows("SELECT writer, count(*) FROM sources WHERE writer IS NOT NULL GROUP BY writer"))
 
 
-def held_back_counts(catalog: Catalog, only: str | None = None) -> dict[str, int]:
-    """How many statements wait for review in each source that has any, newest source first."""
-    sql = "SELECT id, held_back FROM sources WHERE held_back > 0 AND coalesce(?, id) = id ORDER BY added DESC, id"
+def held_back_counts(catalog: Catalog, only: str | None = None, *, pressing: bool | None = None) -> dict[str, int]:
+    """How many statements each source holds back, newest source first: those that need a person, the others or all."""
+    held = {None: "held_back", True: "pressing", False: "held_back - pressing"}[pressing]
+    sql = f"SELECT id, {held} FROM sources WHERE {held} > 0 AND coalesce(?, id) = id ORDER BY added DESC, id"
     return dict(catalog.rows(sql, only))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from researchwiki.domain.draft import DraftQuestion, DraftResult, DraftStatement, Paper
+from researchwiki.domain.record import HAS_A_RIVAL
 from researchwiki.verify.assertions import Assertion, Judge, Opinion, Surroundings
 from researchwiki.verify.candidates import Candidate, Examiner
 
@@ -37,9 +38,7 @@ def without_rivals(candidates: Sequence[Candidate]) -> list[Candidate]:
         if item.field is not None and not item.faults:
             values[item.field].add(_value(item))
     return [
-        item.refused("it has a rival that the evidence bears out as well")
-        if not item.faults and len(values.get(item.field, ())) > 1
-        else item
+        item.refused(HAS_A_RIVAL) if not item.faults and len(values.get(item.field, ())) > 1 else item
         for item in candidates
     ]
 

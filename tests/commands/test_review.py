@@ -65,8 +65,12 @@ def test_everything_that_is_listed_can_be_accepted(wiki, claude):
 
     claude.alter = spoil
     wiki.workspace.ingest(wiki.file("lantern.pdf", paper_pdf()))
-    items = wiki.workspace.review().items
+    items = wiki.workspace.review(everything=True).items
     assert {item.kind for item in items} == {"risk", "impact", "question", "term", "code"}
+    assert wiki.workspace.review(ID).items == items
+    # Only a heading that was left empty needs the reader.
+    assert {item.kind for item in wiki.workspace.review().items} == {"risk", "impact"}
+    assert "--all' adds 3 items" in wiki.run("review").output
 
     assert wiki.run("review", "accept", *(item.id for item in items)).exit_code == 0
     wiki.run("rewrite", ID)

@@ -19,7 +19,7 @@ def embedding(wiki, embedding_model):
 
 
 def items(wiki, kind):
-    return [item for item in wiki.workspace.review().items if item.kind == kind]
+    return [item for item in wiki.workspace.review(everything=kind != "conflict").items if item.kind == kind]
 
 
 @pytest.mark.parametrize(
@@ -56,6 +56,7 @@ def test_scores_follow_the_weights(wiki):
     values = [scores[name]["value"] for name in ("evidence_quality", "support", "definiteness")]
     assert (values, scores["composite"]) == ([400, 400, 500], 433)
     (item,) = items(wiki, "score")
+    assert (wiki.workspace.review().total, wiki.workspace.review().optional) == (0, 1)
     wiki.workspace.decide(item.id, "dismiss")
     assert items(wiki, "score") == []
 
@@ -133,6 +134,7 @@ def test_a_retraction_invalidates_claims_and_flags_those_that_depend_on_them(wik
     retract(wiki, "alder")
     assert (claim_of(wiki, "alder")["valid"], claim_of(wiki, "birch")["depends_on_retracted"]) == (False, ["alder"])
     assert ("birch", "extends", "alder") in typed_edges(wiki)
+    assert [(item.kind, item.source) for item in wiki.workspace.review().items] == [("retracted", "birch")]
     assert "retracted" in items(wiki, "score")[0].reasons[0]
 
 

@@ -54,9 +54,14 @@ def in_brief(site: Site, conflict: ConflictCase) -> Markdown:
     )
     if not (row := sides[0].row):
         return Markdown(f"{first}, but {second}")
-    subject = f"{row.method} on {row.dataset}"
-    whose = "" if subject == conflict.title else f"{subject} has "
+    whose = "" if _subject(conflict) == conflict.title else f"{_subject(conflict)} has "
     return Markdown(f"{escape(f'{whose}{row.metric}')} of {first}, but {second}")
+
+
+def _subject(conflict: ConflictCase) -> str:
+    """Of the first two numbers that disagree."""
+    row = conflict.sides[conflict.pairs[0][0]].row
+    return f"{row.method} on {row.dataset}" if row else ""
 
 
 def tensions(site: Site, keys: list[str]) -> list[Markdown]:
@@ -81,6 +86,7 @@ def _case(page_id: str, site: Site) -> dict[str, object]:
     return {
         "conflict": conflict,
         "invented": any(site.outline(source_id).invented for source_id in conflict.sources),
+        "subject": conflict.title if conflict.title == _subject(conflict) else "",
         "in_brief": in_brief(site, conflict),
         "papers": [site.brief_link(source_id) for source_id in conflict.sources],
         "aspects": _side_by_side(site, conflict),

@@ -8,6 +8,7 @@ from researchwiki.graph.concepts.concept_names import as_title
 from researchwiki.graph.conflicts import conflict_queries
 from researchwiki.graph.results import result_queries
 from researchwiki.graph.results.comparisons import compared, results_page_id
+from researchwiki.graph.results.findings import newest_findings
 from researchwiki.graph.results.ranking import SettingTable, TableEntry
 from researchwiki.graph.results.result_queries import ComparisonRow
 from researchwiki.graph.results.result_rows import ResultRow
@@ -18,6 +19,7 @@ from researchwiki.store.facts import ALWAYS, About
 ALL_RESULTS = "page:results"
 
 _LISTED = 400
+_FINDINGS = 20
 _REPEATERS_NAMED = 4
 _LINKED_QUOTES = 2
 
@@ -48,6 +50,7 @@ def _dataset(key: str, site: Site) -> dict[str, object]:
     }
     tables = [(metric, found, table) for metric, found in metrics.items() for table in found.tables]
     tables.sort(key=lambda each: (not each[2].ranked, -each[2].papers))
+    findings = site.ask(fact, newest_findings, key, _FINDINGS)
     conflicts = site.ask(About.TENSIONS.of(key), conflict_queries.unsettled_on_dataset, key)
     disputes = {(side.source, side.row): conflict.id for conflict in conflicts for side in conflict.sides}
     return {
@@ -58,6 +61,10 @@ def _dataset(key: str, site: Site) -> dict[str, object]:
         "tables": [
             _table(site, metric, table, disputes) | {"lower_is_better": found.lower_is_better}
             for metric, found, table in tables
+        ],
+        "findings": [
+            {"date": day[:7], "paper": site.brief_link(source), "saying": site.said(source, saying)}
+            for source, day, saying in findings
         ],
         "left_out": sum(found.left_out for found in metrics.values()),
         # A template that was edited when each metric had a page of its own reads these.

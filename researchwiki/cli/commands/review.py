@@ -4,19 +4,21 @@ import click
 
 from researchwiki.cli.common import advise, finish, json_option, open_workspace, say
 from researchwiki.reports import ReviewReport
+from researchwiki.text.plain import count
 
 _ids = click.argument("ids", metavar="ID...", nargs=-1, required=True)
 
 
 @click.group(invoke_without_command=True)
-@click.option("--source", metavar="ID", help="Only this source's items.")
+@click.option("--source", metavar="ID", help="All the items of this source, and no others.")
+@click.option("--all", "everything", is_flag=True, help="Add what failed its check, possible twins and low scores.")
 @click.option("--limit", type=click.IntRange(min=1), default=20, metavar="N", help="The most items to show.")
 @json_option
 @click.pass_context
-def review(context: click.Context, source: str | None, limit: int) -> None:
-    """List what waits for you: held-back statements, changed lines, possible conflicts and low scores."""
+def review(context: click.Context, source: str | None, limit: int, everything: bool) -> None:
+    """List what needs your decision, the most important first."""
     if context.invoked_subcommand is None:
-        finish(open_workspace().review(source, limit), _show)
+        finish(open_workspace().review(source, limit, everything=everything), _show)
 
 
 @review.command()
@@ -76,3 +78,5 @@ def _show(report: ReviewReport) -> None:
         advise("For your own wording: `researchwiki review edit ID TEXT`.")
     else:
         say("Nothing waits for review.")
+    if report.optional:
+        advise(f"`researchwiki review --all` adds {count(report.optional, 'item')} that can do without you.")

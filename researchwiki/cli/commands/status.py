@@ -31,7 +31,7 @@ def _show(report: StatusReport) -> None:
     if report.waiting_tasks:
         advise(f"Waiting for your agent: {count(report.waiting_tasks, 'task')}. See `researchwiki tasks list`.")
     if report.held_back:
-        say(f"Held back for review: {count(report.held_back, 'statement')}.")
+        advise(f"Held back: {count(report.held_back, 'statement')}. See `researchwiki review --all`.")
     failed = {problem.message for problem in report.last_run_problems}
     show_problems(problem for problem in report.needs_attention if problem.message not in failed)
     for failure in report.failures:

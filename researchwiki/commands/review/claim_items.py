@@ -41,8 +41,8 @@ class ClaimReview:
                 note_gist(self._catalog, source_id, library.source(source_id), library.record(source_id))
             ClaimLinker(library, self._stores.settings.claims).link()
 
-    def count(self) -> int:
-        return len(self._proposed) + len(self._twins) + sum(self._weak.values())
+    def count(self, *, pressing: bool) -> int:
+        return len(self._proposed if pressing else self._twins) + sum(self._weak(fallen=pressing).values())
 
     def conflicts(self) -> Iterator[ReviewItem]:
         for conflict_id in self._proposed:
@@ -59,17 +59,19 @@ class ClaimReview:
             quotes = [*self._quotes(ours, mine.claim.evidence), *self._quotes(theirs, other.claim.evidence)]
             yield ReviewItem(item_id(pair, ""), "merge", ours, mine.claim.line, reasons, quotes)
 
-    def weak(self) -> Iterator[ReviewItem]:
-        for source_id in self._weak:
-            for found in (claim for claim in assessment_of(self._catalog, "all", source_id).claims if claim.weak):
+    def weak(self, *, fallen: bool) -> Iterator[ReviewItem]:
+        """The claims that rest on a retracted source, or else those that only score low."""
+        for source_id in self._weak(fallen=fallen):
+            for found in assessment_of(self._catalog, "all", source_id).claims:
+                if not found.weak or bool(found.rests_on_retracted) != fallen:
+                    continue
                 claim = noted_claim(self._catalog, source_id, found.claim).claim
                 steps = [*found.quality.steps, *found.support.steps, *found.definiteness.steps]
-                reasons = [
-                    *(f"it rests on the retracted {other}" for other in found.rests_on_retracted),
-                    f"it scores {found.composite / 1000:.2f}: {', '.join(step.reason for step in steps)}",
+                reasons = [f"it rests on the retracted {other}" for other in found.rests_on_retracted] or [
+                    f"it scores {found.composite / 1000:.2f}: {', '.join(step.reason for step in steps)}"
                 ]
-                quotes = self._quotes(source_id, claim.evidence)
-                yield ReviewItem(item_id(source_id, claim.id), "score", source_id, claim.line, reasons, quotes)
+                kind, quotes = "retracted" if fallen else "score", self._quotes(source_id, claim.evidence)
+                yield ReviewItem(item_id(source_id, claim.id), kind, source_id, claim.line, reasons, quotes)
 
     def decide(self, item: str, decision: str) -> bool:
         """Says whether the item is one of these."""
@@ -113,9 +115,8 @@ class ClaimReview:
             if pair not in self._decisions.pairs and settings.review_from <= similarity <= settings.merge_above
         }
 
-    @cached_property
-    def _weak(self) -> dict[str, int]:
-        return {} if self._is_manual else weak_claim_counts(self._catalog, self._only)
+    def _weak(self, *, fallen: bool) -> dict[str, int]:
+        return {} if self._is_manual else weak_claim_counts(self._catalog, self._only, fallen=fallen)
 
     def _claim(self, item: str) -> str | None:
         for source_id in (source_id for source_id in self._stores.library.ids() if owns(source_id, item)):

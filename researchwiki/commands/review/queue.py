@@ -32,8 +32,8 @@ Decision = Literal["accept", "edit", "dismiss"]
 _NOTES = re.compile(r"^#+ My notes *$", re.MULTILINE)
 
 
-def list_items(root: Path, source: str | None, limit: int) -> ReviewReport:
-    """Merge offers, possible conflicts, held-back statements, possible twins and low scores, each newest first."""
+def list_items(root: Path, source: str | None, limit: int, *, everything: bool = False) -> ReviewReport:
+    """What needs a person, the most important first. The rest follows with `everything`, or for one source."""
     with reading(root) as stores:
         only = find_source(stores.library, source) if source else None
         bases = Bases(stores.layout)
@@ -44,12 +44,17 @@ def list_items(root: Path, source: str | None, limit: int) -> ReviewReport:
             if only in (None, page_id) and (base := bases.get(page_id))
             for offer in base.offers
         ]
-        held = held_back_counts(stores.catalog, only)
-        statements = (item for source_id in held for item in _statements(stores, source_id))
         claims = ClaimReview(stores, only)
         claims.catch_up()
-        items = islice(chain(offers, claims.conflicts(), statements, claims.pairs(), claims.weak()), limit)
-        return ReviewReport(list(items), total=len(offers) + sum(held.values()) + claims.count())
+        needed, optional = (
+            sum(held_back_counts(stores.catalog, only, pressing=pressing).values()) + claims.count(pressing=pressing)
+            for pressing in (True, False)
+        )
+        items = chain(offers, claims.weak(fallen=True), claims.conflicts(), _statements(stores, only, pressing=True))
+        if everything or only:
+            items = chain(items, _statements(stores, only, pressing=False), claims.pairs(), claims.weak(fallen=False))
+            needed, optional = needed + optional, 0
+        return ReviewReport(list(islice(items, limit)), total=len(offers) + needed, optional=optional)
 
 
 def decide(root: Path, item_ids: Sequence[str], decision: Decision, text: str | None = None) -> None:
@@ -76,12 +81,18 @@ def split(root: Path, item_ids: Sequence[str], *, undo: bool) -> None:
         compile_wiki(stores, no_progress)
 
 
-def _statements(stores: Stores, source_id: str) -> Iterator[ReviewItem]:
+def _statements(stores: Stores, only: str | None, *, pressing: bool) -> Iterator[ReviewItem]:
+    for source_id in held_back_counts(stores.catalog, only, pressing=pressing):
+        yield from _statements_of(stores, source_id, pressing=pressing)
+
+
+def _statements_of(stores: Stores, source_id: str, *, pressing: bool) -> Iterator[ReviewItem]:
     source, record = stores.library.source(source_id), stores.library.record(source_id)
     snapshot = shown_snapshot(source, record)
     if not record or not snapshot:
         return
-    for held in record.held_back:
+    needing = record.pressing
+    for held in (held for held in record.held_back if (held in needing) == pressing):
         note = snapshot_uri(source, snapshot)
         evidence = [FoundPassage(item.quote, item.page, f"{note}#^{item.block}") for item in held.evidence]
         said = held.statement.line if held.statement else held.text

@@ -50,7 +50,7 @@ class ClaimStanding(Value):
     agreeing: tuple[Member, ...] = ()
     conflicts: tuple[str, ...] = ()
     rests_on_retracted: tuple[str, ...] = ()
-    weak: bool = False  # it waits in `review`
+    weak: bool = False  # it scores low or rests on a retracted source, and the reader has not seen that
 
     @property
     def composite(self) -> int:
@@ -91,7 +91,9 @@ def update_assessment(view: View, source_id: str) -> None:
     catalog.execute("DELETE FROM claim_edges WHERE scope = ? AND origin = ?", *key)
     if made is None:
         return
-    catalog.put("assessments", scope=view.scope, source=source_id, weak=sum(c.weak for c in made.claims), body=body)
+    weak = [claim for claim in made.claims if claim.weak]
+    fallen = sum(bool(claim.rests_on_retracted) for claim in weak)
+    catalog.put("assessments", scope=view.scope, source=source_id, weak=len(weak), fallen=fallen, body=body)
     for position, edge in enumerate(made.edges if view.scope == "public" else ()):
         shown = {
             "from": source_id,

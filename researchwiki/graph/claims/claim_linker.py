@@ -84,8 +84,7 @@ class ClaimLinker:
         catalog, view = self._catalog, self._view(scope)
         for dataset in catalog.touched(About.TEST):
             update_dataset(view, dataset)
-        for entrant in catalog.touched(About.ENTRANT):
-            update_numeric(view, *entrant.split("-"))
+        update_numeric(view, catalog.touched(About.ENTRANT))
         wordings = _with_company(view, catalog.touched(About.WORDING))
         regroup(view, wordings)
         for wording in sorted(wordings):

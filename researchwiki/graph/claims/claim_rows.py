@@ -6,6 +6,8 @@ from researchwiki.domain.source import Source
 from researchwiki.graph.claims.assertion import assertion
 from researchwiki.graph.claims.claim_files import ClaimDecisions, claim_key
 from researchwiki.graph.claims.scores import ClaimScore, definiteness, evidence_quality
+from researchwiki.graph.results.findings import findings_of
+from researchwiki.graph.results.result_queries import datasets_of
 from researchwiki.graph.results.result_rows import rows_of
 from researchwiki.hashing import digest
 from researchwiki.settings.schema import ScoreWeights
@@ -42,6 +44,7 @@ def note_source(library: Library, source_id: str, weights: ScoreWeights, decisio
     before = catalog.rows("SELECT wording, text FROM claims WHERE source = ? AND wording NOT NULL", source_id)
     catalog.execute("DELETE FROM claims WHERE source = ?", source_id)
     catalog.execute("DELETE FROM results WHERE source = ?", source_id)
+    catalog.execute("DELETE FROM findings WHERE source = ?", source_id)
     for wording, text in before:
         if not catalog.value("SELECT 1 FROM claims WHERE wording = ?", wording) and (said := assertion(text)):
             unfiled = ((key, wording) for key in said.filing_keys)
@@ -55,6 +58,10 @@ def note_source(library: Library, source_id: str, weights: ScoreWeights, decisio
             catalog.put(
                 "results", source=source_id, position=position, amount=row.amount, own=row.own, body=body, **keys
             )
+        tabled = datasets_of(catalog, source_id)
+        for dataset, saying in findings_of(record):
+            if dataset not in tabled:
+                catalog.put("findings", dataset=dataset, source=source_id, saying=saying.stored())
         touch_around(catalog, source_id)
 
 
@@ -63,7 +70,7 @@ def touch_around(catalog: Catalog, source_id: str) -> None:
     wordings = catalog.column("SELECT wording FROM claims WHERE source = ? AND wording NOT NULL", source_id)
     catalog.touch(map(About.WORDING.of, wordings))
     results = catalog.rows("SELECT dataset, method FROM results WHERE source = ?", source_id)
-    catalog.touch(About.TEST.of(dataset) for dataset, _ in results)
+    catalog.touch(map(About.TEST.of, datasets_of(catalog, source_id)))
     catalog.touch(About.ENTRANT.of(f"{dataset}-{method}") for dataset, method in results)
     citing = catalog.column("SELECT origin FROM edges WHERE target = ?", source_id)
     copying = catalog.column(

@@ -5,6 +5,7 @@ the two set up their tests, so they make one conflict.
 """
 
 import re
+from collections.abc import Iterable
 from itertools import combinations, groupby
 
 from researchwiki.domain.record import Claim
@@ -31,26 +32,29 @@ _RECIPE = re.compile(
 _MODEL = re.compile(r"[A-Za-z][\w-]*[- ]?\d|\d ?B\b")
 
 
-def update_numeric(view: View, dataset: str, method: str) -> None:
-    catalog, key = view.catalog, case_id(dataset, method)
-    causes = catalog.column("DELETE FROM disputes WHERE scope = ? AND id = ? RETURNING cause", view.scope, key)
-    if dispute := _dispute(view, dataset, method):
-        causes.append(" ".join(dispute.sides[side].source for side in min(dispute.pairs, key=max)))
-        row = {"cause": causes[-1], "body": dispute.model_dump_json(exclude_defaults=True)}
-        catalog.put("disputes", scope=view.scope, id=key, dataset=dataset, method=method, **row)
-    elif causes:
-        store_conflict(view, dataset, method, None)
-        view.announce(About.TENSIONS, dataset, method)
-    for cause in dict.fromkeys(causes):
+def update_numeric(view: View, entrants: Iterable[str]) -> None:
+    """Each entrant is the keys of a dataset and a method, with a hyphen between them."""
+    catalog, causes = view.catalog, set()
+    for dataset, method in (entrant.split("-") for entrant in entrants):
+        key = case_id(dataset, method)
+        before = catalog.column("DELETE FROM disputes WHERE scope = ? AND id = ? RETURNING cause", view.scope, key)
+        causes.update(before)
+        if dispute := _dispute(view, dataset, method):
+            causes.add(cause := " ".join(dispute.sides[side].source for side in min(dispute.pairs, key=max)))
+            body = dispute.model_dump_json(exclude_defaults=True)
+            catalog.put("disputes", scope=view.scope, id=key, dataset=dataset, method=method, cause=cause, body=body)
+        elif before:
+            store_conflict(view, dataset, method, None)
+            view.announce(About.TENSIONS, dataset, method)
+    for cause in sorted(causes):
         _gather(view, cause)
 
 
 def _gather(view: View, cause: str) -> None:
     """The conflict has the id of a dispute that the reader has ruled on, so that the ruling holds as others join."""
     where = "WHERE scope = ? AND cause = ?"
-    found = view.catalog.rows(
-        f"SELECT id, dataset, method, body FROM disputes {where} ORDER BY 2, 3", view.scope, cause
-    )
+    sql = f"SELECT id, dataset, method, body FROM disputes {where} ORDER BY dataset, method"
+    found = view.catalog.rows(sql, view.scope, cause)
     if not found:
         return
     lead = next((key for key, *_ in found if key in view.decisions.rulings), found[0][0])

@@ -34,10 +34,11 @@ def results_page_id(dataset_key: str) -> str:
 def update_dataset(view: View, dataset: str) -> None:
     catalog, scope = view.catalog, view.scope
     rows = f"FROM {standing('results', scope)} AND dataset = ?"
-    papers = catalog.value(f"SELECT count(DISTINCT source) {rows}", dataset)
+    tabled = catalog.value(f"SELECT count(DISTINCT source) {rows}", dataset)
+    papers = tabled + catalog.value(f"SELECT count(*) FROM {standing('findings', scope)} AND dataset = ?", dataset)
     catalog.execute("DELETE FROM datasets WHERE scope = ? AND key = ?", scope, dataset)
     changed = catalog.column("DELETE FROM comparisons WHERE scope = ? AND dataset_key = ? RETURNING id", scope, dataset)
-    if papers >= SHARED_BY:
+    if tabled and papers >= SHARED_BY:
         name = _usual_spelling(catalog, "dataset", rows, dataset)
         catalog.put("datasets", scope=scope, key=dataset, name=name, papers=papers)
         sql = f"SELECT metric, count(DISTINCT source) {rows} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?"

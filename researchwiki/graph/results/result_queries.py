@@ -43,7 +43,8 @@ def comparisons_of_dataset(catalog: Catalog, dataset_key: str) -> list[Compariso
 
 def datasets_of(catalog: Catalog, source_id: str) -> list[str]:
     """The key of each that the source reports, whether or not another source does."""
-    return catalog.column("SELECT dataset FROM results WHERE source = ? GROUP BY 1 ORDER BY min(position)", source_id)
+    tabled = catalog.column("SELECT dataset FROM results WHERE source = ? GROUP BY 1 ORDER BY min(position)", source_id)
+    return tabled + catalog.column("SELECT dataset FROM findings WHERE source = ? ORDER BY 1", source_id)
 
 
 def first_rows_on(catalog: Catalog, dataset_key: str) -> dict[str, ResultRow]:

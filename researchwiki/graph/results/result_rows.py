@@ -12,6 +12,8 @@ from researchwiki.hashing import digest
 from researchwiki.text.benchmarks import BENCHMARKS
 from researchwiki.text.numbers import find_numbers
 
+Spellings = Mapping[str, tuple[str, ...]]  # all that a paper calls a thing, by the key of each of those names
+
 _LONGEST = 100  # characters of a name or a setting
 _KNOWN = {name_key(spelling): name for spelling, name in BENCHMARKS.items()}
 _METRICS = {
@@ -86,8 +88,7 @@ def lower_is_better(metric: str, rows: Iterable[ResultRow] = ()) -> bool:
 
 def rows_of(source: Source, record: Record) -> list[ResultRow]:
     """A result that gives its baseline's value is two rows, unless the baseline has a result of its own."""
-    spellings = {name_key(name): (term.name, *term.aliases) for term in record.terms for name in term.aliases}
-    spellings |= {name_key(term.name): (term.name, *term.aliases) for term in record.terms}
+    spellings = spellings_in(record)
     rows = [row for place, result in enumerate(record.results) for row in _rows(source, place, result, spellings)]
     in_percent = {(row.dataset_key, row.metric_key) for row in rows if row.amount > 1 or "%" in row.value}
     distinct: dict[object, ResultRow] = {}
@@ -98,7 +99,16 @@ def rows_of(source: Source, record: Record) -> list[ResultRow]:
     return list(distinct.values())
 
 
-def _usual_name(name: str, known: Mapping[str, str], spellings: Mapping[str, tuple[str, ...]]) -> str:
+def spellings_in(record: Record) -> Spellings:
+    by_alias = {name_key(name): (term.name, *term.aliases) for term in record.terms for name in term.aliases}
+    return by_alias | {name_key(term.name): (term.name, *term.aliases) for term in record.terms}
+
+
+def dataset_name(name: str, spellings: Spellings) -> str:
+    return _usual_name(SPLIT.sub("", name).strip(" (),"), _KNOWN, spellings)
+
+
+def _usual_name(name: str, known: Mapping[str, str], spellings: Spellings) -> str:
     """Of the names that its paper has for one thing, the one that other papers are likeliest to have too."""
     names = spellings.get(name_key(name), (name,))
     if usual := next(filter(None, (known.get(name_key(each)) for each in (name, *names))), None):
@@ -107,9 +117,9 @@ def _usual_name(name: str, known: Mapping[str, str], spellings: Mapping[str, tup
     return next((each for each in names if is_abbreviation(each) and len(each) > 3), names[0])
 
 
-def _rows(source: Source, place: int, result: Result, spellings: Mapping[str, tuple[str, ...]]) -> Iterator[ResultRow]:
+def _rows(source: Source, place: int, result: Result, spellings: Spellings) -> Iterator[ResultRow]:
     split = SPLIT.search(result.dataset)
-    dataset = _usual_name(SPLIT.sub("", result.dataset).strip(" (),"), _KNOWN, spellings)
+    dataset = dataset_name(result.dataset, spellings)
     metric = _usual_name(re.sub(r"\(%\)|[↑↓%]", "", result.metric).strip(), _METRICS, spellings)
     if not name_key(dataset) or not name_key(metric) or is_general(dataset):
         return
