@@ -161,12 +161,11 @@ class Record(Value):
 
     @property
     def pressing(self) -> list[HeldBack]:
-        """What was held back and needs a person: one of several rivals, or a statement that its page is lost without.
+        """What was held back and needs a person: one of several rivals, a main finding, or all that a heading had.
 
         Anything else failed its check, and the page is whole without it.
         """
-        filled = {claim.heading for claim in self.claims} - {"tldr"}
-        holes = {"tldr", "impact", "architecture", "risk"} - filled
+        holes = {"tldr", "impact"} | ({"architecture", "risk"} - {claim.heading for claim in self.claims})
         return [held for held in self.held_back if HAS_A_RIVAL in held.reasons or held.part in holes]
 
     @property

@@ -68,7 +68,7 @@ def test_everything_that_is_listed_can_be_accepted(wiki, claude):
     items = wiki.workspace.review(everything=True).items
     assert {item.kind for item in items} == {"risk", "impact", "question", "term", "code"}
     assert wiki.workspace.review(ID).items == items
-    # Only a heading that was left empty needs the reader.
+    # Only a finding, and a heading that was left empty, need the reader.
     assert {item.kind for item in wiki.workspace.review().items} == {"risk", "impact"}
     assert "--all' adds 3 items" in wiki.run("review").output
 

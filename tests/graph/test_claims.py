@@ -135,7 +135,7 @@ def test_a_retraction_invalidates_claims_and_flags_those_that_depend_on_them(wik
     assert (claim_of(wiki, "alder")["valid"], claim_of(wiki, "birch")["depends_on_retracted"]) == (False, ["alder"])
     assert ("birch", "extends", "alder") in typed_edges(wiki)
     assert [(item.kind, item.source) for item in wiki.workspace.review().items] == [("retracted", "birch")]
-    assert "retracted" in items(wiki, "score")[0].reasons[0]
+    assert "retracted" in items(wiki, "retracted")[0].reasons[0]
 
 
 def test_a_newer_version_supersedes(wiki):
