@@ -71,7 +71,8 @@ def adopt(layout: Layout, note: QuestionNote, question: StandingQuestion) -> Non
     if question.origin == "earlier release":
         text = decode(data)
         saved = re.sub(rf"^{_ANSWER}$", f"{_ANSWER}\n\n### As saved on {question.asked}", text, count=1, flags=re.M)
-        swap_file(file, encode(saved, like=data), expected=data)
+        if _EARLIER_NO_ANSWER not in text:
+            swap_file(file, encode(saved, like=data), expected=data)
         frame = (_ANSWER, "### My notes", _EARLIER_NO_ANSWER)
         lines = [
             line

@@ -132,7 +132,7 @@ def test_a_note_asks_and_keeps_its_words_and_a_private_one_reaches_no_remote_mod
 
     assert any("has an answer: Cedar reaches" in line for line in wiki.add("Cedar", "77.7"))
 
-    assert all(words in asks.read_text() for words in ("mine", f"{QUESTION}\n\nFor Quillon.\n", "77.7"))
+    assert all(words in asks.read_text() for words in ("mine", f"{QUESTION}\n\nFor Quillon.\n\n### Answer\n", "77.7"))
     assert "### Answer" in secret.read_text()
     assert not re.search("Quillon|Perrin", str(claude.prompts) + str(wiki.files("export")))
     assert (wiki.vault / "wiki/questions/Untitled.md").read_text() == ""

@@ -31,7 +31,7 @@ def question_context(site: Site, question: StandingQuestion, successor: Markdown
     for passage in question.nearest:
         shown = {"text": passage.text, "kind": passage.kind, "evidence": _evidence(site, passage)}
         passages[_link(site, passage.quotes[0].source, passage.quotes[0].title, short=False)].append(shown)
-    changes = [change for change in question.changes if change.kind != "answered"]
+    changes = [change for change in question.changes if change.kind not in ("answered", "passage")]
     return {
         "question": question.text,
         "shows_question": question.origin != "note",

@@ -31,14 +31,14 @@ class Bearing:
     @cached_property
     def sources(self) -> list[str]:
         """The latest come first."""
-        if self._question.is_list:
-            found = self._whole
-            return self.usable(result.id for result in (*found.results, *(found.in_passing if self._model else ())))
-        latest = []
-        if since := self._question.seen_until:
-            found = self.search(self._unread(self.usable(changed_after(self._stores.catalog, since, _LATEST))))
-            latest = [result.id for result in found.results[:_BEST_OF_LATEST] if found.answer or found.is_near]
-        return self.usable([*latest, *(result.id for result in self._whole.results)])
+        since = self._question.seen_until
+        changed = changed_after(self._stores.catalog, since, _LATEST) if since else []
+        latest = self.search(self._unread(self.usable(changed)))
+        if self._question.is_list:  # only a model can tell whether a mention belongs on it
+            parts = [(found.results, found.in_passing if self._model else []) for found in (latest, self._whole)]
+            return self.usable(result.id for listed, in_passing in parts for result in (*listed, *in_passing))
+        best = latest.results[:_BEST_OF_LATEST] if latest.answer or latest.is_near else []
+        return self.usable(result.id for result in (*best, *self._whole.results))
 
     @cached_property
     def unread(self) -> list[str]:
