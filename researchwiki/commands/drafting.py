@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from typing import TypeVar
 
 from researchwiki.domain.draft import DraftStatement
 from researchwiki.errors import ModelError
@@ -18,7 +19,7 @@ from researchwiki.store.call_log import CallLog
 from researchwiki.store.stores import Stores
 from researchwiki.text.passages import paper_of
 from researchwiki.text.titles import short_title
-from researchwiki.verify.assertions import Quote, Surroundings
+from researchwiki.verify.assertions import Assertion, Quote, Surroundings
 from researchwiki.verify.critic import Critic
 from researchwiki.verify.loose_sentences import LooseSentence, Outcome, by_both
 from researchwiki.verify.name_check import Wording
@@ -29,6 +30,8 @@ from researchwiki.write.model.explainer import read_sentences, sentences_task
 _TOKENS_AROUND_A_QUOTE = 25  # its number, and its share of titles
 _MOST_TOKENS = 4_000
 
+Sentence = TypeVar("Sentence", bound=CitedSentence)
+
 
 def open_models(stores: Stores, asked: WriterName | None, max_cost: float | None) -> Models:
     return Models(stores.layout, stores.settings, CallLog(stores.layout.audit, stores.clock), asked, max_cost)
@@ -36,9 +39,18 @@ def open_models(stores: Stores, asked: WriterName | None, max_cost: float | None
 
 class Drafter:
     def __init__(
-        self, stores: Stores, models: Models, model: Model, titles: Mapping[str, str], *, private: bool = False
+        self,
+        stores: Stores,
+        models: Models,
+        model: Model,
+        titles: Mapping[str, str],
+        *,
+        private: bool = False,
+        waits_for_critic: bool = False,
     ) -> None:
-        """`private` is for material that holds the reader's own words."""
+        """`private` is for material that holds the reader's own words. With `waits_for_critic`, its failure is raised."""
+        self.critic_name: str | None = None  # of the model that checked last
+        self._waits_for_critic = waits_for_critic
         self.notes: list[str] = []
         self._stores = stores
         self._model = model
@@ -63,7 +75,7 @@ class Drafter:
         statements = self._model.answer(task, read_sentences).content
         return self.checked(task, [cited_sentence(statement, shown) for statement in statements])
 
-    def checked(self, task: Task, sentences: Iterable[CitedSentence]) -> list[CitedSentence]:
+    def checked(self, task: Task, sentences: Iterable[Sentence]) -> list[Sentence]:
         """`task` is the one that they were written for, and says who may see them."""
         drafted = {sentence.text: sentence for sentence in sentences}
         anchored = [sentence for sentence in drafted.values() if not sentence.reasons]
@@ -72,14 +84,25 @@ class Drafter:
             drafted[sentence.text] = sentence.replace(**changes)
         return list(drafted.values())
 
-    def _outcomes(self, task: Task, cases: Sequence[LooseSentence]) -> list[Outcome]:
+    def tokens_to_check(self, task: Task, sentences: Iterable[CitedSentence]) -> int:
+        critic = self._critic(task)
+        assertions = [Assertion(each.text, tuple(map(self._quote, each.citations))) for each in sentences]
+        return critic.tokens(assertions) if critic else 0
+
+    def _critic(self, task: Task) -> Critic | None:
         model = next((critic for critic in self._critics if critic.may_see(*task.shows, private=task.private)), None)
         prompts = load_prompts(self._stores.layout.root).check
+        return Critic(model, prompts, task.source, task.private, task.shows) if model else None
+
+    def _outcomes(self, task: Task, cases: Sequence[LooseSentence]) -> list[Outcome]:
+        critic = self._critic(task)
+        self.critic_name = critic.model.settings.model if critic else None
         try:
-            return by_both(cases, Critic(model, prompts, task.source, task.private, task.shows) if model else None)
-        except Waiting:
-            raise
+            return by_both(cases, critic)
         except ModelError as error:
+            if self._waits_for_critic or isinstance(error, Waiting):
+                raise
+            self.critic_name = None
             self.notes.append(f"No critic could be asked, so word rules checked the sentences. {error.message}")
             return by_both(cases, None)
 

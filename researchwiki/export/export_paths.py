@@ -5,7 +5,7 @@ from typing import Literal
 
 from researchwiki.hashing import digest
 
-Folder = Literal["sources", "comparisons", "conflicts", "tables", "questions"]
+Folder = Literal["sources", "comparisons", "conflicts", "tables", "questions", "explanations"]
 
 _PLAIN = re.compile(r"\w[\w.-]{0,79}")
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 
+from researchwiki.export.explanation_file import explanation_file, listed_explanation, public_explanations
 from researchwiki.export.export_paths import Folder, file_name
 from researchwiki.export.question_file import PublicQuestions
 from researchwiki.export.shapes import ComparisonFile, ConflictFile, ListedSource, SourceFile, json_schema
@@ -55,11 +56,18 @@ def write_export(library: Library, header: Entry) -> None:
     gone |= update(
         "tables", [*tables], refilled, lambda key: table_file(library, tables[key]).model_dump_json(indent=1)
     )
+    explanations, rewritten = public_explanations(catalog), catalog.touched(About.EXPLANATION)
+    gone |= update(
+        "explanations",
+        [*explanations],
+        {key for key, standing in explanations.items() if standing.page in rewritten},
+        lambda key: explanation_file(library, key, explanations[key]).model_dump_json(indent=1),
+    )
 
     asked = PublicQuestions(library)
     revised = asked.changed()
     gone |= update("questions", [*asked.files], revised, lambda key: asked.files[key].model_dump_json(indent=1))
-    refilled |= revised | catalog.touched(About.CHANGES)
+    refilled |= rewritten | revised | catalog.touched(About.CHANGES)
 
     files_changed = bool(everything or changed_sources or changed_comparisons or changed_conflicts or refilled or gone)
     _write_lists(catalog, top, header, asked, changed=files_changed or catalog.is_touched(EXPORTED_CONCEPTS))
@@ -118,6 +126,10 @@ def _lists(catalog: Catalog, day: str | None) -> dict[str, list[str]]:
         "comparisons": public_lists.comparison_lines(catalog, day),
         "conflicts": public_lists.conflict_lines(catalog, day),
         "tables": table_lines(catalog, day),
+        "explanations": [
+            listed_explanation(*each).model_dump_json()
+            for each in ({} if day else public_explanations(catalog)).items()
+        ],
     }
 
 

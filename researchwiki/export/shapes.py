@@ -306,6 +306,29 @@ class QuestionFile(ListedQuestion):
     changes: list[Change] = Field(description="Newest first.")
 
 
+class ListedExplanation(Value):
+    id: str
+    name: str
+    concept: str | None = Field(description="Its id. Null for the overview and the synthesis.")
+    behind: int | None = Field(description="Papers that it has not taken in. Null if that is not known.")
+
+
+class ExplainedSentence(Value):
+    part: Literal["summary", "approaches", "themes", "findings", "differences", "limits"]
+    label: str
+    text: str
+    evidence: list[SourcedEvidence]
+    reading: list[str] = Field(description="A theme's sources, in the order in which to read them.")
+
+
+class ExplanationFile(ListedExplanation):
+    """`explanations/<id after the colon>.json`: a model's checked sentences on a concept, or on the whole wiki."""
+
+    model: str
+    critic: str | None = Field(description="The model that read each sentence against its quotes.")
+    sentences: list[ExplainedSentence]
+
+
 class IndexFile(Value):
     """`index.json`, and `latest.json` for the newest day that added anything."""
 
@@ -322,12 +345,13 @@ class IndexFile(Value):
     changes: tuple[Change, ...] = Field(
         (), description="Newest first: of 30 days, or in `latest.json` from its day on."
     )
+    explanations: tuple[ListedExplanation, ...] = ()
 
 
 @cache
 def json_schema() -> str:
     """The index is the root. The other files are under `$defs`."""
-    files = (IndexFile, SourceFile, ComparisonFile, ConflictFile, TableFile, QuestionFile)
+    files = (IndexFile, SourceFile, ComparisonFile, ConflictFile, TableFile, QuestionFile, ExplanationFile)
     definitions = models_json_schema([(file, "serialization") for file in files])[1]["$defs"]
     root = definitions.pop("IndexFile")
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": definitions}

@@ -7,11 +7,11 @@ from researchwiki.domain.source import Metadata, Source
 from researchwiki.graph.citations.resolution import CitationLinker
 from researchwiki.graph.concepts.concept_decisions import ConceptDecisions
 from researchwiki.graph.concepts.concept_names import name_key
-from researchwiki.graph.concepts.explanations import refresh_explanations
 from researchwiki.graph.concepts.meanings import ConceptLinker, Scope
 from researchwiki.graph.concepts.members import keys_listing
 from researchwiki.graph.concepts.mentions import Saying, note_mentions
 from researchwiki.graph.concepts.occurrences import Occurrences
+from researchwiki.graph.explanations.explanation_linker import link_explanations
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import CONCEPT_DECISIONS, About
 from researchwiki.store.library import Library
@@ -43,7 +43,6 @@ class Linker:
             note_gist(catalog, source_id, source, record)
         citations.resolve()
         self._relink("all", has_page)
-        refresh_explanations(library, changed)
 
     def take_new_decisions(self, has_page: Callable[[str], bool]) -> None:
         """For those that the reader's edits gave after `link`."""
@@ -57,6 +56,7 @@ class Linker:
             self._changed_keys.update(keys_listing(self._catalog, source_id, self._decisions))
         self._relink("public", has_page=lambda _: False)
         self._occurrences.finish()
+        link_explanations(self._library)
 
     def _relink(self, scope: Scope, has_page: Callable[[str], bool]) -> None:
         ConceptLinker(self._catalog, self._decisions, self._occurrences, scope, has_page).relink(self._changed_keys)

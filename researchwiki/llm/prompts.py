@@ -59,6 +59,7 @@ class ExplainPrompts(Section):
     system: Annotated[str, _placeholders()]
     concept: Annotated[str, _placeholders("source", "name")]
     synthesis: Annotated[str, _placeholders("source", "name")]
+    overview: Annotated[str, _placeholders("source", "name")]
 
 
 class SourcePrompts(Section):

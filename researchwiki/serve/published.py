@@ -37,6 +37,7 @@ class Index:
         self.comparisons = _by_id(content["comparisons"])
         self.conflicts = _by_id(content["conflicts"])
         self.tables = _by_id(content.get("tables", ()))
+        self.explanations = _by_id(content.get("explanations", ()))
         self.papers = {source["arxiv_id"]: source for source in newest_first if source.get("arxiv_id")}
         self.papers_by_day = _grouped(self.papers.values(), lambda paper: [paper["added"]])
         self.needing_attention = sum(source["state"] == "needs_attention" for source in newest_first)

@@ -84,6 +84,12 @@ CREATE TABLE IF NOT EXISTS occurrences (
     PRIMARY KEY (source, phrase));
 CREATE INDEX IF NOT EXISTS occurrences_by_phrase ON occurrences (phrase, own, source);
 
+CREATE TABLE IF NOT EXISTS explanations (
+    page TEXT PRIMARY KEY, stamp TEXT, papers INTEGER, behind INTEGER, pruned INTEGER, asked_for INTEGER,
+    failed INTEGER, public_id TEXT, public_name TEXT, public_text TEXT);
+CREATE TABLE IF NOT EXISTS explained (source TEXT, page TEXT, PRIMARY KEY (source, page)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS explained_by_page ON explained (page);
+
 CREATE TABLE IF NOT EXISTS bibliography (
     id INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT, position INTEGER, work TEXT, target TEXT, text TEXT);
 CREATE INDEX IF NOT EXISTS bibliography_by_source ON bibliography (source);

@@ -19,7 +19,7 @@ class About(StrEnum):
     MONTH = "month"  # YYYY-MM: what was added then
     RUNS = "runs"  # a date: its runs and its feed
     PREVIOUS_DAY = "previous-day"  # a date: which digest comes before its own
-    EXPLANATION = "explanation"  # its file's stem
+    EXPLANATION = "explanation"  # its page's id: its sentences, or how far behind it is
     TABLE = "table"  # its id: the definition of one of the reader's tables
     QUESTION = "question"  # its id: one of the reader's standing questions
     SUCCESSOR = "successor"  # a question's id: the page on which it was saved again

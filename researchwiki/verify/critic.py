@@ -53,6 +53,9 @@ class Critic:
         by = dict.fromkeys(answer.by.settings.model for answer in answers) or (self.model.settings.model,)
         return Opinions([opinion for answer in answers for opinion in answer.content], ", ".join(by))
 
+    def tokens(self, assertions: Sequence[Assertion]) -> int:
+        return self._task(assertions).tokens
+
     def _parts(self, assertions: Sequence[Assertion]) -> Iterator[Sequence[Assertion]]:
         """All at once, unless that is more than the model can hold."""
         for start in range(0, len(assertions), MOST_AT_ONCE):

@@ -7,11 +7,11 @@ from functools import partial
 from researchwiki.build.pages.concept_papers import paper_list
 from researchwiki.build.pages.conflict_pages import tensions
 from researchwiki.build.pages.connections import concepts_of
+from researchwiki.build.pages.explained import explanation
 from researchwiki.build.pages.result_pages import results_links
 from researchwiki.build.pages.site import Page, Site
 from researchwiki.graph.concepts import concept_queries
 from researchwiki.graph.concepts.concept_queries import ENTITY_KINDS, DatedMention, keys_meaning
-from researchwiki.graph.concepts.explanations import file_stem, load_explanation
 from researchwiki.hashing import digest
 from researchwiki.render.markdown import Markdown, escape
 from researchwiki.store.catalog import Catalog
@@ -56,19 +56,6 @@ def shown_mention(site: Site, mention: DatedMention) -> dict[str, str]:
         "link": site.source_link(mention.source, short=True),
         "saying": site.said(mention.source, mention.saying),
     }
-
-
-def explanation(site: Site, page_id: str) -> dict[str, object] | None:
-    site.depends_on(About.EXPLANATION.of(file_stem(page_id)))
-    stored = load_explanation(site.layout, page_id)
-    if stored is None:
-        return None
-    sentences = []
-    for sentence in stored.sentences:
-        links = (site.evidence_links(cited.source, (cited.evidence,)) for cited in sentence.citations)
-        papers = dict.fromkeys(site.source_link(cited.source, short=True) for cited in sentence.citations)
-        sentences.append(Markdown(f"{escape(sentence.text)} ({', '.join(papers)}) {' '.join(dict.fromkeys(links))}"))
-    return {"model": stored.model, "sentences": sentences}
 
 
 def _context(concept: str, site: Site) -> dict[str, object]:

@@ -6,8 +6,9 @@ from datetime import date, timedelta
 from typing import NamedTuple
 from urllib.parse import quote_plus
 
-from researchwiki.build.pages.concept_pages import concept_link, explanation, introduction, shown_mention
+from researchwiki.build.pages.concept_pages import concept_link, introduction, shown_mention
 from researchwiki.build.pages.connections import concepts_of
+from researchwiki.build.pages.explained import explanation
 from researchwiki.build.pages.question_pages import unanswered_questions
 from researchwiki.build.pages.result_pages import results_links
 from researchwiki.build.pages.site import Page, Site
@@ -16,7 +17,8 @@ from researchwiki.graph import gist_queries
 from researchwiki.graph.citations import citation_queries
 from researchwiki.graph.concepts import concept_queries
 from researchwiki.graph.concepts.concept_queries import ConceptRow, DatedMention
-from researchwiki.graph.concepts.explanations import SYNTHESIS
+from researchwiki.graph.concepts.explanations import OVERVIEW, SYNTHESIS
+from researchwiki.graph.explanations.subjects import Subject, reading_order
 from researchwiki.graph.results.gaps import Gap, find_gaps
 from researchwiki.render.markdown import Markdown
 from researchwiki.store import listings
@@ -26,6 +28,7 @@ from researchwiki.store.source_table import has_sources, source_count
 
 _THEMES = 10
 _ALWAYS_A_THEME = 12  # papers; in a small wiki, any shared concept is a theme
+_TO_READ = 3  # papers of a theme
 _SYNTHESISED = 6
 _CENTRAL = 8  # mentions of a theme that its thread is chosen from
 _TOPICS = 12
@@ -55,7 +58,7 @@ class Sized(NamedTuple):
 def pages(catalog: Catalog) -> Iterator[Page]:
     if not has_sources(catalog):
         return
-    yield Page("page:overview", "wiki", "overview.md", "overview.md.j2", _overview)
+    yield Page(OVERVIEW, "wiki", "overview.md", "overview.md.j2", _overview)
     yield Page(SYNTHESIS, "wiki", "synthesis.md", "synthesis.md.j2", _synthesis)
     yield Page("page:open-questions", "wiki", "open-questions.md", "open-questions.md.j2", _open_questions)
     yield Page("page:concepts", "wiki", "All concepts.md", "concepts.md.j2", _all_concepts)
@@ -87,6 +90,11 @@ def _paper(site: Site, source_id: str) -> dict[str, object]:
     return {"link": site.source_link(source_id, short=True), "gist": gist}
 
 
+def _theme(site: Site, theme: Sized) -> dict[str, object]:
+    reading = site.ask(ALWAYS, reading_order, Subject(theme.id, "all", "", theme.id), _TO_READ)
+    return {"concept": theme, "reading": list(map(site.brief_link, reading)), **introduction(site, theme.id)}
+
+
 def _overview(site: Site) -> dict[str, object]:
     total = site.ask(ALWAYS, source_count)
     (newest,) = site.ask(ALWAYS, listings.count_by_day, limit=1)
@@ -98,7 +106,8 @@ def _overview(site: Site) -> dict[str, object]:
     return {
         "topic": site.settings.topic,
         "total": total,
-        "themes": [{"concept": theme, **introduction(site, theme.id)} for theme in themes(site)],
+        "explanation": None if site.is_manual else explanation(site, OVERVIEW),
+        "themes": [_theme(site, theme) for theme in themes(site)],
         "entities": _linked(site, site.ask(ALWAYS, concept_queries.largest_entities, _ENTITIES)),
         "week_end": newest,
         "week_total": len(week),

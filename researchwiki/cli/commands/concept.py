@@ -114,7 +114,8 @@ def undo(number: int | None) -> None:
 
 @concept.command()
 @click.argument("name", required=False)
-@click.option("--synthesis", is_flag=True, help="Write the opening of synthesis.md instead.")
+@click.option("--synthesis", is_flag=True, help="Write synthesis.md instead.")
+@click.option("--overview", is_flag=True, help="Write the themes of overview.md instead.")
 @click.option("--writer", type=click.Choice(PROVIDER_NAMES), help="Default: the one in the settings.")
 @click.option("--max-cost", type=click.FloatRange(min=0), metavar="USD", help="Spend no more than this.")
 @click.option("--dry-run", is_flag=True, help="Show the cost, and ask no model.")
@@ -123,20 +124,21 @@ def explain(
     *,
     name: str | None,
     synthesis: bool,
+    overview: bool,
     writer: ProviderName | None,
     max_cost: float | None,
     dry_run: bool,
 ) -> None:
-    """Have a model write the opening of NAME's page. Each sentence is checked against its quotes."""
+    """Have a model explain NAME now, and keep that current. Each sentence is checked against its quotes."""
     from researchwiki.commands.concept.explain import ExplainRequest, explain
 
-    if bool(name) == synthesis:
+    if bool(name) + synthesis + overview != 1:
         raise InvalidRequest(
-            "Name either a concept or the synthesis.", "Use `researchwiki concept explain NAME`, or `--synthesis`."
+            "Name one concept or page.", "Use `researchwiki concept explain NAME`, `--synthesis` or `--overview`."
         )
     root = open_workspace().root
     with progress_display() as progress:
-        report = explain(root, ExplainRequest(name or None, writer, max_cost, dry_run), progress)
+        report = explain(root, ExplainRequest(name or None, writer, max_cost, dry_run, overview), progress)
     finish(report, _show_explanation)
 
 

@@ -13,6 +13,11 @@ from researchwiki.store.stores import Stores
 ASKED_FOR = 10.0  # the `care` of what the reader saved or asked for; any other page has 1 or a little more
 
 
+def priority(care: float, behind: int, papers: int) -> float:
+    """Grows with the share of a page that is new, and slowly with its size, so that no large page is always first."""
+    return care * max(behind, 1) / math.sqrt(max(papers, behind, 1))
+
+
 @dataclass(frozen=True)
 class Upkeep:
     """The wiki is compiled before the chores are listed, and again after they ran."""
@@ -32,6 +37,10 @@ class Usage:
     tokens_in: int
     tokens_out: int
 
+    @property
+    def cost_usd(self) -> float:
+        return self.model.estimate(self.tokens_in, self.tokens_out).cost_usd
+
 
 @dataclass(frozen=True)
 class Chore:
@@ -43,11 +52,11 @@ class Chore:
     run: Callable[[], Sequence[str]]  # stores its work, and returns notes for the reader
     folder: str | None = None  # of its stored replies. An agent's tasks there that it no longer asks are dropped
     mark_behind: Callable[[], None] | None = None  # stores what its page needs to say so, whether or not it is run
+    papers: int = 0  # all that the page is about, where a few more matter less the more it has
 
     @property
     def priority(self) -> float:
-        """The root lets a small page that the reader cares for come before a large one that is always behind."""
-        return self.care * math.sqrt(max(self.behind, 1))
+        return priority(self.care, self.behind, self.papers)
 
     @property
     def tokens(self) -> int:
@@ -55,7 +64,7 @@ class Chore:
 
     @property
     def cost_usd(self) -> float:
-        return sum(each.model.estimate(each.tokens_in, each.tokens_out).cost_usd for each in self.usage)
+        return sum(each.cost_usd for each in self.usage)
 
 
 def failing(kind: str, name: str, error: ResearchWikiError) -> Chore:

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from researchwiki.graph.concepts.meanings import Scope
 from researchwiki.graph.concepts.mentions import Saying
 from researchwiki.store.catalog import Catalog
 
@@ -69,14 +68,4 @@ def _other_ends(catalog: Catalog, source_id: str, *, own_end: str, other_end: st
         f"SELECT id FROM edges CROSS JOIN sources ON id = {other_end} "
         f"WHERE {own_end} = ? AND type = 'cites' ORDER BY coalesce(published, added) DESC, id",
         source_id,
-    )
-
-
-def most_cited_ids(catalog: Catalog, scope: Scope, limit: int) -> list[str]:
-    """The sources that the others in the scope cite most, and then the newest."""
-    visible = "public_sources" if scope == "public" else "sources"
-    return catalog.column(
-        f"SELECT id FROM {visible} ORDER BY (SELECT count(*) FROM edges WHERE target = id AND type = 'cites' "
-        f"AND +origin IN (SELECT id FROM {visible})) DESC, added DESC, id LIMIT ?",
-        limit,
     )

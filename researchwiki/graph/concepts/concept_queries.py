@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from researchwiki.domain.draft import Role
 from researchwiki.domain.record import Evidence
-from researchwiki.graph.concepts.meanings import SHARED_BY, Scope
+from researchwiki.graph.concepts.meanings import SHARED_BY
 from researchwiki.graph.concepts.members import UNRANKED
 from researchwiki.graph.concepts.mentions import Saying
 from researchwiki.store.catalog import Catalog
@@ -68,11 +68,6 @@ class ConceptSummary:
     kind: str
     papers: int
     page: str | None  # relative to the vault
-
-
-class ConceptQuotes(NamedTuple):
-    name: str
-    sayings: list[tuple[str, Saying]]  # each with its source's id
 
 
 def all_concepts(catalog: Catalog) -> list[ConceptRow]:
@@ -266,32 +261,6 @@ def main_public_concepts(catalog: Catalog, source_id: str, limit: int) -> list[t
         limit,
     )
     return [(name, json.loads(aliases)) for name, aliases in rows]
-
-
-def concept_quotes(catalog: Catalog, page_id: str, scope: Scope, limit: int) -> ConceptQuotes:
-    """The concept's name in this scope, and what the papers that make most of it say."""
-    found = catalog.rows(
-        "SELECT concepts.id, name, sources FROM meanings AS own "
-        "CROSS JOIN meanings AS seen ON seen.scope = ?2 AND seen.key = own.key "
-        "CROSS JOIN concepts ON concepts.scope = ?2 AND concepts.id = seen.concept "
-        "WHERE own.scope = 'all' AND own.concept = ?1 ORDER BY papers DESC, concepts.id LIMIT 1",
-        page_id,
-        scope,
-    )
-    if not found:
-        return ConceptQuotes("", [])
-    ((concept, name, members),) = found
-    rows = catalog.rows(
-        "SELECT source, introduction, saying FROM meanings CROSS JOIN mentions ON head = key "
-        "WHERE scope = ? AND concept = ? AND source IN (SELECT value FROM json_each(?)) "
-        "ORDER BY position, source LIMIT ?",
-        scope,
-        concept,
-        members,
-        limit,
-    )
-    sayings = [(source_id, Saying.model_validate_json(saying)) for source_id, *both in rows for saying in both]
-    return ConceptQuotes(name, sayings)
 
 
 def _largest(catalog: Catalog, condition: str, *values: object) -> list[ConceptRow]:

@@ -1,4 +1,4 @@
-"""What is derived from several sources: concepts, results tables and conflicts."""
+"""What is derived from several sources: concepts, explanations, results tables and conflicts."""
 
 from contextlib import suppress
 from typing import Annotated, Any
@@ -6,7 +6,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 
 from researchwiki.errors import PaperNotFound
-from researchwiki.export.shapes import ComparisonFile, ConflictFile, ListedComparison
+from researchwiki.export.shapes import (
+    ComparisonFile,
+    ConflictFile,
+    ExplanationFile,
+    ListedComparison,
+    ListedExplanation,
+)
 from researchwiki.serve.parameters import ConflictFilters, Named, Wiki
 from researchwiki.serve.published import Json, listed, read_item
 from researchwiki.serve.response_shapes import Comparison, Conflict, ListedConcept, Page
@@ -25,6 +31,19 @@ def list_concepts(wiki: Wiki, asked: Annotated[Named, Query()]) -> Any:
 def get_concept(wiki: Wiki, concept_id: str) -> Any:
     """`/sources?concept=` lists its sources."""
     return _counted(listed(wiki.index().concepts, concept_id, "concept"))
+
+
+@router.get("/explanations", response_model=Page[ListedExplanation])
+def list_explanations(wiki: Wiki, asked: Annotated[Named, Query()]) -> Any:
+    """The concepts that a model has explained, and the overview and the synthesis."""
+    matching = [each for each in wiki.index().explanations.values() if asked.matches(each["name"])]
+    return {"total": len(matching), "items": asked.of(matching)}
+
+
+@router.get("/explanations/{explanation_id:path}", response_model=ExplanationFile)
+def get_explanation(wiki: Wiki, explanation_id: str) -> Any:
+    listed(wiki.index().explanations, explanation_id, "explanation")
+    return read_item(wiki.path("explanations", explanation_id), ExplanationFile)
 
 
 @router.get("/comparisons", response_model=Page[ListedComparison])

@@ -1,0 +1,1 @@
+"""Has a model explain a concept, the themes of the wiki, or what it has learnt."""
