@@ -48,7 +48,7 @@ class Drafter:
         private: bool = False,
         waits_for_critic: bool = False,
     ) -> None:
-        """`private` is for material that holds the reader's own words. With `waits_for_critic`, its failure is raised."""
+        """`private` is for material that holds the reader's own words. `waits_for_critic` raises its failure."""
         self.critic_name: str | None = None  # of the model that checked last
         self._waits_for_critic = waits_for_critic
         self.notes: list[str] = []
