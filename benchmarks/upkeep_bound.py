@@ -1,4 +1,4 @@
-"""Calls and tokens of a run's upkeep in invented wikis of several sizes, beside what bringing all up to date would take.
+"""Calls and tokens of a run's upkeep in invented wikis of several sizes, beside what writing every page would take.
 
 Run: python -m benchmarks.upkeep_bound [SIZE...]
 
@@ -28,9 +28,7 @@ from tests.support.wiki import Wiki
 
 A_DAY = 25
 HEADINGS = ["tldr"] * 2 + ["impact"] * 5 + ["architecture"] * 4 + ["risk"] * 3
-WORDS = (
-    "careful agents plan search check retry memory tools reward steps answer tasks harder cheaper small large".split()
-)
+WORDS = ["careful", "agents", "plan", "search", "check", "retry", "memory", "tools", "reward", "steps", "answer"]
 
 
 def spelled(number):
