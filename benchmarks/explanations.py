@@ -3,8 +3,8 @@
 Run: python -m benchmarks.explanations WORKSPACE BASELINE_VAULT REQUESTS REPLIES
      python -m benchmarks.explanations
 
-The first form writes a request for a model to REQUESTS/ID.txt, and looks for its answer in REPLIES/ID.json. Run it until
-none waits, with a fresh model for each request. It then stores the verdicts, which the second form counts.
+The first form writes a request for a model to REQUESTS/ID.txt, and looks for its answer in REPLIES/ID.json. Run it
+until none waits, with a fresh model for each request. It then stores the verdicts, which the second form counts.
 """
 
 import json

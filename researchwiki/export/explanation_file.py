@@ -32,7 +32,7 @@ def explanation_file(library: Library, explanation_id: str, standing: Standing) 
                 for cited in point.citations
                 for evidence in evidence_json(library.catalog, cited.source, [cited.evidence])
             ],
-            "reading": point.reading,
+            "read_in_order": point.reading,
         }
         for point in (public_sentences(library.catalog, stored) if stored else ())
     ]

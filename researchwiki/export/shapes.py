@@ -318,7 +318,7 @@ class ExplainedSentence(Value):
     label: str
     text: str
     evidence: list[SourcedEvidence]
-    reading: list[str] = Field(description="A theme's sources, in the order in which to read them.")
+    read_in_order: list[str] = Field(description="A theme's sources.")
 
 
 class ExplanationFile(ListedExplanation):

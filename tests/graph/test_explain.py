@@ -2,9 +2,10 @@ import json
 
 import pytest
 
+from researchwiki.build.writing import writing
 from tests.support.agents import answer_all
 from tests.support.claims import retract
-from tests.support.linking import add
+from tests.support.linking import add, save_paper
 from tests.support.models import REFUSAL, AnthropicServer, OllamaServer, critics_reply, is_check, numbered_passages
 from tests.support.wiki import edit
 
@@ -25,8 +26,11 @@ def one_true_and_one_false(_reply, passages):
 
 @pytest.fixture
 def claude(wiki, monkeypatch):
-    add(wiki, "alder", "beam search")
-    add(wiki, "birch", "beam search", "dropout")
+    with writing(wiki.root) as stores:
+        save_paper(stores, "alder", ["beam search"])
+        save_paper(stores, "birch", ["beam search", "dropout"])
+        for name in ("quiet", "still"):  # enough sources for upkeep, but too few public ones for an overview
+            save_paper(stores, name, private=True)
     add(wiki, "hush", "beam search|HUSHBS", "dropout", private=True)
     with AnthropicServer(alter=one_true_and_one_false) as server:
         yield server.use(monkeypatch)
