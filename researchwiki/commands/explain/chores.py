@@ -38,7 +38,7 @@ class _Page(NamedTuple):
     behind: int = 0
 
 
-def explanation_chores(upkeep: Upkeep) -> Iterator[Chore]:
+def chores(upkeep: Upkeep) -> Iterator[Chore]:
     stores = upkeep.stores
     if stores.settings.claims.synthesis == "manual" or source_count(stores.catalog) < _LEAST_SOURCES:
         return
@@ -54,7 +54,7 @@ def explanation_chores(upkeep: Upkeep) -> Iterator[Chore]:
         if explainer and (papers := explainer.covers.papers) >= least:
             behind, run = min(page.behind, papers), partial(_write, explainer)
             name, folder = explainer.subject.name, file_stem(page.id)
-            yield (chore := Chore("explanation", name, behind, page.care, explainer.usage, run, folder, papers))
+            yield (chore := Chore("explanation", name, behind, page.care, explainer.usage, run, folder, papers=papers))
             room -= chore.tokens
 
 
@@ -80,7 +80,7 @@ def _pages(stores: Stores, standings: dict[str, Standing]) -> Iterator[_Page]:
             care = _FAVOURED
         elif care := _CARE.get(concept.kind, 0):
             care *= _FAVOURED if concept.marked or name_key(concept.name) in watched else 1
-        if care:
+        if care and concept.papers >= SHARED_BY:
             read_share = min(marked.get(concept.page, 0) / concept.papers, 1)
             yield _Page(concept.page, concept.name, concept.papers, care * (1 + read_share))
 

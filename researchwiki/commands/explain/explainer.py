@@ -76,7 +76,7 @@ class Explainer:
         drafts = self._model.answer(task, partial(asking.read_points, self._form)).content
         drafter = Drafter(self._stores, self._models, self._model, self.titles, waits_for_critic=not asked_for)
         points = self._checkable(drafter, task, list(map(self._point, drafts)))
-        checked = list({point.text: _stored(point) for point in drafter.checked(task, points)}.values())
+        checked = list({point.text: _relabelled(point) for point in drafter.checked(task, points)}.values())
         self.notes = drafter.notes
 
         library, earlier = self._stores.library, load_explanation(self._stores.layout, self.subject.page)
@@ -149,10 +149,9 @@ class Explainer:
         return points + left_out
 
 
-def _stored(point: Point) -> Point:
-    """Without the boxes, which the sources' records have. The critic's correction may have reworded the label."""
-    citations = (cited.replace(evidence=cited.evidence.replace(box=None, pieces=())) for cited in point.citations)
+def _relabelled(point: Point) -> Point:
+    """The critic's correction may have reworded the label, or dropped it."""
+    if not point.label or point.text.startswith(f"{point.label}: "):
+        return point
     label, colon, _ = point.text.partition(": ")
-    if point.label and not point.text.startswith(f"{point.label}: "):
-        point = point.replace(label=label if colon and len(label) <= 2 * len(point.label) else "")
-    return point.replace(citations=tuple(citations))
+    return point.replace(label=label if colon and len(label) <= 2 * len(point.label) else "")

@@ -72,6 +72,8 @@ def _lines(library: Library, subject: Subject, source_id: str, record: Record) -
     ]
     naming = [claim for claim in record.claims if pattern.search(claim.line)]
     questions = (Line(source_id, f"Left open: {each.text}", each.evidence) for each in record.questions)
-    is_central = any(term in record.terms[:3] for term in terms) or any(claim in naming for claim in gist)
+    is_central = any(term.role == "introduces" or term in record.terms[:3] for term in terms) or any(
+        claim in naming for claim in gist
+    )
     others = said(*gist[1:], *rest, *record.under("architecture"))
     return chain(said(*gist[:1]), quotes[:1], said(*naming), others, questions), 4 if is_central else 1

@@ -7,4 +7,8 @@ from researchwiki.commands.questions import chores as question_chores
 from researchwiki.commands.table import chores as table_chores
 from researchwiki.commands.upkeep.chore import Chore, Upkeep
 
-KINDS: tuple[Callable[[Upkeep], Iterable[Chore]], ...] = (question_chores.chores, table_chores.chores, explanation_chores.chores)
+KINDS: tuple[Callable[[Upkeep], Iterable[Chore]], ...] = (
+    question_chores.chores,
+    table_chores.chores,
+    explanation_chores.chores,
+)

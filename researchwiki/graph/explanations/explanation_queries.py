@@ -58,7 +58,7 @@ def concepts_with_pages(catalog: Catalog) -> list[ConceptSize]:
 def marked_papers_by_concept(catalog: Catalog) -> dict[str, int]:
     """How many of each concept's papers the reader rated or read."""
     rows = catalog.rows(
-        "SELECT concept, count(DISTINCT source) FROM pages CROSS JOIN mentions ON source = pages.id "
-        "CROSS JOIN meanings ON scope = 'all' AND key = head WHERE rating NOTNULL OR read GROUP BY concept"
+        "SELECT concept, count(*) FROM pages CROSS JOIN members ON source = pages.id AND scope = 'all' "
+        "WHERE rating NOTNULL OR read GROUP BY concept"
     )
     return dict(rows)

@@ -55,16 +55,13 @@ def newest_papers(catalog: Catalog, subject: Subject, limit: int) -> list[str]:
 
 def central_papers(catalog: Catalog, subject: Subject, limit: int) -> list[str]:
     """Those that rank the concept highest among their own, and among equals those that are cited most."""
-    rank = (
-        "(SELECT min(position) / 4 FROM meanings CROSS JOIN mentions ON head = key AND source = sources.id "
-        "WHERE scope = ?1 AND concept = ?2)"
-    )
+    rank = "(SELECT position / 4 FROM members WHERE scope = ?1 AND concept = ?2 AND source = sources.id)"
     citing = "public_sources" if subject.scope == "public" else "sources"
     cited = (
         "(SELECT count(*) FROM edges WHERE target = sources.id AND type = 'cites' "
         f"AND +origin IN (SELECT id FROM {citing}))"
     )
-    order = f"ORDER BY {rank} NULLS LAST, {cited} DESC, {DAY} DESC, id LIMIT ?3"
+    order = f"ORDER BY {rank}, {cited} DESC, {DAY} DESC, id LIMIT ?3"
     return [row[0] for row in _rows(catalog, subject, "id", order, limit)]
 
 
@@ -77,7 +74,7 @@ def reading_order(catalog: Catalog, subject: Subject, limit: int) -> list[str]:
 
 
 def _rows(catalog: Catalog, subject: Subject, columns: str, ending: str = "", *values: object) -> list[Any]:
-    members = "SELECT value FROM concepts, json_each(concepts.sources) WHERE scope = ?1 AND concepts.id = ?2"
+    members = "SELECT source FROM members WHERE scope = ?1 AND concept = ?2"
     among = f"id IN ({members})" if subject.concept else "?1 NOTNULL AND ?2 ISNULL"
     return catalog.rows(
         f"SELECT {columns} FROM sources WHERE {among} AND writer NOTNULL AND state NOT IN {INVALID} "
