@@ -129,7 +129,7 @@ def test_the_overview_has_themes_with_a_reading_order(wiki, claude):
         add(wiki, name, "beam search", day=day)
     overview = wiki.vault / "wiki/overview.md"
     assert "  - Read: [[" in overview.read_text()
-    claude.alter = a_point_for_each_paper
+    claude.alter = lambda *given: {"themes": a_point_for_each_paper(*given)["themes"]}
     wiki.run("concept", "explain", "--overview")
     wiki.run("remove", "cedar")
 
