@@ -46,7 +46,7 @@ def find_flaws(stacks: list[list[Patch]], rows: list[Row], columns: list[Column]
 def _header_flaws(stacks: list[list[Patch]], numeric: list[int]) -> Iterator[str]:
     names = [" ".join(patch.text for patch in stack) for stack in stacks]
     lowest = [stacks[n][-1] for n in numeric if stacks[n]]
-    may_be_several = any(1 < lowest.count(patch) <= len(patch.text.split()) for patch in lowest)
+    may_be_several = any(lowest.count(patch) > 1 and len(patch.text.split()) > 1 for patch in lowest)
     if may_be_several or any(patch.is_adrift for stack in stacks for patch in stack):
         yield "it is not clear which columns a header is for"
     if any(names) and any(not names[n] for n in numeric if any(names[1:n]) and n > 1):

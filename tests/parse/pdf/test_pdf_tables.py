@@ -246,3 +246,17 @@ def test_any_scatter_of_words_is_read_whole_or_refused():
         if reading and not reading.table.flaw:
             assert all(word.text.rstrip("-") in reading.table.text() for word in words), seed
             assert len(reading.row_boxes) == len(reading.table.rows) + 1, seed
+
+
+def test_a_header_of_two_words_over_three_nameless_columns_is_flagged():
+    paper, sheet = start()
+    sheet.rule()
+    put(sheet, "Arithmetic +majority", middle=225)
+    put(sheet, "Words", middle=320)
+    sheet.y += 13
+    sheet.rule()
+    for name in ("Flat", "Tall", "Wide"):
+        centred(sheet, name, "8", "1.5", "3.0", "4.1", middles=(195, 225, 255, 320))
+    sheet.rule()
+    (block,) = (block for block in read(paper).blocks if block.table)
+    assert block.pictured
