@@ -14,6 +14,7 @@ from researchwiki.verify.name_check import Wording, printed_address
 Cited = DraftStatement | DraftResult | DraftQuestion
 
 _RESULT_FIELDS = ("method", "dataset", "metric", "value", "setting", "baseline", "baseline_value")
+_SIZED_NAME = re.compile(r"([^\W_]+).{0,60}? (\d[\d.]{0,6}[MBT])\b")
 _LONGEST_URL = 300
 _WEB_ADDRESS = re.compile(r"(?:https?://)?((?:[\w-]+\.)+[a-z]{2,}(?:/\S*?)?)[/.]*", re.IGNORECASE)
 
@@ -84,7 +85,7 @@ class Examiner:
         if faults:
             return Candidate(drafted, evidence, faults, is_anchored=False)
         if isinstance(drafted, DraftResult):
-            return Candidate(drafted, evidence, tuple(self._result_faults(drafted, evidence)))
+            return self._result(drafted, evidence)
         label = drafted.label if isinstance(drafted, DraftStatement) else ""
         return Candidate(drafted, evidence, objections(drafted.text, evidence, self._wording, label))
 
@@ -98,6 +99,26 @@ class Examiner:
         evidence = tuple(Evidence.of(self._passages[number]) for number in numbers if number in self._passages)
         unknown = (number for number in numbers if number not in self._passages)
         return evidence, tuple(f"it cites passage {number}, which the paper does not have" for number in unknown)
+
+    def _result(self, result: DraftResult, evidence: tuple[Evidence, ...]) -> Candidate:
+        """A table seldom prints a model's size. Code cites the line that does, for the critic to read too."""
+        faults = tuple(self._result_faults(result, evidence))
+        names = (result.method, result.baseline, result.model) if faults else ()
+        lines = (
+            line for name in names if name and objections(name, evidence, self._wording) for line in self._sizing(name)
+        )
+        cites = tuple(dict.fromkeys([*result.cites, *lines]))
+        fuller, refusals = self.resolve(cites)
+        if cites != result.cites and not refusals and not any(self._result_faults(result, fuller)):
+            return Candidate(result.replace(cites=cites), fuller)
+        return Candidate(result, evidence, faults)
+
+    def _sizing(self, name: str) -> list[int]:
+        """The first line that has both the first word of a name like "Otter large 7B" and its size, if one does."""
+        if not (sized := _SIZED_NAME.match(name)):
+            return []
+        size = re.compile(rf"(?<![\d.]){re.escape(sized[2])}\b")
+        return [p.number for p in self._paper.passages if sized[1] in p.text and size.search(p.text)][:1]
 
     def _result_faults(self, result: DraftResult, evidence: Sequence[Evidence]) -> Iterator[str]:
         if not result.method:

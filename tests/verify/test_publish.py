@@ -14,6 +14,7 @@ from researchwiki.domain.draft import (
     Statistics,
 )
 from researchwiki.text.passages import passages
+from researchwiki.verify.candidates import Examiner
 from researchwiki.verify.publish import publish
 
 SENTENCES = (
@@ -109,6 +110,15 @@ def test_result_from_the_wrong_row_is_held_back():
     record = record_of(results=(right, right.replace(value="58.9")))
     assert [result.value for result in record.results] == ["71.4"]
     assert [held.part for held in record.held_back] == ["result"]
+
+
+@pytest.mark.parametrize(("size", "cites"), [("6.7B", [(2, 1)]), ("7B", [])])
+def test_code_cites_the_line_that_gives_a_models_size(size, cites):
+    blocks = [Block(kind="paragraph", text="Ledgerline has 6.7B parameters in all."), DOCUMENT.blocks[1]]
+    document = Document.assemble(blocks, original=b"", parser="test/1")
+    row = DraftResult(method=f"Ledgerline {size}", dataset="OpsDesk", metric="success", value="71.4", cites=(2,))
+    examined = Examiner(Paper("p", "Undo", document, passages(document))).examine(row)
+    assert ([] if examined.faults else [examined.drafted.cites]) == cites
 
 
 def test_terms_and_aliases_must_occur_in_the_paper():

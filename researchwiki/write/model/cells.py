@@ -8,8 +8,8 @@ from researchwiki.domain.draft import Paper
 _POINTER = re.compile(r"\W*(\d{1,9})\W+(\d{1,3})\W*")
 # One number. Its spread, its change and a footnote's mark stay in the quote.
 _VALUE = re.compile(
-    r"([-−+]?[$€£]?\d[\d,]*(?:\.\d+)?(?:e-?\d+)?(?: ?(?:[%×x]|[^\W\d]{1,3}\b))?|\.\d+)"
-    r"(?: ?± ?[\d.]+%?| ?\([^()]*\)| ?[↑↓][\d.]*%?|[ *∗†‡§])*"
+    r"([-−+]?[$€£]?\d[\d,]*(?:\.\d+)?(?:e-?\d+)?(?: ?(?:[%×x]|[^\W\d]{1,3}(?:/[^\W\d]{1,6})?\b))?|\.\d+)"
+    r"(?: ?± ?[\d.]+%?| ?\([^()]*\)| ?[↑↓][\d.]*%?|\^[a-z]|[ *∗†‡§])*"
 )
 
 

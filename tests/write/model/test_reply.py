@@ -11,6 +11,7 @@ from researchwiki.domain.draft import Authorship, DraftQuestion, DraftResult, Dr
 from researchwiki.domain.record import Record
 from researchwiki.llm.mending import json_in
 from researchwiki.verify.publish import publish
+from researchwiki.write.model.cells import cell_at
 from researchwiki.write.model.reply import read_reply
 from researchwiki.write.model.reply_schema import MOST, REPLY_SCHEMA
 from tests.support.model_bench import short_paper
@@ -137,6 +138,12 @@ def test_code_copies_a_results_value_from_the_cell_that_it_points_at():
     assert (first.method, first.value, first.baseline_value) == ("Tidewatch", "81.5%", "64.0%")
     assert (first.cites, first.column, first.lower_is_better) == ((6, 7, 2), 1, False)
     assert [result.value for result in astray] == [""] * 4
+
+
+@pytest.mark.parametrize(("cell", "value"), [("82.3^a", "82.3"), ("38.4s/it", "38.4s/it"), ("3/4", ""), ("10^6", "")])
+def test_a_cell_may_have_a_footnotes_letter_or_a_rate_for_its_unit(cell, value):
+    paper = SimpleNamespace(passages=[SimpleNamespace(cells=("Tidewatch", cell))])
+    assert cell_at("1:2", paper).value == value
 
 
 def test_a_comparisons_rows_reach_the_record_with_their_conditions():
