@@ -20,15 +20,20 @@ class Finding(NamedTuple):
 
 def findings_of(record: Record) -> Iterator[tuple[str, Saying]]:
     """For each dataset among its terms, by key, the first measured claim of its own that names it."""
-    claims = [claim for claim in record.under("impact") if not claim.repeats_cited_work]
-    spellings = spellings_in(record)
-    for term in record.terms:
-        names = (term.name, *term.aliases)
-        if term.kind != "dataset" or term.role == "discusses" or is_general(term.name):
+    datasets = [(t.name, *t.aliases) for t in record.terms if t.kind == "dataset" and t.role != "discusses"]
+    spellings, found = spellings_in(record), set()
+    for claim in record.under("impact"):
+        if claim.repeats_cited_work or not measured_numbers(claim.text):
             continue
-        naming = (c for c in claims if may_mention(c.line, names) and mention_pattern(names).search(c.line))
-        if claim := next((claim for claim in naming if measured_numbers(claim.text)), None):
-            yield name_key(dataset_name(term.name, spellings)), Saying.of(claim.line, claim.evidence)
+        # Where the label names a dataset, another in the text may be only what was trained on.
+        for name in _named(claim.label, datasets) or _named(claim.text, datasets):
+            if (key := name_key(dataset_name(name, spellings))) not in found and not is_general(name):
+                found.add(key)
+                yield key, Saying.of(claim.line, claim.evidence)
+
+
+def _named(text: str, datasets: list[tuple[str, ...]]) -> list[str]:
+    return [names[0] for names in datasets if may_mention(text, names) and mention_pattern(names).search(text)]
 
 
 def newest_findings(catalog: Catalog, dataset_key: str, limit: int) -> list[Finding]:
