@@ -28,6 +28,9 @@ def test_the_demos_disagreement_is_found_with_its_likely_cause(demo):
     (case,) = case_files(demo)
     assert all(words in case.read_text() for words in ("**41.5**", "**49.2**", "our own implementation", "#page=2"))
     assert (demo.vault / "wiki/comparisons/Results - QuayBench.md").read_text().count("disputed") == 2
+    ranked, apart = (table["rows"] for table in demo.exported("comparisons/quaybench-successrate.json")["tables"])
+    assert [row["method"] for row in ranked[1:3]] == ["Gatewren", "Thriftwing"]
+    assert {row["source"][:8] for row in apart} == {"tidyloop"}  # it repeats nobody's number
     for listing in ("contradictions", "daily/Papers 2026-06-08"):
         assert case.stem in (demo.vault / f"wiki/{listing}.md").read_text()
     assert broken_links(demo.vault) == []

@@ -13,12 +13,13 @@ def setup_of(side: CaseSide) -> dict[str, str]:
     """Each aspect is empty where it is not stated."""
     if row := side.row:
         parts = setting_parts(row.setting.removeprefix(row.model))
+        others = "another's, number copied" if row.copied else "another's"
         return {
             "Base model": row.model,
             "Split": SPLITS.get(row.conditions.split, row.conditions.split),
             "Examples in the prompt": row.conditions.shots,
             "Other conditions": ", ".join(part for meant, part in parts.items() if meant.rest),
-            "Whose method": "its own" if row.own else "another's, number copied" if row.copied else "another's",
+            "Whose method": "its own" if row.own else "" if row.comparison is None else others,
         }
     return {
         "Sample": side.claim.statistics.n if side.claim else "",

@@ -63,17 +63,17 @@ def _measured_alike(entries: Sequence[TableEntry]) -> list[_Group]:
     groups: dict[object, _Group] = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: (entry.day, entry.source)):
         conditions = entry.row.conditions
-        groups[conditions if conditions.names_its_questions else (entry.source, conditions)].append(entry)
+        # Rules know no more than that rows stand in one column of one table.
+        table = entry.row.evidence[0].block if entry.row.comparison is None and entry.row.evidence else None
+        groups[conditions if conditions.names_its_questions else (entry.source, conditions, table)].append(entry)
     return list(groups.values())
 
 
 def _joined(groups: list[_Group]) -> list[_Group]:
-    """With no model, nothing says that a paper's rows share the conditions of the one that it repeats."""
-    vouched = [[entry for entry in group if entry.row.comparison is not None] for group in groups]
-    homes = list(range(len(groups)))
+    given, homes = list(groups), list(range(len(groups)))
     for pair in combinations(range(len(groups)), 2):
         first, second = sorted(homes[place] for place in pair)
-        if first == second or not any(_is_repeat(a, b) for a, b in product(vouched[pair[0]], vouched[pair[1]])):
+        if first == second or not any(_is_repeat(a, b) for a, b in product(given[pair[0]], given[pair[1]])):
             continue
         if not any(a.row.conditions.rules_out(b.row.conditions) for a, b in product(groups[first], groups[second])):
             groups[first], groups[second] = groups[first] + groups[second], []
