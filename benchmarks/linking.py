@@ -86,7 +86,7 @@ def inside_a_vault(root, theirs, folder):
 
 
 def scale(size, folder):
-    """Each paper has 50 references, and 15 terms of which some are in a third of all papers."""
+    """Each paper has 50 references, 15 terms of which some are in a third of all papers, and a text naming 60."""
     chance, wiki = random.Random(0), Wiki(folder)
 
     def save(numbers):
@@ -96,7 +96,8 @@ def scale(size, folder):
                 works = {int((30 * size) ** chance.random()) for _ in range(50)}
                 cites = [f"Work{work} and what it shows about agents" for work in works]
                 title = f"Work{number} and what it shows about agents"
-                save_paper(stores, f"work{number}", sorted(terms), cites, title=title, day=number // 25)
+                text = [("Method", f"We try topic{int(size ** chance.random())} search in run {n}.") for n in range(60)]
+                save_paper(stores, f"work{number}", sorted(terms), cites, title=title, day=number // 25, text=text)
 
     for label, numbers in (("all", range(size)), ("one more", [size]), ("none", [])):
         save(numbers)

@@ -24,7 +24,7 @@ tasks:
   explain:
   audit:
   table:
-  judge: # of possible disagreements
+  judge: # of possible disagreements, and of which papers use a concept
   discover:
   grade: # the judge of `eval pages`
   on_refusal: # a second model, for a text that the first refuses. Empty means none

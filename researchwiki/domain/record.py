@@ -84,6 +84,13 @@ class Term(Name):
     evidence: tuple[Evidence, ...]
 
 
+class Use(Value):
+    """A model's word on whether the source uses a concept that is not among its terms."""
+
+    key: str  # of the concept's name
+    evidence: Evidence | None  # None if it does not
+
+
 class Question(Value):
     text: str
     evidence: tuple[Evidence, ...]
@@ -146,6 +153,7 @@ class Record(Value):
     superseded: tuple[Superseded, ...] = ()
     results: tuple[Result, ...] = ()
     terms: tuple[Term, ...] = ()
+    uses: tuple[Use, ...] = ()
     questions: tuple[Question, ...] = ()
     readings: tuple[Reading, ...] = ()
     references: tuple[Reference, ...] = ()

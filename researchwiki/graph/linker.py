@@ -7,13 +7,14 @@ from researchwiki.domain.source import Metadata, Source
 from researchwiki.graph.citations.resolution import CitationLinker
 from researchwiki.graph.concepts.concept_decisions import ConceptDecisions
 from researchwiki.graph.concepts.concept_names import name_key
+from researchwiki.graph.concepts.glosses import Glossary, Glosses
 from researchwiki.graph.concepts.meanings import ConceptLinker, Scope
 from researchwiki.graph.concepts.members import keys_listing
 from researchwiki.graph.concepts.mentions import Saying, note_mentions
 from researchwiki.graph.concepts.occurrences import Occurrences
 from researchwiki.graph.explanations.explanation_linker import link_explanations
 from researchwiki.store.catalog import Catalog
-from researchwiki.store.facts import CONCEPT_DECISIONS, About
+from researchwiki.store.facts import CONCEPT_DECISIONS, CONCEPT_GLOSSES, About
 from researchwiki.store.library import Library
 
 
@@ -24,12 +25,15 @@ class Linker:
         self._library = library
         self._catalog = library.catalog
         self._decisions = ConceptDecisions.load(library.layout)
+        self._glosses = Glosses.load(library.layout)
+        self._glossary = Glossary(self._glosses)
         self._occurrences = Occurrences(library)
         self._changed_keys: set[str] = set()
 
     def link(self, has_page: Callable[[str], bool]) -> None:
         catalog, library = self._catalog, self._library
         self._notice_decisions()
+        self._notice_glosses()
         changed = catalog.touched(About.SOURCE)
         citations = CitationLinker(library)
         for source_id in sorted(changed):
@@ -59,11 +63,18 @@ class Linker:
         link_explanations(self._library)
 
     def _relink(self, scope: Scope, has_page: Callable[[str], bool]) -> None:
-        ConceptLinker(self._catalog, self._decisions, self._occurrences, scope, has_page).relink(self._changed_keys)
+        linker = ConceptLinker(self._catalog, self._decisions, self._glossary, self._occurrences, scope, has_page)
+        linker.relink(self._changed_keys)
 
     def _note_concepts_of(self, source_id: str) -> None:
         self._changed_keys.update(keys_listing(self._catalog, source_id, self._decisions))
         self._occurrences.touch_pages_of(source_id)
+
+    def _notice_glosses(self) -> None:
+        before = self._catalog.fingerprint(CONCEPT_GLOSSES) or "{}"
+        if self._catalog.observe(CONCEPT_GLOSSES, self._glosses.model_dump_json()):
+            for gloss in set(Glosses.model_validate_json(before).given) ^ set(self._glosses.given):
+                self._changed_keys.update(gloss.keys)
 
     def _notice_decisions(self) -> None:
         before = ConceptDecisions.model_validate_json(self._catalog.fingerprint(CONCEPT_DECISIONS) or "{}")

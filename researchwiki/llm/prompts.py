@@ -98,6 +98,13 @@ class RevisePrompts(Section):
     user: Annotated[str, _placeholders("source", "name", "answer", "number")]
 
 
+class ConceptPrompts(Section):
+    names_system: Annotated[str, _placeholders()]
+    names: Annotated[str, _placeholders("source")]
+    uses_system: Annotated[str, _placeholders()]
+    uses: Annotated[str, _placeholders("source", "concepts")]
+
+
 class Prompts(Section):
     write: WritePrompts
     figures: FigurePrompts
@@ -106,6 +113,7 @@ class Prompts(Section):
     grade: GradePrompts
     table: TablePrompts
     explain: ExplainPrompts
+    concepts: ConceptPrompts
     discover: DiscoverPrompts
     dispute: SourcePrompts
     answer: AnswerPrompts

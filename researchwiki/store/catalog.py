@@ -66,9 +66,14 @@ CREATE TABLE IF NOT EXISTS concepts (
 CREATE INDEX IF NOT EXISTS concepts_by_size ON concepts (scope, papers);
 CREATE INDEX IF NOT EXISTS concepts_by_day ON concepts (scope, since, id);
 CREATE TABLE IF NOT EXISTS members (
-    scope TEXT, concept TEXT, source TEXT, position INTEGER, head TEXT, phrase TEXT,
+    scope TEXT, concept TEXT, source TEXT, position INTEGER, head TEXT, phrase TEXT, judged TEXT,
     PRIMARY KEY (scope, concept, source)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS members_by_source ON members (source, scope);
+CREATE TABLE IF NOT EXISTS uses (source TEXT, key TEXT, saying TEXT, PRIMARY KEY (source, key));
+CREATE INDEX IF NOT EXISTS uses_by_key ON uses (key, source, saying IS NULL);
+CREATE TABLE IF NOT EXISTS doubts (
+    source TEXT, scope TEXT, concept TEXT, key TEXT, PRIMARY KEY (source, scope, concept)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS doubts_by_concept ON doubts (scope, concept);
 
 CREATE TABLE IF NOT EXISTS texts (source TEXT PRIMARY KEY, text_sha256 TEXT, first INTEGER, last INTEGER);
 CREATE TABLE IF NOT EXISTS text_blocks (

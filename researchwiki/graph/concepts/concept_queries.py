@@ -8,7 +8,6 @@ from typing import NamedTuple
 from researchwiki.domain.draft import Role
 from researchwiki.domain.record import Evidence
 from researchwiki.graph.concepts.meanings import SHARED_BY
-from researchwiki.graph.concepts.members import UNRANKED
 from researchwiki.graph.concepts.mentions import Saying
 from researchwiki.store.catalog import Catalog
 
@@ -169,15 +168,15 @@ def main_papers(catalog: Catalog, concept: str, limit: int) -> list[ListedPaper]
     """The paper to start with, then those that are about the concept, then the others. Among equals, the newest."""
     start = _start_of(catalog, concept)
     rows = catalog.rows(
-        f"SELECT source, {_DAY} AS day, role, head, phrase {_MEMBERS} ORDER BY source IS NOT ?, "
-        f"position >= {_CENTRAL}, position = {UNRANKED} AND phrase IS NOT NULL, day DESC, source LIMIT ?",
+        f"SELECT source, {_DAY} AS day, role, head, phrase, judged {_MEMBERS} ORDER BY source IS NOT ?, "
+        f"position >= {_CENTRAL}, coalesce(phrase, judged) IS NOT NULL, day DESC, source LIMIT ?",
         concept,
         start,
         limit,
     )
     return [
-        ListedPaper(source, day, role, source == start, _members_saying(catalog, "saying", source, head, phrase))
-        for source, day, role, head, phrase in rows
+        ListedPaper(source, day, role, source == start, _members_saying(catalog, "saying", source, *row))
+        for source, day, role, *row in rows
     ]
 
 
@@ -185,7 +184,7 @@ def only_mentioning(catalog: Catalog, concept: str, limit: int) -> tuple[int, di
     """How many sources have the name and are not listed, and where the newest of them have it."""
     rows = catalog.rows(
         "SELECT source, min(phrase), count(*) OVER () FROM phrases CROSS JOIN occurrences USING (phrase) "
-        "CROSS JOIN sources ON id = source WHERE scope = 'all' AND concept = ?1 "
+        "CROSS JOIN sources ON id = source WHERE scope = 'all' AND concept = ?1 AND name IS NOT NULL "
         "AND source NOT IN (SELECT source FROM members WHERE scope = 'all' AND concept = ?1) "
         f"GROUP BY source ORDER BY {_DAY} DESC, source LIMIT ?2",
         concept,
@@ -288,9 +287,14 @@ def _start_of(catalog: Catalog, concept: str) -> str | None:
     )
 
 
-def _members_saying(catalog: Catalog, column: str, source_id: str, head: str | None, phrase: str | None) -> Saying:
+def _members_saying(
+    catalog: Catalog, column: str, source_id: str, head: str | None, phrase: str | None, judged: str | None = None
+) -> Saying:
     if head:
         return _saying(catalog, column, source_id, head)
+    if judged:
+        sql = "SELECT saying FROM uses WHERE source = ? AND key = ?"
+        return Saying.model_validate_json(catalog.value(sql, source_id, judged))
     if not phrase:
         return Saying(text="", evidence=())
     stored = catalog.value("SELECT saying FROM occurrences WHERE source = ? AND phrase = ?", source_id, phrase)

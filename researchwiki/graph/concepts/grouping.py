@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from researchwiki.graph.concepts.concept_decisions import ConceptDecisions
 from researchwiki.graph.concepts.concept_names import as_title, is_abbreviation, mean_the_same, name_key
+from researchwiki.graph.concepts.glosses import Glossary
 
 _DOMINANCE = 3  # how many times as often as all others together a meaning must be given, to own its abbreviation
 _MOST_ALIASES = 8
@@ -44,9 +45,9 @@ class _Partition:
         self._groups |= dict.fromkeys(joined, joined)
 
 
-def group_names(usages: list[NameUsage], decisions: ConceptDecisions) -> list[Group]:
+def group_names(usages: list[NameUsage], decisions: ConceptDecisions, glossary: Glossary) -> list[Group]:
     """The concepts among names that are connected by aliases. Banned and ambiguous names are in none."""
-    partition, ambiguous = _join(usages, decisions)
+    partition, ambiguous = _join(usages, decisions, glossary)
     banned = {key for ban in decisions.of("ban") for key in ban.keys}
     grouped: dict[frozenset[str], list[NameUsage]] = defaultdict(list)
     for usage in usages:
@@ -58,7 +59,7 @@ def group_names(usages: list[NameUsage], decisions: ConceptDecisions) -> list[Gr
     ]
 
 
-def _join(usages: list[NameUsage], decisions: ConceptDecisions) -> tuple[_Partition, set[str]]:
+def _join(usages: list[NameUsage], decisions: ConceptDecisions, glossary: Glossary) -> tuple[_Partition, set[str]]:
     split_off = _split_off(decisions)
     uses: Counter[str] = Counter()
     spelling: dict[str, str] = {}
@@ -76,8 +77,10 @@ def _join(usages: list[NameUsage], decisions: ConceptDecisions) -> tuple[_Partit
             partition.join(
                 [head, *(other for other in heads if other < head and mean_the_same(spelling[head], spelling[other]))]
             )
-    for merge in decisions.joining():
-        partition.join(key for key in merge.keys if key in spelling)
+    joinable = spelling.keys() - split_off
+    synonyms = ({key, *(glossary.synonyms(key) & joinable)} for key in joinable)
+    for keys in (*synonyms, *(merge.keys for merge in decisions.joining())):
+        partition.join(key for key in keys if key in spelling)
     owners = {}
     for alias, heads in meanings.items():
         votes: Counter[frozenset[str]] = Counter()

@@ -11,8 +11,9 @@ from typing import Literal
 
 from researchwiki.graph.concepts.concept_decisions import ConceptDecisions
 from researchwiki.graph.concepts.concept_names import earlier_key, is_abbreviation, name_key
+from researchwiki.graph.concepts.glosses import Gloss, Glossary
 from researchwiki.graph.concepts.grouping import Group, NameUsage, group_names
-from researchwiki.graph.concepts.members import SOURCES, find_members, store_members
+from researchwiki.graph.concepts.members import SOURCES, find_members, note_doubts, store_members
 from researchwiki.graph.concepts.name_phrases import phrase_of
 from researchwiki.graph.concepts.occurrences import Occurrences
 from researchwiki.store.catalog import Catalog
@@ -32,6 +33,7 @@ def page_id(key: str) -> str:
 class ConceptLinker:
     catalog: Catalog
     decisions: ConceptDecisions
+    glossary: Glossary
     occurrences: Occurrences
     scope: Scope
     has_page: Callable[[str], bool]
@@ -57,6 +59,7 @@ class ConceptLinker:
                 key,
                 self.scope,
             )
+            near += self.glossary.synonyms(key)
             new = {*near, *(other for merged in merges if key in merged for other in merged)} - found
             found |= new
             waiting += new
@@ -80,7 +83,7 @@ class ConceptLinker:
             "ON id = source WHERE head IN (SELECT value FROM json_each(?)) GROUP BY 1, 2, 3, 4, 5",
             keys,
         )
-        for group in group_names([*(NameUsage(*row) for row in usages), *readers], self.decisions):
+        for group in group_names([*(NameUsage(*row) for row in usages), *readers], self.decisions, self.glossary):
             self._store(group, is_readers=any(usage.key in group.keys for usage in readers))
 
         after = dict(catalog.rows(f"SELECT key, concept FROM meanings WHERE {among}", self.scope, keys))
@@ -118,7 +121,9 @@ class ConceptLinker:
         ids = [page_id(key) for key in (*group.keys, *_earlier_keys(group))]
         kept = [merge.page for merge in reversed(self.decisions.of("merge")) if merge.page in ids]
         concept = next(filter(self.has_page, [*kept, *ids]), ids[0])
-        self.occurrences.seek(self.scope, concept, _phrases(group))
+        parted = {name_key(split.to) for split in self.decisions.of("split")} - set(group.keys)
+        self.occurrences.seek(self.scope, concept, _phrases(group, self.glossary.of(group.keys), parted))
+        note_doubts(self.catalog, self.scope, concept, group.keys)
         members = find_members(self.catalog, self.scope, concept, group, self.decisions)
         self._note_listed(store_members(self.catalog, self.scope, concept, members))
         for key in group.keys:
@@ -154,10 +159,15 @@ class ConceptLinker:
             self.catalog.touch(About.NEW_CONCEPTS.of(day) for _, day in dated)
 
 
-def _phrases(group: Group) -> dict[str, str]:
-    """Each name by its phrase. Two letters stand for too many things, unless the concept has no other name."""
-    telling = [name for name in group.spellings if len(name_key(name)) > 2] or group.spellings
-    phrases = {phrase_of(name, is_proper=group.kind in _PROPER_NAMES): name for name in telling}
+def _phrases(group: Group, glosses: list[Gloss], parted: set[str]) -> dict[str, str | None]:
+    """Each name by its phrase, and then the signs. Two letters stand for too many things to be more than a sign."""
+    names = [name for name in group.spellings if len(name_key(name)) > 2] or group.spellings
+    signs = [*group.spellings, *(sign for gloss in glosses for sign in (*gloss.synonyms, *gloss.signs))]
+    is_proper = group.kind in _PROPER_NAMES
+    phrases: dict[str, str | None] = {
+        phrase_of(sign, is_proper=is_proper): None for sign in signs if name_key(sign) not in parted
+    }
+    phrases |= {phrase_of(name, is_proper=is_proper): name for name in names}
     return {phrase: name for phrase, name in phrases.items() if phrase}
 
 

@@ -34,11 +34,14 @@ class Saying(Value):
 
 
 def note_mentions(catalog: Catalog, source_id: str, record: Record | None, decisions: ConceptDecisions) -> None:
-    """Replaces the source's rows in `mentions` and `spellings`."""
+    """Replaces the source's rows in `mentions`, `spellings` and `uses`."""
     catalog.execute("DELETE FROM mentions WHERE source = ?", source_id)
     catalog.execute("DELETE FROM spellings WHERE source = ?", source_id)
+    catalog.execute("DELETE FROM uses WHERE source = ?", source_id)
     if record is None:
         return
+    for use in record.uses:
+        catalog.put("uses", source=source_id, key=use.key, saying=use.evidence and _shown(use.evidence).stored())
     heads = set()
     for position, term in enumerate(record.terms):
         if not term.evidence or is_general(term.name):
@@ -67,6 +70,11 @@ def note_mentions(catalog: Catalog, source_id: str, record: Record | None, decis
             )
 
 
+def _shown(evidence: Evidence) -> Saying:
+    """A table's row says nothing without its table, so it is only linked."""
+    return Saying.of("" if evidence.header else evidence.quote, (evidence,))
+
+
 def _saying(record: Record, term: Term, names: list[str]) -> Saying:
     """A statement of the source's page that names the term, or else the sentence that the term was taken from."""
     likely = (claim for claim in record.claims if claim.heading != "problem" and may_mention(claim.line, names))
@@ -78,4 +86,4 @@ def _saying(record: Record, term: Term, names: list[str]) -> Saying:
         naming.sort(key=lambda claim: claim.heading not in _OPENING)
     # A definition stands at the top of the page already.
     naming.sort(key=lambda claim: term.defined and claim.text == term.evidence[0].quote)
-    return Saying.of(naming[0].line, naming[0].evidence) if naming else Saying.quoting(term.evidence[0])
+    return Saying.of(naming[0].line, naming[0].evidence) if naming else _shown(term.evidence[0])

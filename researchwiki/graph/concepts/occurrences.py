@@ -61,7 +61,7 @@ class Occurrences:
         if source is None or record is None:
             return
         self._changed.add(source_id)
-        if document := self._document(source, record):
+        if document := quoted_document(self._library, source, record):
             words = json.dumps(list(text_index.index_text(catalog, source_id, document)))
             sql = "SELECT phrase FROM sought WHERE key_word IN (SELECT value FROM json_each(?))"
             for phrase in catalog.column(sql, words):
@@ -72,10 +72,11 @@ class Occurrences:
 
     def release(self, scope: str, concept: str) -> None:
         sql = "DELETE FROM phrases WHERE scope = ? AND concept = ? RETURNING phrase"
+        self._catalog.execute("DELETE FROM doubts WHERE scope = ? AND concept = ?", scope, concept)
         self._released.update(self._catalog.column(sql, scope, concept))
 
-    def seek(self, scope: str, concept: str, names: Mapping[str, str]) -> None:
-        """Takes the concept's names by their phrases. Only a phrase that is new to the wiki is looked up."""
+    def seek(self, scope: str, concept: str, names: Mapping[str, str | None]) -> None:
+        """Takes names by their phrases, and None for a sign. Only a phrase that is new to the wiki is looked up."""
         catalog = self._catalog
         for phrase, name in names.items():
             catalog.put("phrases", scope=scope, concept=concept, phrase=phrase, name=name)
@@ -99,7 +100,10 @@ class Occurrences:
         self._released.clear()
 
     def touch_pages_of(self, source_id: str) -> None:
-        sql = "SELECT concept FROM occurrences CROSS JOIN phrases USING (phrase) WHERE source = ? AND scope = 'all'"
+        sql = (
+            "SELECT concept FROM occurrences CROSS JOIN phrases USING (phrase) "
+            "WHERE source = ? AND scope = 'all' AND name IS NOT NULL"
+        )
         self._catalog.touch(map(About.MEMBERS.of, self._catalog.column(sql, source_id)))
 
     def _note(self, phrase: str, hits: Iterable[Hit]) -> None:
@@ -114,7 +118,7 @@ class Occurrences:
         catalog = self._catalog
         sql = "SELECT phrase FROM occurrences WHERE source = ? AND own >= ? AND saying IS NULL"
         unquoted = catalog.column(sql, source.id, USED_IN)
-        if not unquoted or not (document := self._document(source, record)):
+        if not unquoted or not (document := quoted_document(self._library, source, record)):
             return
         for phrase in unquoted:
             blocks = [hit.block for hit in text_index.hits(catalog, phrase, source.id) if hit.own][:_BLOCKS_READ]
@@ -138,11 +142,13 @@ class Occurrences:
             return read_value(self._library.layout.names_file(source.month, source.id), FoundNames)
         return None
 
-    def _document(self, source: Source, record: Record) -> Document | None:
-        snapshot = source.snapshot_of(record.provenance.text_sha256)
-        with suppress(WorkspaceError):  # `doctor` reports a damaged parse, and the record's own terms stand
-            return self._library.document(source, snapshot) if snapshot else None
-        return None
+
+def quoted_document(library: Library, source: Source, record: Record) -> Document | None:
+    """The text that the record's evidence points into."""
+    snapshot = source.snapshot_of(record.provenance.text_sha256)
+    with suppress(WorkspaceError):  # `doctor` reports a damaged parse, and the record's own terms stand
+        return library.document(source, snapshot) if snapshot else None
+    return None
 
 
 def _best_quote(document: Document, blocks: list[str], phrase: str) -> tuple[str, bool] | None:
