@@ -123,12 +123,12 @@ class ConceptLinker:
         concept = next(filter(self.has_page, [*kept, *ids]), ids[0])
         parted = {name_key(split.to) for split in self.decisions.of("split")} - set(group.keys)
         self.occurrences.seek(self.scope, concept, _phrases(group, self.glossary.of(group.keys), parted))
-        note_doubts(self.catalog, self.scope, concept, group.keys)
+        has_doubts = note_doubts(self.catalog, self.scope, concept, group.keys)
         members = find_members(self.catalog, self.scope, concept, group, self.decisions)
         self._note_listed(store_members(self.catalog, self.scope, concept, members))
         for key in group.keys:
             self.catalog.put("meanings", scope=self.scope, key=key, concept=concept)
-        if self.scope == "public" and not members:
+        if self.scope == "public" and not (members or has_doubts):
             return  # only the reader, or a private source, knows the name
         self.catalog.put(
             "concepts",

@@ -77,8 +77,11 @@ def store_members(catalog: Catalog, scope: str, concept: str, members: set[Membe
     return {member.source for member in before ^ members}
 
 
-def note_doubts(catalog: Catalog, scope: str, concept: str, keys: Sequence[str]) -> None:
-    """Notes the sources whose text has a name or a sign of the concept, and whose record is silent on it."""
+def note_doubts(catalog: Catalog, scope: str, concept: str, keys: Sequence[str]) -> bool:
+    """Notes the sources whose text has a name or a sign of the concept, and whose record is silent on it.
+
+    Returns whether there is one.
+    """
     catalog.execute(
         "INSERT OR IGNORE INTO doubts SELECT source, scope, concept, ?4 FROM phrases "
         f"CROSS JOIN occurrences USING (phrase) CROSS JOIN {SOURCES[scope]} ON id = source "
@@ -90,6 +93,7 @@ def note_doubts(catalog: Catalog, scope: str, concept: str, keys: Sequence[str])
         json.dumps(keys),
         keys[0],
     )
+    return bool(catalog.value("SELECT 1 FROM doubts WHERE scope = ? AND concept = ?", scope, concept))
 
 
 def keys_listing(catalog: Catalog, source_id: str, decisions: ConceptDecisions) -> list[str]:
