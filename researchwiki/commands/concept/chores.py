@@ -18,7 +18,9 @@ _LEAST_SOURCES = 10  # with fewer, most concepts have no page yet, and each pape
 _NAMES_A_RUN = 4  # questions
 _PAPERS_A_RUN = 60  # since planning one opens it
 _OTHER_NAMES = 150
-_CARE_FOR_A_PAPER = 0.4
+# Explanations are written from the lists, so the lists come first, up to a share of the allowance.
+_CARE_WITHIN_SHARE, _CARE_BEYOND = ASKED_FOR / 2, 0.1
+_SHARE = 1 / 3
 _TOKENS_OUT = {"names": 60, "uses": 15}  # for each concept
 _CHARACTERS_A_TOKEN = 2  # of a model's input, which leaves room for the prompt and for headings
 
@@ -49,7 +51,7 @@ def _naming(upkeep: Upkeep, model: Model, prompts: ConceptPrompts) -> Iterator[C
         question = NamesQuestion(prompts, asked, largest)
         usage = Usage(model, 1, question.task.tokens, _TOKENS_OUT["names"] * len(asked))
         name = asked[0].name + (f" and {len(asked) - 1} more" if asked[1:] else "")
-        yield Chore("names of concepts", name, 0, ASKED_FOR / 2, [usage], partial(ask, question))
+        yield Chore("names of concepts", name, 0, _CARE_WITHIN_SHARE, [usage], partial(ask, question))
 
 
 def _judging(upkeep: Upkeep, model: Model, prompts: ConceptPrompts) -> Iterator[Chore]:
@@ -61,6 +63,7 @@ def _judging(upkeep: Upkeep, model: Model, prompts: ConceptPrompts) -> Iterator[
             library.save(library.source(source_id), record.replace(uses=(*record.uses, *uses)))
         return []
 
+    share = _SHARE * upkeep.stores.settings.upkeep.tokens
     for source_id, scope in doubt_queries.most_doubted(catalog, _PAPERS_A_RUN, private_too=not model.remote):
         source, record = library.source(source_id), library.record(source_id)
         if not record or record.draft or not model.may_see(source_id):
@@ -70,5 +73,6 @@ def _judging(upkeep: Upkeep, model: Model, prompts: ConceptPrompts) -> Iterator[
             room = _CHARACTERS_A_TOKEN * model.settings.input_tokens
             question = UsesQuestion(prompts, paper_of(source, document), doubts, room)
             usage = Usage(model, 1, question.task.tokens, _TOKENS_OUT["uses"] * len(question.doubts))
-            name, care = short_title(source.title) or source.title, _CARE_FOR_A_PAPER * len(question.doubts) ** 0.5
-            yield Chore("concepts of a paper", name, 1, care, [usage], partial(ask, source_id, question))
+            share -= usage.tokens_in + usage.tokens_out
+            name, care = short_title(source.title) or source.title, _CARE_WITHIN_SHARE if share >= 0 else _CARE_BEYOND
+            yield Chore("concepts of a paper", name, 0, care, [usage], partial(ask, source_id, question))
