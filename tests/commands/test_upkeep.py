@@ -45,3 +45,11 @@ def test_a_chore_that_fails_does_not_fail_the_run(wiki, claude, monkeypatch, tmp
 
     assert (result.exit_code, bool(ran)) == (0, goes_on)
     assert "It said no." in result.output
+
+
+def test_a_dry_run_costs_the_upkeep_that_its_papers_would_bring(wiki, claude):
+    notes = [wiki.file(f"{number}.md", f"# Note {number}\n\nText.") for number in range(5)]
+    with_upkeep = wiki.workspace.ingest(notes, dry_run=True).plan.estimated_cost_usd
+    wiki.configure(upkeep={"tokens": 0})
+    without = wiki.workspace.ingest(notes, dry_run=True).plan.estimated_cost_usd
+    assert with_upkeep - without == pytest.approx(0.355, abs=0.011)

@@ -23,7 +23,7 @@ from researchwiki.store.stores import Stores
 _CARE = {"concept": 1.0, "method": 1.0, "dataset": 0.5, "model": 0.3}  # a lab or a metric is explained when asked
 _CARE_FOR_THE_WHOLE = 2.0
 _FAVOURED = 3.0  # times as much, for a page that the reader marked, watches or had explained
-_LEAST_SOURCES = 5  # in a smaller wiki, each new one would have every page written again
+LEAST_SOURCES = 5  # in a smaller wiki, each new one would have every page written again
 # A page is written again once this share of its papers is new, or this many.
 _NEW_SHARE = 0.1
 _NEW_PAPERS = 50
@@ -40,7 +40,7 @@ class _Page(NamedTuple):
 
 def chores(upkeep: Upkeep) -> Iterator[Chore]:
     stores = upkeep.stores
-    if stores.settings.claims.synthesis == "manual" or source_count(stores.catalog) < _LEAST_SOURCES:
+    if stores.settings.claims.synthesis == "manual" or source_count(stores.catalog) < LEAST_SOURCES:
         return
     if not (model := upkeep.models.for_kind("explain")):
         return
@@ -48,7 +48,7 @@ def chores(upkeep: Upkeep) -> Iterator[Chore]:
     for page in _due(stores):
         if room <= 0:
             return
-        least = _LEAST_SOURCES if page.id in WHOLE_WIKI else SHARED_BY
+        least = LEAST_SOURCES if page.id in WHOLE_WIKI else SHARED_BY
         subject = subject_for(stores, page.id, model)
         explainer = subject and Explainer(stores, upkeep.models, model, subject)
         if explainer and (papers := explainer.covers.papers) >= least:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from researchwiki.build.steps import compile_wiki
 from researchwiki.build.writing import writing
+from researchwiki.commands.explain.chores import LEAST_SOURCES
 from researchwiki.commands.upkeep.allowance import keep_up, publish
 from researchwiki.commands.upkeep.chore import Upkeep
 from researchwiki.llm.models import Models
@@ -12,7 +13,10 @@ from researchwiki.reports import IngestReport, Progress, UpkeepReport
 from researchwiki.settings.writer_names import WriterName
 from researchwiki.store.call_log import CallLog
 from researchwiki.store.run_journal import next_run
+from researchwiki.store.source_table import source_count
 from researchwiki.store.stores import reading
+
+_REPLY_SHARE = 0.12  # of an explanation's tokens
 
 
 def run_upkeep(
@@ -30,11 +34,20 @@ def run_upkeep(
 
 
 def plan_upkeep(upkeep: Upkeep, report: IngestReport) -> None:
-    """For the wiki as it stands. The run's own papers may bring other chores, but no larger allowance."""
-    report.upkeep = keep_up(upkeep, dry_run=True)
-    if report.plan:
-        cost = round(report.plan.estimated_cost_usd + report.upkeep.estimated_cost_usd, 2)
-        report.plan = replace(report.plan, estimated_cost_usd=cost)
+    """The chores are those of the wiki as it stands. New papers bring more, so then all the allowance is costed."""
+    report.upkeep = planned = keep_up(upkeep, dry_run=True)
+    if not report.plan:
+        return
+    picks, tokens = len(report.plan.picks), planned.allowance_tokens
+    model = tokens and picks and upkeep.models.for_kind("explain")
+    if model and source_count(upkeep.stores.catalog) + picks >= LEAST_SOURCES:
+        whole = model.estimate(round(tokens * (1 - _REPLY_SHARE)), round(tokens * _REPLY_SHARE)).cost_usd
+        planned.estimated_cost_usd = round(max(planned.estimated_cost_usd, whole), 4)
+        report.notes.append(
+            f"The cost counts {planned.estimated_cost_usd:.2f} USD for upkeep, which may take its {tokens:,} tokens."
+        )
+    cost = round(report.plan.estimated_cost_usd + planned.estimated_cost_usd, 2)
+    report.plan = replace(report.plan, estimated_cost_usd=cost)
 
 
 def end_with_upkeep(upkeep: Upkeep, report: IngestReport) -> None:
