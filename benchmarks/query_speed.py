@@ -19,17 +19,13 @@ QUERIES = 30
 
 def time_queries(workspace, texts, stored_scores):
     costs = defaultdict(list)
-    for is_reranked in (False, True):
-        use_reranker(workspace, wanted=is_reranked)
-        assert workspace.query("cells").ranking == "hybrid"
-        for text in texts:
-            costs["baseline"].append(measure("-c", "import click, sqlite3"))
-            if is_reranked:
-                shutil.rmtree(stored_scores, ignore_errors=True)
-                costs["reranked"].append(researchwiki(workspace.root, "query", text))
-            else:
-                costs["lexical"].append(researchwiki(workspace.root, "query", "--lexical", text))
-                costs["hybrid"].append(researchwiki(workspace.root, "query", text))
+    for text in texts:
+        costs["baseline"].append(measure("-c", "import click, sqlite3"))
+        for name in ("lexical", "hybrid", "reranked"):
+            use_reranker(workspace, wanted=name == "reranked")
+            assert workspace.query("cells").ranking == "hybrid"  # this reads the changed settings, untimed
+            shutil.rmtree(stored_scores, ignore_errors=True)
+            costs[name].append(researchwiki(workspace.root, "query", *["--lexical"] * (name == "lexical"), text))
     assert not any(cost.exit_code for runs in costs.values() for cost in runs)
     walls, cpus = (
         {name: median(getattr(c, of) for c in runs) for name, runs in costs.items()} for of in ("wall", "cpu")

@@ -88,10 +88,12 @@ def rank_passages(workspace):
 
 
 def decline(workspace, name):
-    queries = scifact_queries()
+    queries = scifact_queries()[::8]  # reranking for all of them takes minutes
     for lexical in (True, False):
         nulls = mean(workspace.query(text, lexical=lexical).answer is None for text, _ in queries)
-        print(f"SciFact's claims put to {name}, no answer, {'lexical' if lexical else 'hybrid'}: {nulls:.1%}")
+        print(
+            f"{len(queries)} SciFact claims put to {name}, no answer, {'lexical' if lexical else 'hybrid'}: {nulls:.1%}"
+        )
 
 
 def text_read(workspace):
@@ -111,8 +113,8 @@ if __name__ == "__main__":
         for name in ("qasper", "pdfs"):
             use_reranker(ingested(top, name))
         use_reranker(ingested(top, "scifact"), wanted=False)  # it does not change the order of sources for a claim
+        rank_sources(ingested(top, "scifact"))
         rank_passages(ingested(top, "qasper"))
         decline(ingested(top, "qasper"), "QASPER's papers")
         decline(ingested(top, "pdfs"), "the PDFs")
         text_read(ingested(top, "pdfs"))
-        rank_sources(ingested(top, "scifact"))
