@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from researchwiki.search.paper_list import FindLeads, PaperList
 
 
+_SHOWN_WHOLE = 1_000  # characters; the fact is often in the sentence after those that hold the question's words
 _EMPTY = "The wiki is empty. Run `researchwiki ingest` for today's papers, or `researchwiki ingest 2210.03629` for one."
 _NO_INDEX = "index.yaml is missing, so this comes from the pages. `researchwiki build` restores it."
 
@@ -181,6 +182,8 @@ def _with_answer(
         return replace(found, is_near=reading.is_near, notes=[*found.notes, *notes])
     result = results[order.index(answer.owner)]
     passage = result.passages[reading.passages[answer.owner].index(answer)]
+    if passage.quote and len(passage.text) <= _SHOWN_WHOLE:
+        passage = replace(passage, quote=passage.text)
     sentence = _quotation(result, passage, ranking.question.text)
     return replace(found, answer=sentence.text, sentences=[sentence], answered_by="quotation")
 

@@ -55,6 +55,17 @@ def test_a_row_answers_under_its_header_and_is_found_by_its_caption(gauge):
     assert (lines[0], "Radar | 0.4 | 0.9" in lines, len(lines) < 30) == ("Gauge | Winter | Summer", True, True)
 
 
+@pytest.mark.parametrize(("sentences", "is_whole"), [(12, True), (30, False)])
+def test_a_short_paragraph_answers_whole_and_a_long_one_in_part(wiki, sentences, is_whole):
+    between = " ".join(f"Harbour number {n} was visited twice in the spring." for n in range(sentences))
+    text = (
+        f"# Floatline\n\nA gauge.\n\n## Upkeep\n\nWe chose how often to clean the float. {between} We chose weekly.\n"
+    )
+    wiki.workspace.ingest([wiki.file("gauge.md", text)])
+    answer = wiki.workspace.query("How often is the float cleaned?").answer
+    assert (answer.startswith("We chose how often"), answer.endswith("weekly.")) == (True, is_whole)
+
+
 def test_a_paper_that_never_names_the_thing_asked_about_is_no_answer(gauge):
     found = gauge.workspace.query("What is the sampling rate of the Wavecrest gauge?")
     assert (found.answer, found.notes[-1]) == (None, "The nearest source never names Wavecrest.")

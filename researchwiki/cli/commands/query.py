@@ -131,8 +131,8 @@ def _show_answer(found: QueryResult) -> None:
         say("The question assumes something that the sources contradict.")
     elif found.answered_by == "quotation":
         say("The best passage, which may not be the answer:", dim=True)
-        tables = (p for result in found.results for p in result.passages if "\n" in p.quote and p.quote == found.answer)
-        if table := next(tables, None):
+        tables = (p for result in found.results for p in result.passages if "\n" in p.quote)
+        if table := next((p for p in tables if found.answer in (p.quote, p.text)), None):
             _paragraph(table.section.rpartition(" > ")[2], "")
     numbers = {result.id: (number, result) for number, result in enumerate(found.results, 1)}
     for sentence in found.sentences:
