@@ -74,16 +74,18 @@ def test_papers_that_may_have_measured_differently_are_ranked_apart(wiki, ours, 
 
 
 def test_a_repeated_number_joins_two_papers_unless_their_conditions_rule_it_out(wiki):
-    add(wiki, "alder", *comparison(*ALDER, setting="0-shot, open-domain"))
+    add(wiki, "alder", *comparison(*ALDER, setting="0-shot, test set"))
     add(wiki, "birch", *comparison(("Birch", "72.0"), ("Alder", "61.0"), setting="zero-shot", dataset="Trail-Bench"))
     add(wiki, "cedar", *comparison(("Cedar", "80.0"), ("Retry", "40.2"), setting="5-shot"))
+    add(wiki, "dogwood", *comparison(("Dogwood", "50.0"), ("Retry", "40.2"), ("Plain", "9.0"), setting="no voting"))
     assert tables(wiki) == [
-        (True, [("Birch", []), ("Alder 7B", ["birch"]), ("Retry", [])]),
+        (True, [("Birch", []), ("Alder 7B", ["birch"]), ("Retry", ["dogwood"])]),
+        (True, [("Dogwood", []), ("Plain", [])]),
         (True, [("Cedar", []), ("Retry", [])]),
     ]
     table = wiki.exported("comparisons/trailbench-accuracy.json")["tables"][0]
     row = table["rows"][2]
-    assert (table["setting"], row["further_conditions"], row["date"]) == ("zero-shot", "open-domain", "2026-01-01")
+    assert (table["setting"], row["further_conditions"], row["date"]) == ("zero-shot", "test set", "2026-01-01")
     assert wiki.exported("sources/alder.json")["results"][row["result"]]["value"] == "40.2"
 
 
@@ -182,6 +184,22 @@ def test_a_conflict_and_its_table_go_with_a_source(disputed, take_out):
     take_out(disputed, "birch")
     assert (case_files(disputed), disputed.exported("index.json")["comparisons"]) == ([], [])
     assert "Conflict - " not in "".join(path.read_text() for path in disputed.vault.rglob("*.md"))
+
+
+def test_gaps_are_listed_only_on_request(wiki):
+    add(wiki, "alder", result("Pruning", "61.0"), terms=["Pruning", "TrailBench"])
+    add(wiki, "birch", terms=["Pruning"])
+    add(wiki, "cedar", terms=["TrailBench", "FernQA"])
+    add(wiki, "dogwood", terms=["FernQA"])
+    with writing(wiki.root) as stores:
+        for name in ("alder", "birch", "cedar", "dogwood"):
+            record = stores.library.record(name)
+            terms = tuple(term.replace(kind="method" if term.name == "Pruning" else "dataset") for term in record.terms)
+            stores.library.save(stores.library.source(name), record.replace(terms=terms))
+    for is_asked in (False, True):
+        wiki.configure(on_request={"gaps": is_asked})
+        wiki.workspace.build()
+        assert ("[[Pruning]] on [[FernQA]]" in (wiki.vault / "wiki/open-questions.md").read_text()) == is_asked
 
 
 def test_manual_synthesis_shows_no_scores_conflicts_or_suggestions(demo):

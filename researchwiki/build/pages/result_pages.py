@@ -78,7 +78,8 @@ def _table(site: Site, comparison: ComparisonRow, table: SettingTable, disputes:
     rows = [_row(site, table, entry, disputes.get((entry.source, entry.row))) for entry in table.entries]
     return {
         "metric": as_title(comparison.metric),
-        "setting": table.setting,
+        "conditions": table.setting,
+        "setting": ", ".join(filter(None, [comparison.metric, table.setting])),
         "ranked": table.ranked,
         "has_settings": any(row["setting"] for row in rows),
         "rows": rows,

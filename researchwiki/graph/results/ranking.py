@@ -1,7 +1,7 @@
 """Which rows of one dataset and metric may be ranked together.
 
 A model gives the rows that a paper measured alike. Two papers' rows meet only where that is certain: they state the
-same conditions on a whole split, or one repeats a number of the other's, and so set its own beside it.
+same conditions, and either name a whole split or share a number, beside which the later one set its own.
 """
 
 import re
@@ -16,7 +16,7 @@ from researchwiki.graph.results.result_settings import setting_parts
 _NAME_PARTS = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?|\+")
 
 
-@dataclass
+@dataclass(eq=False)
 class TableEntry:
     source: str
     day: str  # of publication
@@ -44,17 +44,17 @@ _Group = list[TableEntry]
 
 def ranked_tables(entries: Sequence[TableEntry], *, lower_is_better: bool) -> list[SettingTable]:
     """Those of the most papers first. Last, in one table, the rows that can be ranked with no other."""
-    tables, loose = [], []
+    tables, others, shown = [], [], _each_number_once(entries)
     for group in _joined(_measured_alike(entries)):
         is_vouched = any(entry.row.comparison is not None for entry in group)
         is_shared = len({entry.source for entry in group}) > 1
-        if (is_vouched or is_shared) and len(distinct := _each_number_once(group)) > 1:
+        distinct = [entry for entry in group if entry in shown]
+        if (is_vouched or is_shared) and len(distinct) > 1:
             distinct.sort(key=lambda e: (e.row.amount if lower_is_better else -e.row.amount, e.day, e.row.method))
             tables.append(SettingTable(_shared_conditions(distinct), True, distinct))
         else:
-            loose += group
+            others += distinct
     tables.sort(key=lambda table: (table.papers, max(entry.day for entry in table.entries)), reverse=True)
-    others = _each_number_once(loose, shown=[entry for table in tables for entry in table.entries])
     others.sort(key=lambda entry: (entry.day, entry.source), reverse=True)
     return tables + ([SettingTable("", False, others)] if others else [])
 
@@ -75,7 +75,7 @@ def _joined(groups: list[_Group]) -> list[_Group]:
         first, second = sorted(homes[place] for place in pair)
         if first == second or not any(_is_repeat(a, b) for a, b in product(given[pair[0]], given[pair[1]])):
             continue
-        if not any(a.row.conditions.rules_out(b.row.conditions) for a, b in product(groups[first], groups[second])):
+        if all(a.row.conditions.fits(b.row.conditions) for a, b in product(groups[first], groups[second])):
             groups[first], groups[second] = groups[first] + groups[second], []
             homes = [first if home == second else home for home in homes]
     return [group for group in groups if group]
@@ -91,16 +91,16 @@ def _is_repeat(first: TableEntry, second: TableEntry) -> bool:
     return is_named_alike and not ours.conditions.rules_out(theirs.conditions)
 
 
-def _each_number_once(entries: Sequence[TableEntry], shown: Sequence[TableEntry] = ()) -> _Group:
+def _each_number_once(entries: Sequence[TableEntry]) -> set[TableEntry]:
     """A number stands with its authors, else with a paper that measured it, else with the first to print it."""
     kept: _Group = []
     for entry in sorted(entries, key=lambda e: (not e.row.own, e.row.copied, e.day, e.source)):
-        first = None if entry.row.own else next((e for e in (*shown, *kept) if _is_repeat(e, entry)), None)
+        first = None if entry.row.own else next((e for e in kept if _is_repeat(e, entry)), None)
         if first is None:
-            kept.append(TableEntry(entry.source, entry.day, entry.row))
+            kept.append(entry)
         elif entry.source not in first.repeated_by:
             first.repeated_by.append(entry.source)
-    return kept
+    return set(kept)
 
 
 def _shared_conditions(entries: _Group) -> str:

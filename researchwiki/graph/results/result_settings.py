@@ -29,6 +29,10 @@ class Setting(NamedTuple):
         """Whether the two state another base model, split or number of shots. Free words may be two for one thing."""
         return any(ours and theirs and ours != theirs for ours, theirs in zip(self[:3], other[:3], strict=True))
 
+    def fits(self, other: "Setting") -> bool:
+        """A further condition that only one states, such as "no voting", may well not hold for the other."""
+        return self.rest == other.rest and not self.rules_out(other)
+
     def clashes(self, other: "Setting") -> bool:
         """Also where each states a further condition that the other does not."""
         return self.rules_out(other) or not (self.rest <= other.rest or other.rest <= self.rest)
