@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from researchwiki.domain.draft import DraftStatement
 from researchwiki.errors import ModelError
-from researchwiki.graph.concepts.explanations import Citation, CitedSentence
+from researchwiki.graph.concepts.explanations import Citation, CitedSentence, Point
 from researchwiki.llm.faults import Waiting
 from researchwiki.llm.model import Model
 from researchwiki.llm.models import Models
@@ -114,7 +114,8 @@ class Drafter:
         for source_id in sources:
             names |= self._context(source_id)[0]
         rules = Verifier(Vocabulary(own_names=(own_name,) if own_name else ()))
-        return LooseSentence(sentence.text, tuple(map(self._quote, sentence.citations)), names, rules)
+        label = sentence.label if isinstance(sentence, Point) else ""
+        return LooseSentence(sentence.text, tuple(map(self._quote, sentence.citations)), names, rules, label)
 
     def _quote(self, cited: Citation) -> Quote:
         surroundings = self._context(cited.source)[1]

@@ -15,9 +15,12 @@ class LooseSentence:
     quotes: tuple[Quote, ...]
     names: Wording  # of the papers that are quoted
     rules: Verifier
+    label: str = ""  # with which `text` begins
 
     def objections(self, text: str) -> tuple[str, ...]:
-        return objections(text, [quote.evidence for quote in self.quotes], self.names)
+        label = self.label if text.startswith(f"{self.label}: ") else ""
+        said = text.removeprefix(f"{label}: ") if label else text
+        return objections(said, [quote.evidence for quote in self.quotes], self.names, label)
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ EXPORTED = "explanations/concept--beamsearch.json"
 
 def a_point_for_each_paper(_reply, passages):
     uses = {number: text for number, text in passages.items() if " uses " in text}
-    points = [{"cites": [number], "label": "Searching", "text": text} for number, text in uses.items()]
+    points = [{"cites": [number], "label": "Intervene", "text": text} for number, text in uses.items()]
     return {"tldr": [], "approaches": points, "themes": [points[0] | {"reading": [*reversed(uses), 999]}]}
 
 
@@ -76,7 +76,7 @@ def exported_texts(wiki):
 
 
 def test_upkeep_writes_a_page_once_and_again_when_a_paper_comes(wiki, claude, explained):
-    assert "### Approaches\n- **Searching.** Alder uses beam search. ([[Alder" in explained.read_text()
+    assert "### Approaches\n- **Intervene.** Alder uses beam search. ([[Alder" in explained.read_text()
     (evidence,) = wiki.exported(EXPORTED)["sentences"][0]["evidence"]
     assert (evidence["source"], evidence["quote"]) == ("alder", "Alder uses beam search.")
     wiki.run("upkeep")
@@ -86,7 +86,7 @@ def test_upkeep_writes_a_page_once_and_again_when_a_paper_comes(wiki, claude, ex
     assert [each["behind"] for each in wiki.exported("index.json")["explanations"]] == [1]
     assert "Beam search (explanation, 1 paper behind)" in wiki.run("upkeep", "--dry-run").output
     wiki.run("upkeep")
-    assert "**Searching.** Cedar uses" in explained.read_text()
+    assert "**Intervene.** Cedar uses" in explained.read_text()
     assert "behind" not in explained.read_text()
 
 
@@ -97,7 +97,7 @@ def test_only_the_sentences_on_a_removed_or_retracted_source_go(wiki, claude, un
     wiki.run("upkeep")
     undo(wiki, "alder")
 
-    assert "**Searching.** Alder" not in (wiki.vault / PAGE).read_text()
+    assert "**Intervene.** Alder" not in (wiki.vault / PAGE).read_text()
     assert exported_texts(wiki) == ["Birch uses beam search and dropout.", "Cedar uses beam search."]
     assert b"Alder" not in b"".join(path.read_bytes() for path in (wiki.root / "records/explanations").iterdir())
     wiki.run("upkeep")
@@ -111,7 +111,7 @@ def test_a_source_made_private_is_withheld_from_the_export_alone(wiki, claude):
     edit(wiki.root / "index.yaml", "- id: alder\n", "- id: alder\n  private: true\n")
     wiki.workspace.build()
 
-    assert "**Searching.** Alder" in (wiki.vault / PAGE).read_text()
+    assert "**Intervene.** Alder" in (wiki.vault / PAGE).read_text()
     assert exported_texts(wiki) == ["Birch uses beam search and dropout.", "Cedar uses beam search."]
 
 
@@ -133,7 +133,7 @@ def test_the_overview_has_themes_with_a_reading_order(wiki, claude):
     wiki.run("concept", "explain", "--overview")
     wiki.run("remove", "cedar")
 
-    theme = overview.read_text().partition("### Searching\n")[2].partition("###")[0]
+    theme = overview.read_text().partition("### Intervene\n")[2].partition("###")[0]
     order = theme.partition("**Read in this order:** ")[2].partition("\n")[0]
     assert [link.split()[0] for link in order.split(" → ")] == ["[[Elm", "[[Dogwood", "[[Birch", "[[Alder"]
 

@@ -92,7 +92,8 @@ def _paper(site: Site, source_id: str) -> dict[str, object]:
 
 def _theme(site: Site, theme: Sized) -> dict[str, object]:
     reading = site.ask(ALWAYS, reading_order, Subject(theme.id, "all", "", theme.id), _TO_READ)
-    return {"concept": theme, "reading": list(map(site.brief_link, reading)), **introduction(site, theme.id)}
+    links = [site.source_link(source_id, short=True) for source_id in reading]
+    return {"concept": theme, "reading": links, **introduction(site, theme.id)}
 
 
 def _overview(site: Site) -> dict[str, object]:
