@@ -101,13 +101,16 @@ def _link(site: Site, source_id: str, title: str, *, short: bool = True) -> Mark
 
 
 def _evidence(site: Site, sentence: Sentence) -> Markdown:
-    return Markdown(" ".join(dict.fromkeys(_cite(site, quote) for quote in sentence.quotes)))
+    """For one line, where a page link for each quote would crowd out the words."""
+    blocks = {(quote.snapshot, quote.evidence.block): quote for quote in sentence.quotes}.values()
+    last = {quote.source: quote for quote in blocks}
+    return Markdown(" ".join(_cite(site, quote, with_page=last[quote.source] is quote) for quote in blocks))
 
 
-def _cite(site: Site, quote: Quote) -> Markdown:
+def _cite(site: Site, quote: Quote, *, with_page: bool = True) -> Markdown:
     block, page = quote.evidence.block, quote.evidence.page
     links = [wikilink(f"{quote.snapshot}#^{block}", "¶")] if block else []
-    if page and site.title(quote.source) is not None:
+    if page and with_page and site.title(quote.source) is not None:
         citer = site.citer(quote.source)
         read = next((each for each in citer.source.snapshots if each.name == quote.snapshot), citer.snapshot)
         links.append((citer if read == citer.snapshot else Citer(citer.source, read, False)).pdf(f"p{page}", page))
