@@ -208,3 +208,23 @@ def test_new_papers_join_a_list_and_a_table_and_a_private_one_is_not_exported(wi
     assert "hush" not in (str(wiki.files("export")) + str(claude.prompts)).lower()
     wiki.workspace.remove(wiki.entry("cedar")["id"])
     assert wiki.exported("index.json")["changes"] == []
+
+
+def test_a_row_that_must_wait_is_told_once_it_is_filled(wiki, claude):
+    wiki.workspace.table("Agents", [BASE])
+    wiki.configure(time_zone="UTC", upkeep={"tokens": 1})
+    assert wiki.add("Cedar", "77.7") == []
+    assert "Behind by 1 paper" in (wiki.vault / "wiki/tables/Agents.md").read_text()
+    wiki.configure(time_zone="UTC")
+    wiki.run("upkeep")
+    assert ("Behind" in (wiki.vault / "wiki/tables/Agents.md").read_text(), len(told(wiki))) == (False, 1)
+
+
+def test_a_reworded_question_is_answered_afresh_and_of_two_copies_the_newer_stands(wiki):
+    first, second = save(wiki, "Do otters dream?"), save(wiki)
+    edit(first, '"Do otters dream?"', "What base model does Alder have?")
+    wiki.run("upkeep")
+    assert ("Otter-7B" in answer_on(first), "otters dream" in first.read_text()) == (True, False)
+    third = save(wiki)
+    assert f"saved this again as [[{third.stem}|" in answer_on(second)
+    assert [each["standing"] for each in exported(wiki) if each["question"] == QUESTION] == [False, True]
