@@ -228,7 +228,7 @@ concepts:
 
     "synonyms": up to 4 other names or spellings under which papers write the very same thing, so that one page should serve both. Look among the other concepts and pages first, and copy their spelling. Never a broader, narrower or merely related thing, another version of a model, or a name that more often means something else. Many concepts have none.
 
-    "signs": up to 8 short phrases, of one to three words, that a paper is likely to write when it uses the concept without naming it: its typical wording, its verb in each form, and well-known variants or instances of it. They are searched for exactly, apart from case, hyphens and plurals, and a reader then judges each hit. So choose short ones that catch most such papers and few others. For a dataset or a model give only its short forms, subsets and checkpoints, if it has any.
+    "signs": up to 8 short phrases, of one to three words, that a paper is likely to write when it uses the concept without naming it: first the plainest word for doing it, as a paper from before the name would write, in each of its forms, and then its typical wording and well-known variants. They are searched for exactly, apart from case, hyphens and plurals, and a reader then judges each hit. So a missed paper is worse than a false hit, and one telling word is better than a phrase that holds it. For a dataset or a model give only its short forms, subsets and checkpoints, if it has any.
 
   # {source} is the numbered concepts.
   names: |

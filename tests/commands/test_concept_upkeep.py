@@ -47,7 +47,7 @@ def kept_up(wiki, claude, monkeypatch):
 def test_a_model_joins_synonyms_and_settles_who_uses_a_concept(kept_up, claude):
     assert concepts(kept_up) == {"Knowledge distillation": ["alder", "birch", "cedar", "elm"]}
     page = kept_up.vault / "wiki/concepts/Knowledge distillation.md"
-    listed, mentioned = page.read_text().split("Only mentioned in:")
+    listed, mentioned = page.read_text().split("Mentioned in:")
     assert ("We distill the teacher into a student. [[elm-text#^" in listed, "Fir" in mentioned) == (True, True)
     assert not [prompt for prompt in claude.prompts if "secrets" in prompt or "plants" in prompt]
 

@@ -83,7 +83,7 @@ def test_only_an_abbreviation_is_parted_from_its_name():
 
 def test_a_page_tells_use_from_mention(linked):
     assert concepts(linked)["Beam search"] == ["alder", "birch", "cedar"]
-    listed, mentioned = page(linked, "Beam search").split("Only mentioned in:")
+    listed, mentioned = page(linked, "Beam search").split("Mentioned in:")
     assert "**Start here:** [[Alder - A Study of Careful Agents|Alder]] introduced it:" in listed
     assert "We run Beam-Searches in trial 0. [[cedar-text#^" in listed
     assert ("Dogwood" in listed, "Dogwood" in mentioned) == (False, True)
@@ -92,7 +92,7 @@ def test_a_page_tells_use_from_mention(linked):
     add(linked, "elm", text=mentioning("beam search"))
     assert "Elm" in page(linked, "Beam search")
     assert linked.run("remove", "cedar", "dogwood", "elm").exit_code == 0
-    assert "Only mentioned" not in page(linked, "Beam search")
+    assert "Mentioned" not in page(linked, "Beam search")
     assert not linked.files("records/names")
 
 

@@ -9,7 +9,7 @@ from researchwiki.store.facts import About
 
 _QUOTED = 12
 _MENTIONING = 12
-_ROLES = {"introduces": "introduced it", "discusses": "reviews it"}
+_ROLES = {"introduces": "introduced it", "discusses": "discusses it"}
 
 
 def paper_list(site: Site, concept: str, most: int) -> dict[str, object]:

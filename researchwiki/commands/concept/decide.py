@@ -120,7 +120,7 @@ def add(root: Path, name: str, aliases: Sequence[str] = ()) -> DecisionReport:
         if concept := concept_meant_by(stores.catalog, next(iter(names))):
             using, (mentioning, _) = concept_by_id(stores.catalog, concept), only_mentioning(stores.catalog, concept, 1)
             page = page_path(stores.catalog, concept) or using.name
-            report.notes.append(f"{page} lists {count(using.papers, 'paper')}, and {mentioning} that only mention it.")
+            report.notes.append(f"{page} lists {count(using.papers, 'paper')}, and {mentioning} more mention it.")
     return report
 
 
