@@ -110,7 +110,9 @@ def add(root: Path, name: str, aliases: Sequence[str] = ()) -> DecisionReport:
                 raise InvalidRequest(f"You chose to {made}.", f"Run `researchwiki concept undo {number}`.")
         pages = {concept_meant_by(stores.catalog, key) for key in names}
         if len(pages - {None}) > 1:
-            raise InvalidRequest("These are names of different concepts.", "`researchwiki concept merge` joins them.")
+            raise InvalidRequest(
+                "These are names of different concepts.", "`researchwiki concept merge NAME OTHER` joins them."
+            )
         if None not in pages:
             raise InvalidRequest(f"{name} has a page already.", "To add a paper to it, edit the paper's `concepts`.")
         return Decision(action="add", names=tuple(names.values()))
