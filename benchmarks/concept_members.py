@@ -17,9 +17,8 @@ WAYS = {
     "listed": "SELECT source FROM members WHERE scope = 'all' AND concept = ?",
     "terms alone": "SELECT source FROM meanings JOIN mentions ON head = key WHERE scope = 'all' AND concept = ?",
     "every paper with the name": (
-        "SELECT source FROM members WHERE scope = 'all' AND concept = ?1 "
-        "UNION SELECT source FROM phrases JOIN occurrences USING (phrase) "
-        "WHERE scope = 'all' AND concept = ?1 AND name IS NOT NULL"
+        "SELECT source FROM phrases JOIN occurrences USING (phrase) "
+        "WHERE scope = 'all' AND concept = ? AND name IS NOT NULL"
     ),
 }
 
