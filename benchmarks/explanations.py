@@ -109,6 +109,7 @@ def judged(stores, baseline, asker, page):
     ours = as_read(stores.layout.vault / path)
     return {
         "concept": name,
+        "prompt": stored.prompt_sha256[:8],
         "held_back": len(stored.held_back),
         "borne_out": borne_out(asker, stores.library, stored.sentences),
         "beats_baseline": wins(asker, name, ours, as_read(baseline / path)),
@@ -123,14 +124,19 @@ def main():
         with reading(root) as stores:
             pages = [page for page in all_standings(stores.catalog) if page not in WHOLE_WIKI]
             rows = [judged(stores, baseline, asker, page) for page in pages]
+        if not rows:
+            sys.exit("No concept is explained. Run `researchwiki build` or `upkeep` first.")
         if asker.waiting:
             sys.exit(f"{asker.waiting} requests wait in {requests}")
         VERDICTS.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
-    rows = [json.loads(line) for line in VERDICTS.read_text().splitlines()]
-    labels = [label for row in rows for label in row["borne_out"]]
-    for key in ("beats_baseline", "beats_summary"):
-        print(f"{key}: {sum(row[key] for row in rows)} of {len(rows)}")
-    print(f"borne out: {sum(labels)} of {len(labels)}; {sum(row['held_back'] for row in rows)} more were held back")
+    verdicts = [json.loads(line) for line in VERDICTS.read_text().splitlines()]
+    for prompt in dict.fromkeys(row["prompt"] for row in verdicts):
+        rows = [row for row in verdicts if row["prompt"] == prompt]
+        labels = [label for row in rows for label in row["borne_out"]]
+        print(f"Prompt {prompt}: {', '.join(row['concept'] for row in rows)}")
+        for key in ("beats_baseline", "beats_summary"):
+            print(f"  {key}: {sum(row[key] for row in rows)} of {len(rows)}")
+        print(f"  borne out: {sum(labels)} of {len(labels)}; {sum(row['held_back'] for row in rows)} held back")
 
 
 if __name__ == "__main__":

@@ -184,7 +184,8 @@ explain:
 
     Each item is checked, with its label, against the passages behind its own lines alone, and withheld if it says more than they do. So:
     - Keep every number with its method, model, dataset and metric, and keep each comparison's direction, each negation and each hedge.
-    - Say whose finding it is. A label must not turn one paper's result into a general law.
+    - Say whose finding it is. A label must not turn one paper's result into a general law, nor stress what the paper plays down: let it name the topic where the lesson is not plain.
+    - Keep the condition under which a thing was found in the very clause that states it. A result for one model or setting is no result for the method.
     - Use nothing that you know from elsewhere. Give no dates or counts of papers, and do not say that a work was first, that it built on another, or that nobody has tried something, unless a line says so.
     - Never rank numbers from different papers against each other.
     - Each item must make sense if its neighbours are withheld.

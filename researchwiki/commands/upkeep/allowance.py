@@ -9,6 +9,8 @@ from researchwiki.commands.upkeep.chore import Chore, Upkeep
 from researchwiki.errors import BudgetExceeded, ModelUnusable, ResearchWikiError
 from researchwiki.llm.faults import Waiting
 from researchwiki.reports import ChoreSummary, UpkeepReport
+from researchwiki.store.page_table import has_pages
+from researchwiki.store.source_table import has_sources
 from researchwiki.store.waiting import WaitingTasks
 
 
@@ -28,6 +30,8 @@ def keep_up(upkeep: Upkeep, *, dry_run: bool = False) -> UpkeepReport:
     report = UpkeepReport(upkeep.stores.settings.upkeep.tokens, dry_run=dry_run)
     if not report.allowance_tokens:
         return report
+    if dry_run and has_sources(upkeep.stores.catalog) and not has_pages(upkeep.stores.catalog):
+        report.notes.append("The cache is new, so it is not known what is behind. `researchwiki build` fills it.")
     due = _due(upkeep, report)
     chosen = affordable(due, report.allowance_tokens)
     report.chores = [ChoreSummary(chore.kind, chore.name, chore.behind, chore.tokens) for chore in chosen]
