@@ -57,6 +57,11 @@ feed:
   look_back_days: 14 # moderation can hold a paper back for days
   half_life_days: 2
 
+# What the daily run takes besides the feed and the inbox. See docs/zotero.md.
+daily:
+  zotero: false # true for all of My Library, or collections such as [Thesis, Reading group]
+  readwise: false # true needs RESEARCHWIKI_READWISE_KEY
+
 search:
   embedding_model: Xenova/all-MiniLM-L6-v2 # a Hugging Face repository or a folder; empty for lexical search only
   embedding_file: onnx/model_quantized.onnx

@@ -65,6 +65,8 @@ class Workspace:
         query: str | None = None,
         date_from: date | None = None,
         date_to: date | None = None,
+        zotero: str | bool | None = None,
+        readwise: bool = False,
         writer: WriterName | None = None,
         max_cost: float | None = None,
         private: bool = False,
@@ -73,13 +75,28 @@ class Workspace:
         dry_run: bool = False,
         progress: Progress = no_progress,
     ) -> IngestReport:
-        """Adds the named sources or, with none, does the daily run. A source that fails is in `problems`."""
+        """Adds the named sources or, with none, does the daily run. A source that fails is in `problems`.
+
+        `zotero` is a collection's name, or True for the whole library.
+        """
         from researchwiki.commands.ingest import IngestRequest, ingest
 
         named: Iterable[PathLike] = [sources] if isinstance(sources, str | os.PathLike) else sources
         arguments = tuple(os.fspath(source) for source in [*named, *more])
         request = IngestRequest(
-            arguments, top, query, date_from, date_to, writer, max_cost, private, dry_run, batch=batch, figures=figures
+            arguments,
+            top,
+            query,
+            date_from,
+            date_to,
+            writer,
+            max_cost,
+            private,
+            dry_run,
+            batch=batch,
+            figures=figures,
+            zotero=zotero if isinstance(zotero, str) else "" if zotero else None,
+            readwise=readwise,
         )
         return ingest(self.root, request, progress)
 

@@ -4,20 +4,19 @@ from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
 
+from researchwiki.build.raw_files import erase_highlights
 from researchwiki.build.removals import readable_document
 from researchwiki.domain.document import Block
-from researchwiki.domain.source import Highlight, Snapshot, Source
+from researchwiki.domain.source import Highlight, Snapshot, Source, distinct_highlights
 from researchwiki.errors import UnreadableFile
 from researchwiki.hashing import sha256
 from researchwiki.parse.pool import PdfPool
-from researchwiki.render.snapshot import highlight_line
 from researchwiki.store.facts import About
-from researchwiki.store.files import read_if_present, swap_file
-from researchwiki.store.layout import highlights_uri, pdf_uri
+from researchwiki.store.files import read_if_present
+from researchwiki.store.layout import pdf_uri
 from researchwiki.store.raw_file_table import raw_file_sources
 from researchwiki.store.stamps import stamp
 from researchwiki.store.stores import Stores
-from researchwiki.text.notes import decode, encode
 
 
 def take_highlights(stores: Stores) -> list[str]:
@@ -65,10 +64,10 @@ def _take(stores: Stores, source: Source, snapshot: Snapshot, pool: PdfPool) -> 
     marked = snapshot.replace(marks=tuple(mark.id for mark in marks if mark.id not in from_others))
     changed = source.replace(
         snapshots=tuple(marked if each is snapshot else each for each in source.snapshots),
-        highlights=tuple(dict.fromkeys(each for each in (*source.highlights, *marks) if each.id not in erased)),
+        highlights=distinct_highlights(each for each in (*source.highlights, *marks) if each.id not in erased),
     )
     if changed != source:
-        _erase_lines(stores, source, [each for each in source.highlights if each.id in erased])
+        erase_highlights(stores.layout, source, erased)
         stores.library.save(changed)
 
 
@@ -86,12 +85,3 @@ def _read(data: bytes, blocks: Sequence[Block]) -> tuple[Highlight, ...]:
     from researchwiki.parse.pdf.annotations import read_highlights
 
     return read_highlights(data, blocks)
-
-
-def _erase_lines(stores: Stores, source: Source, erased: Sequence[Highlight]) -> None:
-    """A line that the reader has typed into stays."""
-    file = stores.layout.vault / highlights_uri(source)
-    if erased and (held := read_if_present(file)):
-        lines = set(map(highlight_line, erased))
-        kept = (part for part in decode(held).split("\n\n") if part.strip() not in lines)
-        swap_file(file, encode("\n\n".join(kept).rstrip() + "\n", like=held), expected=held)

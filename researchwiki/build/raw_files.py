@@ -2,13 +2,14 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Set
 from contextlib import suppress
 from pathlib import Path
 
 from researchwiki.domain.source import Snapshot, Source
 from researchwiki.errors import UnreadableFile
 from researchwiki.render.citation import keeps_pdf, shown_snapshot
-from researchwiki.render.snapshot import highlights_text, snapshot_text
+from researchwiki.render.snapshot import highlight_line, highlights_text, snapshot_text
 from researchwiki.store.files import read_if_present, swap_file, write_file
 from researchwiki.store.layout import Layout, crop_uris, figure_uri, highlights_uri, pdf_uri, snapshot_uri
 from researchwiki.store.page_table import page_marks
@@ -61,6 +62,15 @@ def keep_raw_out_of_git(layout: Layout) -> None:
     ignore = layout.vault / "raw" / ".gitignore"
     if layout.vault != layout.root / "vault" and ignore.parent.is_dir() and not ignore.exists():
         write_file(ignore, "# Full text. Empty this file to let git have it.\n*\n")
+
+
+def erase_highlights(layout: Layout, source: Source, ids: Set[str]) -> None:
+    """From the note. A line that the reader has typed into stays."""
+    file = layout.vault / highlights_uri(source)
+    if ids and (held := read_if_present(file)):
+        lines = {highlight_line(each) for each in source.highlights if each.id in ids}
+        kept = (part for part in decode(held).split("\n\n") if part.strip() not in lines)
+        swap_file(file, encode("\n\n".join(kept).rstrip() + "\n", like=held), expected=held)
 
 
 def _add_highlights(file: Path, source: Source) -> None:

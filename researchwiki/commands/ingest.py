@@ -25,6 +25,7 @@ from researchwiki.ingest.recheck.new_versions import VersionCheck
 from researchwiki.ingest.register import Registrar
 from researchwiki.ingest.run_steps import running
 from researchwiki.ingest.scheduler import Scheduler
+from researchwiki.ingest.sync.apps import Apps
 from researchwiki.net.services import CROSSREF
 from researchwiki.reports import IngestReport, Problem, Progress
 from researchwiki.settings.writer_names import WriterName
@@ -48,10 +49,15 @@ class IngestRequest:
     invented: bool = False
     batch: bool = False
     figures: bool = False
+    zotero: str | None = None  # a collection, or empty for the whole library
+    readwise: bool = False
 
     def __post_init__(self) -> None:
         if self.sources and self.is_search:
             raise InvalidRequest("Sources cannot be combined with --query, --from or --to.", "Run them one at a time.")
+        if self.is_sync and self.is_search:
+            message = "--zotero and --readwise cannot be combined with --query, --from or --to."
+            raise InvalidRequest(message, "Run them one at a time.")
         if self.start and self.end and self.start > self.end:
             raise InvalidRequest(f"--from {self.start} is after --to {self.end}.", "Swap them.")
         if not all(limit is None or 0 <= limit < float("inf") for limit in (self.top, self.max_cost)):
@@ -62,8 +68,12 @@ class IngestRequest:
         return self.query is not None or bool(self.start or self.end)
 
     @property
+    def is_sync(self) -> bool:
+        return self.zotero is not None or self.readwise
+
+    @property
     def is_daily(self) -> bool:
-        return not self.sources and not self.is_search
+        return not (self.sources or self.is_search or self.is_sync)
 
     @property
     def job(self) -> str:
@@ -71,6 +81,7 @@ class IngestRequest:
         if self.is_daily:
             return f"private_{DAILY}" if self.private else DAILY
         names = {os.path.abspath(name) if os.path.exists(name) else name for name in self.sources}  # noqa: PTH100, PTH110
+        names |= {f"--zotero {self.zotero} --readwise {self.readwise}"} if self.is_sync else set()
         return digest(ascii((sorted(names), self.query, self.start, self.end)))
 
 
@@ -93,10 +104,12 @@ def ingest(root: Path, request: IngestRequest, progress: Progress, attempt: Atte
         registrar = Registrar(stores, run.id, private=request.private, invented=request.invented)
         report = IngestReport(run=run.id, writer=author.name)
 
-        progress("Finding sources" if request.sources else "Asking arXiv", 0, 0)
+        progress("Finding sources" if request.sources or request.is_sync else "Asking arXiv", 0, 0)
         wanted, versions = _find(stores, tools, request, call_log, report, progress)
         refetch, to_write = _unfinished(stores, tools, author, is_daily=request.is_daily)
         inbox = Inbox(tools) if request.is_daily else None
+        apps = _apps(stores, tools, request)
+        wanted += apps.wanted(report.notes)
         wanted += (inbox.wanted() if inbox else []) + refetch
         upkeep = Upkeep(stores, author.models, run.id, progress)
         if request.dry_run or not attempt:
@@ -108,6 +121,7 @@ def ingest(root: Path, request: IngestRequest, progress: Progress, attempt: Atte
             scheduler.run(wanted, to_write)
             if inbox:
                 inbox.note_taken()
+            apps.note_taken()
             versions.finish(stores)
             _check_standing(stores, tools, scheduler, is_daily=request.is_daily)
         end_with_upkeep(upkeep, report)
@@ -122,7 +136,7 @@ def _find(
     report: IngestReport,
     progress: Progress,
 ) -> tuple[list[Wanted], VersionCheck]:
-    if request.sources:
+    if request.sources or request.is_sync:
         return resolve(request.sources, tools), VersionCheck()
     from researchwiki.ingest.pick.picker import FeedPicker
 
@@ -131,6 +145,13 @@ def _find(
     if request.is_search:
         return picker.search(request.query, request.start, request.end, top), VersionCheck()
     return picker.daily(top)
+
+
+def _apps(stores: Stores, tools: WorkspaceTools, request: IngestRequest) -> Apps:
+    if not request.is_daily:
+        return Apps(stores.library, tools, () if request.zotero is None else (request.zotero,), request.readwise)
+    daily = stores.settings.daily
+    return Apps(stores.library, tools, daily.zotero, daily.readwise)
 
 
 def _check_standing(stores: Stores, tools: Tools, scheduler: Scheduler, *, is_daily: bool) -> None:

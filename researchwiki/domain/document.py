@@ -28,6 +28,7 @@ class Block(Value):
     box: Box | None = None
     lines: tuple[Line, ...] = ()
     seconds: float | None = None  # in place of a page, in a transcript
+    cues: tuple[tuple[int, float], ...] = ()  # where in the text each subtitle begins, and at which second
     confidence: float = 1.0
     pictured: bool = False  # its text is not to be trusted, so the snapshot shows `box` as a crop of the PDF
     table: Table | None = None
@@ -35,6 +36,9 @@ class Block(Value):
     @property
     def place(self) -> Piece | None:
         return Piece(self.page, self.box) if self.page and self.box else None
+
+    def second_at(self, position: int) -> float | None:
+        return next((second for start, second in reversed(self.cues) if start <= position), self.seconds)
 
     def words(self) -> list[Word]:
         return [word for line in self.lines for word in line.words()]

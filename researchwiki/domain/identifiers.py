@@ -16,6 +16,12 @@ _ARXIV_MENTION = re.compile(
     rf"(?=[a1])(?:arxiv\s*:\s*(?://)?|{_ARXIV_PAGE}|10\.48550/arxiv\.|\babs/){_ARXIV_ID}", re.IGNORECASE
 )
 _DOI_REFERENCE = re.compile(rf"{_DOI_PREFIX}(10\.\d{{4,9}}/\S+)", re.IGNORECASE)
+_VIDEO = re.compile(
+    r"(?:https?://)?(?:(?:www|m|music)\.)?"
+    r"(?:youtu\.be/|youtube(?:-nocookie)?\.com/(?:watch/?\?(?:[^#]*&)?v=|(?:embed|live|shorts|v)/))"
+    r"(?!videoseries)([\w-]{11})(?:[/?&#]\S*)?",
+    re.IGNORECASE | re.ASCII,
+)
 _TRACKING = re.compile(r"utm_.*|fbclid|gclid|mc_[ce]id|igshid|ref_src|triedredirect", re.IGNORECASE)
 
 
@@ -42,6 +48,16 @@ def parse_doi(text: str) -> str | None:
     return match[1].rstrip(".,;").lower() if match else None
 
 
+def parse_video_id(text: str) -> str | None:
+    """Of the YouTube video that a URL names."""
+    match = _VIDEO.fullmatch(text.strip())
+    return match[1] if match else None
+
+
+def video_url(video_id: str) -> str:
+    return f"https://www.youtube.com/watch?v={video_id}"
+
+
 def is_web_url(text: str) -> bool:
     try:
         parts = urlsplit(text)
@@ -52,7 +68,7 @@ def is_web_url(text: str) -> bool:
 
 def url_key(url: str) -> str:
     """Equal for the spellings of one page's address."""
-    parts = urlsplit(url)
+    parts = urlsplit(video_url(video) if (video := parse_video_id(url)) else url)
     host = (parts.hostname or "").removeprefix("www.") + ("" if parts.port in (None, 80, 443) else f":{parts.port}")
     path = re.sub(r"/index\.html?$", "", unquote(parts.path)).rstrip("/")
     query = sorted(pair for pair in parse_qsl(parts.query, keep_blank_values=True) if not _TRACKING.fullmatch(pair[0]))

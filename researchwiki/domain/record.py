@@ -42,7 +42,7 @@ class Evidence(Value):
             page=page,
             box=box,
             pieces=block.pieces(passage.start, passage.end),
-            seconds=block.seconds,
+            seconds=block.second_at(passage.start),
             section=block.section,
             confidence=block.confidence,
             header=block.table.header if block.table else (),

@@ -1,5 +1,6 @@
 """A work's identity, what is known about it, and where it stands in the pipeline."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
 from typing import Literal
 
@@ -88,10 +89,33 @@ class Highlight(Value):
     text: str = ""
     note: str = ""
     page: int | None = None
+    link: str = ""  # opens it in the app where it was made
 
     @property
     def id(self) -> str:
         return digest(self.text, self.note, str(self.page), length=6)
+
+
+def distinct_highlights(highlights: Iterable[Highlight]) -> tuple[Highlight, ...]:
+    first: dict[str, Highlight] = {}
+    for highlight in highlights:
+        first.setdefault(highlight.id, highlight)
+    return tuple(first.values())
+
+
+class Synced(Value):
+    """An item of Zotero or Readwise, and what it last gave to its source, which its next state replaces."""
+
+    name: str  # such as `zotero://select/library/items/ABCD2345`
+    state: str  # a hash of all that was read of it
+    highlights: tuple[str, ...] = ()  # their ids
+    tags: tuple[str, ...] = ()
+    replaces: tuple[str, ...] = ()  # the names of items that have become part of it
+
+    @property
+    def key(self) -> str:
+        """Leads to the source for as long as the item is unchanged."""
+        return f"synced:{digest(self.name)}:{self.state}"
 
 
 class Attempt(Value):
@@ -130,6 +154,7 @@ class Source(Value):
     snapshots: tuple[Snapshot, ...] = ()  # oldest first
     updates: tuple[Update, ...] = ()  # oldest first
     highlights: tuple[Highlight, ...] = ()
+    synced: tuple[Synced, ...] = ()
     imported_summary: str = ""  # another tool wrote it, and it has no evidence to check
     attempts: tuple[Attempt, ...] = ()
     retry: Retry | None = None

@@ -37,6 +37,7 @@ class Piece(Value):
 
 class PlacedEvidence(Evidence):
     pdf_url: str | None
+    video_url: str | None = Field(None, description="Plays a talk from the second at which the quote is said.")
     box: list[float] | None = Field(description="Left, top, right and bottom, in points from the top left corner.")
     pieces: tuple[Piece, ...] = Field((), description="The quote's words, line by line, past column and page breaks.")
     header: list[str] = Field(description="The table's column names, when the quote is a row with cells parted by `|`.")

@@ -8,7 +8,7 @@ from researchwiki.domain.record import Evidence, Record
 from researchwiki.domain.source import Snapshot, Source
 from researchwiki.export.shapes import SourceFile
 from researchwiki.graph.claims import public_json
-from researchwiki.render.citation import pdf_url, shown_snapshot
+from researchwiki.render.citation import moment_url, pdf_url, shown_snapshot
 from researchwiki.render.headings import HEADINGS, section_title
 from researchwiki.render.markdown import escape
 from researchwiki.store.entry_table import entry_json
@@ -71,6 +71,7 @@ def placed(evidence: Sequence[Evidence], source: Source, snapshot: Snapshot | No
             "page": item.page,
             "link": f"{note}#^{item.block}",
             "pdf_url": f"{pdf}#page={item.page}" if pdf and item.page else None,
+            "video_url": moment_url(source, item),
             "box": item.box,
             "pieces": [piece._asdict() for piece in item.pieces],
             "header": item.header,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from researchwiki.domain.document import Document
 from researchwiki.domain.placement import Piece
-from researchwiki.domain.source import ABSTRACT, Attempt, Highlight, Metadata, Origin, Pick
+from researchwiki.domain.source import ABSTRACT, Attempt, Highlight, Metadata, Origin, Pick, Synced
 from researchwiki.errors import ResearchWikiError
 from researchwiki.parse.abstract import read_abstract
 
@@ -31,6 +31,7 @@ class Arrival:
     text: Text | None = None
     keys: tuple[str, ...] = ()  # identifiers besides those in the metadata
     highlights: tuple[Highlight, ...] = ()
+    synced: Synced | None = None
     attempts: tuple[Attempt, ...] = ()
     problem: ResearchWikiError | None = None  # why the full text is missing
     retry: bool = False  # a later run may get it

@@ -12,6 +12,7 @@ _KINDS = (
     "arxiv_ids:ArxivIds",
     "dois:Dois",
     "github:Repositories",
+    "youtube:Videos",
     "web_addresses:WebAddresses",
     "pdf_files:PdfFiles",
     "note_files:NoteFiles",

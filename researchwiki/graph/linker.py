@@ -92,10 +92,15 @@ def note_gist(catalog: Catalog, source_id: str, source: Source | None, record: R
         return
     shown = source.snapshot_of(record.provenance.text_sha256)
     outline = source.replace(
-        metadata=Metadata(arxiv_id=source.metadata.arxiv_id, arxiv_version=source.metadata.arxiv_version),
+        metadata=Metadata(
+            arxiv_id=source.metadata.arxiv_id,
+            arxiv_version=source.metadata.arxiv_version,
+            source_url=source.metadata.source_url,
+        ),
         snapshots=(shown,) if shown else (),
         history=source.history[-1:],
         highlights=(),
+        synced=(),
         attempts=(),
         keys=(),
         pick=None,

@@ -22,6 +22,8 @@ def find_source(library: Library, arrival: Arrival) -> Source | None:
     certain = [key for key in arrival.keys if not key.startswith("url:")]
     if known := find_work(library, arrival.metadata, [_path_key(arrival), *certain, *_text_keys(arrival)]):
         return known
+    if arrival.synced and (source_id := library.find([arrival.synced.name])):  # however much the item was corrected
+        return library.source(source_id)
     for key in (*(key for key in arrival.keys if key not in certain), _title_key(arrival.metadata)):
         fits = _fits_by_url if key.startswith("url:") else _fits_by_title
         if known := next((held for held in _holders(library, key, arrival.metadata) if fits(held, arrival)), None):
@@ -53,7 +55,7 @@ def joined_keys(source: Source, arrival: Arrival) -> tuple[str, ...]:
     """The source's keys, and those that now lead to it too."""
     held, new = list(source.keys), [*identity_keys(arrival.metadata), *arrival.keys, *_text_keys(arrival)]
     for key in arrival.keys:
-        if key.startswith("file:"):  # so that a file put back to its earlier text is read again
+        if key.startswith(("file:", "synced:")):  # so that one put back to its earlier text is read again
             held = [old for old in held if old == key or not old.startswith(key.rpartition(":")[0])]
     # A second copy of a note does not claim its place, since the two may be edited apart.
     if arrival.origin != "obsidian" or not source.snapshots:

@@ -4,7 +4,17 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
 
-from researchwiki.domain.source import HIGHLIGHTS, Metadata, Retry, Snapshot, Source, StateChange
+from researchwiki.build.raw_files import erase_highlights
+from researchwiki.domain.source import (
+    HIGHLIGHTS,
+    Metadata,
+    Retry,
+    Snapshot,
+    Source,
+    StateChange,
+    Synced,
+    distinct_highlights,
+)
 from researchwiki.domain.updates import says_withdrawn
 from researchwiki.export.citation_keys import KeyGiver
 from researchwiki.fetch.arrival import Arrival, Text, Wanted
@@ -46,11 +56,12 @@ class Registrar:
         source = source.replace(
             metadata=_joined_metadata(source, arrival),
             imported_summary=arrival.imported_summary or source.imported_summary,
-            highlights=tuple(
-                dict.fromkeys((*source.highlights, *arrival.highlights, *(document.highlights if document else ())))
+            highlights=distinct_highlights(
+                (*source.highlights, *arrival.highlights, *(document.highlights if document else ()))
             ),
             attempts=(*source.attempts, *arrival.attempts)[-_ATTEMPTS_KEPT:],
         )
+        source = self._in_step(source, arrival.synced) if arrival.synced else source
         keys = tuple(key for key in joined_keys(source, arrival) if self._is_free(key, source))
         source = self._citation_keys.keyed(source.replace(keys=keys))
         if arrival.text and _adds_text(source, arrival.text):
@@ -77,6 +88,18 @@ class Registrar:
         is_upkeep = not (wanted.chosen or wanted.pick)  # a retry or a new version, which --private does not mean
         private = source.private or (self.private and not is_upkeep)
         return source.replace(chosen=source.chosen or wanted.chosen, private=private)
+
+    def _in_step(self, source: Source, item: Synced) -> Source:
+        """Without the highlights and tags that the reader has since taken off the item."""
+        now = (*(other for other in source.synced if other.name not in (item.name, *item.replaces)), item)
+        erased = {h for old in source.synced for h in old.highlights}.difference(*(new.highlights for new in now))
+        untagged = {tag for old in source.synced for tag in old.tags}.difference(*(new.tags for new in now))
+        erase_highlights(self.stores.layout, source, erased)
+        return source.replace(
+            synced=now,
+            highlights=tuple(each for each in source.highlights if each.id not in erased),
+            metadata=source.metadata.replace(tags=tuple(tag for tag in source.metadata.tags if tag not in untagged)),
+        )
 
     def _was_private(self, arrival: Arrival, held: Source | None) -> bool:
         """Removing a source does not release it. A source that we hold as public, though it fits, was released."""
@@ -211,6 +234,9 @@ def _joined_metadata(source: Source, arrival: Arrival) -> Metadata:
     if not held.submitted and not _is_catalogued(source.keys):
         is_edit = arrival.original_path == source.original_path and arrival.origin not in ("arxiv", "pdf")
         is_better = is_better or is_edit or _is_catalogued(arrival.keys)
+    if arrival.synced and new.reference:  # Zotero is where the reader corrects a work, and gives it its key
+        is_better = is_better or (arrival.synced.name in source.keys and not held.submitted)
+        held = held.replace(citation_key=new.citation_key or held.citation_key)
     joined = (
         new.filled_from(held)
         if is_better or (is_newer and (new.submitted or not held.submitted))

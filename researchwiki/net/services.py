@@ -13,6 +13,7 @@ class Service(NamedTuple):
     public_url: str
     delay: float  # seconds between requests, within the service's limit
     key_header: str = ""
+    key_scheme: str = "Bearer"
 
     def setting(self, what: str) -> str:
         return os.environ.get(self.variable(what), "").strip()
@@ -36,7 +37,7 @@ class Service(NamedTuple):
         key = self.setting("KEY")
         if not (key and self.key_header):
             return {}
-        return {self.key_header: f"Bearer {key}" if self.key_header == "Authorization" else key}
+        return {self.key_header: f"{self.key_scheme} {key}" if self.key_header == "Authorization" else key}
 
     def variable(self, what: str) -> str:
         return f"RESEARCHWIKI_{self.name.replace(' ', '').upper()}_{what}"
@@ -49,6 +50,11 @@ UNPAYWALL = Service("Unpaywall", "https://api.unpaywall.org", 0.1)
 SEMANTIC_SCHOLAR = Service("Semantic Scholar", "https://api.semanticscholar.org", 1.0, "x-api-key")
 GITHUB = Service("GitHub", "https://api.github.com", 0.1, "Authorization")
 SERVICES = (ARXIV, CROSSREF, OPENALEX, UNPAYWALL, SEMANTIC_SCHOLAR, GITHUB)
+
+# No link from a paper is followed to these, so they are not among the `own_urls`.
+ZOTERO = Service("Zotero", "http://127.0.0.1:23119/api", 0.0)
+READWISE = Service("Readwise", "https://readwise.io", 3.0, "Authorization", "Token")
+YOUTUBE = Service("YouTube", "https://www.youtube.com", 1.0)
 
 
 def own_urls() -> list[str]:

@@ -88,11 +88,13 @@ class GuardedSession(requests.Session):
         check: Check = reject_server_errors,
         one_of_many: bool = False,
         gap: float = 0.0,
+        absent: tuple[int, ...] = (),
     ) -> requests.Response:
         """The whole reply, which may be a 404. `check` raises BadReply for one that is worth asking for again.
 
         A request that fails to the end marks the service as down, unless it is `one_of_many`, such as one paper's
         PDF: of those it takes several in a row. `gap` is for a kind of request with a lower rate than the service's.
+        The `absent` statuses are left to the caller to explain.
         """
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(BadReply),
@@ -104,12 +106,12 @@ class GuardedSession(requests.Session):
             if self._down:
                 raise SourceUnavailable(self._down.message, self._down.hint)
             try:
-                response = retrying(self._attempt, url, accept, check, gap)
+                response = retrying(self._attempt, url, accept, check, gap, absent)
             except BadReply as failure:
                 message = f"{self.service} {failure}."
                 self._failed_items += failure.outage
                 if failure.outage and (not one_of_many or self._failed_items >= FAILED_ITEMS_WHEN_DOWN):
-                    raise self._give_up(message, TRY_LATER) from failure
+                    raise self.give_up(message, TRY_LATER) from failure
                 raise SourceUnavailable(message, TRY_LATER) from failure
             self._failed_items = 0
             return response
@@ -220,7 +222,7 @@ class GuardedSession(requests.Session):
             return
         self._turned_away = True
         more = f", or set {self.key_variable} to a key or token for a higher limit" if self.key_variable else ""
-        raise self._give_up(
+        raise self.give_up(
             f"{self.service}'s limit on requests is reached (HTTP {response.status_code}).",
             f"Nothing was lost. Run the same command again in {max(1, math.ceil(pause / 60))} min{more}.",
         )
@@ -231,7 +233,7 @@ class GuardedSession(requests.Session):
             self._check_allowance(response)
         if status == 403:
             self._turned_away = True
-            raise self._give_up(
+            raise self.give_up(
                 f"{self.service} refused access (HTTP 403), so it is not asked again in this run.",
                 "Nothing was lost. Wait some hours, and set `network.contact` in config/settings.yaml.",
             )
@@ -241,7 +243,7 @@ class GuardedSession(requests.Session):
         pause = retry_after(response.headers.get("Retry-After")) or 0
         if pause > self._network.longest_wait_seconds:
             self._turned_away = True
-            raise self._give_up(f"{self.service} {what} and asks for a pause of {pause:.0f} s.", TRY_LATER)
+            raise self.give_up(f"{self.service} {what} and asks for a pause of {pause:.0f} s.", TRY_LATER)
         self._next_start = max(self._next_start, time.monotonic() + pause)
         raise BadReply(what, outage=True)
 
@@ -277,7 +279,8 @@ class GuardedSession(requests.Session):
         first = max(self.delay, 0.1)
         return tenacity.wait_exponential(multiplier=first, max=self._network.longest_wait_seconds)(state)
 
-    def _give_up(self, message: str, hint: str) -> SourceUnavailable:
+    def give_up(self, message: str, hint: str) -> SourceUnavailable:
+        """The service is not asked again in this run."""
         self._down = SourceUnavailable(message, hint)
         return self._down
 

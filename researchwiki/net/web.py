@@ -36,7 +36,7 @@ class Web:
 
     def ask(self, service: Service, path: str, gap: float = 0.0, /, **query: str | None) -> dict[str, Any]:
         """The service's JSON reply. Raises PaperNotFound for a 404. `gap` is for a path with a lower rate limit."""
-        session = self._session(service.name, service.own_url, 0.0 if service.own_url else service.delay)
+        session = self.session(service)
         session.own_headers = service.headers
         session.key_variable = service.variable("KEY") if service.key_header and not service.headers else ""
         parameters = urlencode({name: value for name, value in query.items() if value})
@@ -64,6 +64,11 @@ class Web:
                 "Check the link. If it needs a sign-in, save the page from your browser and add the file.",
             )
         return Download(response.url, response.headers.get("Content-Type", "").lower(), response.content)
+
+    def session(self, service: Service) -> GuardedSession:
+        is_local = is_loopback(service.public_url) and not is_offline()
+        own_url = service.own_url or (service.public_url if is_local else None)
+        return self._session(service.name, own_url, 0.0 if own_url else service.delay)
 
     def _session(self, name: str, own_url: str | None, delay: float) -> GuardedSession:
         with self._lock:

@@ -3,8 +3,8 @@
 import csv
 import io
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from researchwiki.domain.document import Block, Document
 from researchwiki.domain.identifiers import is_web_url
@@ -33,15 +33,42 @@ def read_highlights(data: bytes) -> Document:
 
 
 def read_readwise(data: bytes) -> list[Marked]:
+    if not (works := _works(_rows(decode(data)))):
+        raise UnreadableFile("The export holds no highlights.", _EXPORT_AGAIN)
+    return works
+
+
+def read_readwise_book(book: dict[str, Any]) -> Marked:
+    """A book of the API, read as the rows that the CSV has for it. It may have no highlights."""
+    about = {
+        "book title": book.get("title"),
+        "book author": book.get("author"),
+        "url": book.get("source_url"),
+        "document tags": _tag_names(book.get("book_tags")),
+    }
+    rows = [
+        about
+        | {"highlight": each.get("text"), "note": each.get("note"), "tags": _tag_names(each.get("tags"))}
+        | {"location": each.get("location"), "location type": each.get("location_type")}
+        for each in book["highlights"]
+        if not (each.get("is_discard") or each.get("is_deleted") or book.get("is_deleted"))
+    ]
+    works = _works({name: one_line(str(value or "")) for name, value in row.items()} for row in rows)
+    return works[0] if works else Marked(Metadata(), ())
+
+
+def _tag_names(tags: list[Any] | None) -> str:
+    return ",".join(tag["name"] if isinstance(tag, dict) else tag for tag in tags or ())
+
+
+def _works(rows: Iterable[dict[str, str]]) -> list[Marked]:
     works: dict[tuple[str, str], list[dict[str, str]]] = defaultdict(list)
-    for row in _rows(decode(data)):
+    for row in rows:
         if (row.get("highlight") or row.get("note")) and "discard" not in row.get("tags", "").lower().split(","):
             title = without_markup(row.get("book title") or row.get("title", ""))
             is_sum = not title and row.get("highlight", "").lower().startswith("total")  # added in a spreadsheet
             if not is_sum:
                 works[title or "Untitled highlights", row.get("book author") or row.get("author", "")].append(row)
-    if not works:
-        raise UnreadableFile("The export holds no highlights.", _EXPORT_AGAIN)
     return [_marked(title, authors, rows) for (title, authors), rows in works.items()]
 
 

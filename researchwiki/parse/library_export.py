@@ -23,10 +23,10 @@ def read_export(data: bytes, suffix: str) -> list[Entry | UnreadableFile]:
     read = read_pubmed if re.match(r"\s*PMID- ", text) else _READERS.get(suffix, read_bibtex)
     if not (entries := list(read(text))):
         raise UnreadableFile("The file holds no BibTeX, RIS or CSL-JSON entry.", EXPORT_AGAIN)
-    return [_imported(entry) if isinstance(entry, Entry) else entry for entry in entries]
+    return [imported(entry) if isinstance(entry, Entry) else entry for entry in entries]
 
 
-def _imported(entry: Entry) -> Entry:
+def imported(entry: Entry) -> Entry:
     work = entry.metadata
     reference = work.reference and work.reference.replace(imported=True)
     return entry._replace(metadata=work.replace(reference=reference, abstract=work.abstract.replace(_NO_ABSTRACT, "")))

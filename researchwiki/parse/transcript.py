@@ -11,7 +11,7 @@ from researchwiki.errors import UnreadableFile
 from researchwiki.parse.decoding import decode
 from researchwiki.text.plain import one_line
 
-PARSER = "transcript/1"
+PARSER = "transcript/2"
 
 _WORD_TIME = re.compile(r"<[\d:.]+>")
 _SOUND = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
@@ -23,16 +23,21 @@ _UNPUNCTUATED_PARAGRAPH = 700
 
 
 def read_transcript(data: bytes) -> Document:
-    blocks, text, start = [], "", 0.0
+    blocks, text, cues = [], "", list[tuple[int, float]]()
     for seconds, line in _spoken_lines(decode(data)):
-        start = start if text else seconds
         text = f"{text} {line}".lstrip()
+        cues.append((len(text) - len(line), seconds))
         if len(text) > (_PARAGRAPH if _SENTENCE_END.search(line) else _UNPUNCTUATED_PARAGRAPH):
-            blocks.append(Block(kind="paragraph", text=text, seconds=start))
-            text = ""
-    if not blocks and not text:
+            blocks.append(_paragraph(text, cues))
+            text, cues = "", []
+    blocks += [_paragraph(text, cues)] if text else []
+    if not blocks:
         raise UnreadableFile("The file holds no subtitles with time stamps.", _EXPORT_AGAIN)
-    return Document.assemble([*blocks, Block(kind="paragraph", text=text, seconds=start)], original=data, parser=PARSER)
+    return Document.assemble(blocks, original=data, parser=PARSER)
+
+
+def _paragraph(text: str, cues: list[tuple[int, float]]) -> Block:
+    return Block(kind="paragraph", text=text, seconds=cues[0][1], cues=tuple(cues))
 
 
 def _spoken_lines(text: str) -> Iterator[tuple[float, str]]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from researchwiki.domain.identifiers import ArxivId
+from researchwiki.domain.identifiers import ArxivId, parse_video_id, video_url
 from researchwiki.domain.record import Evidence, Record
 from researchwiki.domain.source import Snapshot, Source
 from researchwiki.render.markdown import Markdown, escape, web_link, wikilink
@@ -19,6 +19,12 @@ def pdf_url(source: Source, snapshot: Snapshot | None) -> str | None:
         return None  # a copy from elsewhere has other page numbers
     version = snapshot.version if snapshot else source.metadata.arxiv_version
     return f"https://arxiv.org/pdf/{ArxivId(source.metadata.arxiv_id, version)}"
+
+
+def moment_url(source: Source, evidence: Evidence) -> str | None:
+    """Plays the video from where the quote is said."""
+    video = parse_video_id(source.metadata.source_url or "")
+    return f"{video_url(video)}&t={int(evidence.seconds)}s" if video and evidence.seconds is not None else None
 
 
 def keeps_pdf(setting: str, source: Source, snapshot: Snapshot | None, rating: float | None) -> bool:
@@ -52,5 +58,5 @@ class Citer:
 
     def _place(self, evidence: Evidence) -> Markdown:
         if evidence.seconds is not None:
-            return escape(clock_time(evidence.seconds))
+            return web_link(moment_url(self.source, evidence), clock_time(evidence.seconds))
         return self.pdf(f"p{evidence.page}", evidence.page) if evidence.page else Markdown()

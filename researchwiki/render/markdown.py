@@ -94,10 +94,10 @@ def wikilink(target: str, label: str | None = None) -> Markdown:
 
 
 @lru_cache(maxsize=4096)
-def web_link(url: str | None, label: str) -> Markdown:
-    """A link if the address is http or https, and otherwise the label alone."""
+def web_link(url: str | None, label: str, schemes: tuple[str, ...] = ("http", "https")) -> Markdown:
+    """A link if the address has one of the schemes, and otherwise the label alone."""
     try:
-        is_web = urlsplit(url or "").scheme in ("http", "https")
+        is_web = urlsplit(url or "").scheme in schemes
     except ValueError:
         is_web = False
     if not url or not is_web:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from researchwiki.domain.document import Block, Document, Highlight, Table
 from researchwiki.domain.source import Snapshot
-from researchwiki.render.markdown import cell, escape, yaml_value
+from researchwiki.render.markdown import cell, escape, web_link, yaml_value
 from researchwiki.text.plain import clock_time
 
 _PIXELS_A_POINT = 1.6  # at which a paper's type is as large as the note's
@@ -29,7 +29,7 @@ def highlights_text(title: str, highlights: Sequence[Highlight]) -> str:
 
 
 def highlight_line(highlight: Highlight) -> str:
-    place = f" (p{highlight.page})" if highlight.page else ""
+    place = f" ({web_link(highlight.link, f'p{highlight.page}', ('zotero',))})" if highlight.page else ""
     marked = f"“{escape(highlight.text)}”" if highlight.text else ""
     note = f"**Note:** {escape(highlight.note)}" if highlight.note else ""
     return f"{marked} {note}".strip() + f"{place} ^{highlight.id}"

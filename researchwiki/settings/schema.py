@@ -71,6 +71,17 @@ class FeedSettings(Section):
     half_life_days: PositiveFloat
 
 
+class DailySettings(Section):
+    zotero: Words  # names of collections, of which an empty one is the whole library
+    readwise: bool
+
+    @field_validator("zotero", mode="plain")
+    @classmethod
+    def _as_names(cls, value: Any) -> tuple[str, ...]:
+        names = ("",) if value is True else _as_list(value)
+        return tuple(map(str, names if isinstance(names, list | tuple) else [names]))
+
+
 class NetworkSettings(Section):
     contact: str | None
     timeout_seconds: PositiveFloat
@@ -261,6 +272,7 @@ class Settings(Section):
     eval: EvalSettings
     table: TableSettings
     feed: FeedSettings
+    daily: DailySettings
     search: SearchSettings
     claims: ClaimSettings
     on_request: OnRequest

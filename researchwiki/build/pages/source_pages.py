@@ -140,6 +140,7 @@ def _byline(source: Source, record: Record | None, citer: Citer) -> list[str]:
         if snapshot and snapshot.original_suffix != HIGHLIGHTS
         else "",
         wikilink(f"{source.id}-highlights", "My highlights") if source.highlights else "",
+        *(web_link(item.name, "Zotero", ("zotero",)) for item in source.synced if item.name.startswith("zotero:")),
         web_link(record.code_url, "Code") if record and record.code_url else "",
     ]
 

@@ -20,6 +20,14 @@ _LISTED = 30
 @click.option("--query", metavar="TEXT", help="Search arXiv for this, in place of the daily feed.")
 @click.option("--from", "date_from", type=DATE, metavar="DATE", help="Papers submitted on or after this day.")
 @click.option("--to", "date_to", type=DATE, metavar="DATE", help="Papers submitted on or before this day.")
+@click.option(
+    "--zotero",
+    is_flag=False,
+    flag_value="",
+    metavar="[COLLECTION]",
+    help="Take what is new or changed in the running Zotero, or in one collection.",
+)
+@click.option("--readwise", is_flag=True, help="Take what is new or changed in Readwise.")
 @writer_option
 @max_cost_option
 @batch_option
@@ -31,8 +39,8 @@ _LISTED = 30
 def ingest(sources: tuple[str, ...], date_from: datetime | None, date_to: datetime | None, **options: Any) -> None:
     """Add today's best arXiv papers, or each SOURCE.
 
-    A SOURCE is an arXiv id, a DOI, a web page, a GitHub repository, a PDF, a note, a transcript, a BibTeX, RIS,
-    CSL-JSON or Readwise export, or a folder of them. With none, the vault's inbox folder is taken too.
+    A SOURCE is an arXiv id, a DOI, a web page, a YouTube video, a GitHub repository, a PDF, a note, a transcript, a
+    BibTeX, RIS, CSL-JSON or Readwise export, or a folder of them. With none, the vault's inbox folder is taken too.
 
     Example: researchwiki ingest 2210.03629 ~/Papers
     """

@@ -3,6 +3,7 @@
 import os
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -33,17 +34,18 @@ class LibraryExports(SourceKind):
     role = FileRole.LIBRARY
 
     def want_file(self, path: Path, data: bytes, tools: WorkspaceTools) -> list[Wanted]:
-        return _want_entries(path, data, tools)
+        from researchwiki.parse.library_export import read_export
+
+        return want_entries(read_export(data, path.suffix.lower()), path, tools)
 
     def passes_over(self, path: Path, data: bytes) -> bool:
         return path.suffix.lower() == ".json" and not _CSL_FIELD.search(data[:100_000].replace(b"\0", b""))
 
 
-def _want_entries(path: Path, data: bytes, tools: WorkspaceTools) -> list[Wanted]:
+def want_entries(entries: "Sequence[Entry | UnreadableFile]", path: Path, tools: WorkspaceTools) -> list[Wanted]:
+    """One for each entry, in order. Attached files are also looked for beside `path`."""
     from researchwiki.parse.libraries.entry import Entry
-    from researchwiki.parse.library_export import read_export
 
-    entries = read_export(data, path.suffix.lower())
     works = [entry.metadata for entry in entries if isinstance(entry, Entry)]
     missing = [ArxivId(work.arxiv_id) for work in works if work.arxiv_id and not _held_key(work, tools)]
     try:  # all at once, since each request costs three seconds

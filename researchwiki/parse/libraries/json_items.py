@@ -44,13 +44,13 @@ def read_json(text: str) -> Iterator[Entry | UnreadableFile]:
     items = loaded.get("items", [loaded]) if isinstance(loaded, dict) else loaded
     for number, item in enumerate(items if isinstance(items, list) else (), 1):
         try:
-            if entry := _entry(item.get("data", item)):
+            if entry := item_entry(item.get("data", item)):
                 yield entry
         except (AttributeError, LookupError, TypeError, ValueError):
             yield UnreadableFile(f"Entry {number} is not valid CSL-JSON.", EXPORT_AGAIN)
 
 
-def _entry(item: dict[str, Any]) -> Entry | None:
+def item_entry(item: dict[str, Any]) -> Entry | None:
     attachments = item.get("attachments") or [item]
     files = tuple(str(path) for each in attachments if (path := each.get("path") or each.get("localPath")))
     if "itemType" in item:

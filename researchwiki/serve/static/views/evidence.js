@@ -35,6 +35,7 @@ export class EvidencePanel {
         pages.length > 1 ? pages.map(tab) : page && h("span.muted", `Page ${page}`),
         obsidianLink("a.outward", this.vault, evidence[0]?.link, "In Obsidian"),
         webLink("a.outward", evidence[0]?.pdf_url, "On arXiv"),
+        webLink("a.outward", evidence[0]?.video_url, "On YouTube"),
       ),
       this.paper.has_pages && page && this.#viewer(page, evidence),
       h("div.details", evidence.map(quotation), cautions(statement), scores(statement, this.paper), provenance(this.paper)),

@@ -1,0 +1,1 @@
+"""Keeps sources in step with the apps in which the reader collects and marks them."""
