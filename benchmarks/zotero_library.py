@@ -23,7 +23,7 @@ def fill(zotero: Zotero, arxiv: ArxivServer, corpus: Path) -> tuple[list[str], l
     shelves = [zotero.collection(f"Shelf {number}") for number in range(10)]
     marks = []
     for number, paper in enumerate(papers):
-        pdf = next((corpus / "pdfs").glob(f"{paper['id'].replace('/', '?')}*.pdf")).read_bytes()
+        pdf = (corpus / "pdfs" / paper["file"]).read_bytes()
         arxiv.add(paper["id"], title=paper["title"], authors=paper["authors"], abstract=paper["abstract"], pdf=pdf)
         # A third name their arXiv page, a third only a DOI, and a third nothing. Every other file has other bytes.
         named = [{"url": f"https://arxiv.org/abs/{paper['id']}"}, {"DOI": f"10.1234/paper.{number}"}, {}][number % 3]

@@ -1,6 +1,7 @@
 """Where a statement's two links lead: the block in the snapshot, and the page of the original."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 from researchwiki.domain.identifiers import ArxivId, parse_video_id, video_url
 from researchwiki.domain.record import Evidence, Record
@@ -46,7 +47,8 @@ class Citer:
     def cite(self, evidence: tuple[Evidence, ...]) -> Markdown:
         """A `¶` for each block, then each page."""
         blocks = (wikilink(self.target(item), "¶") for item in evidence)
-        places = (self._place(item) for item in evidence)
+        runs = groupby(evidence, lambda item: (item.block, item.page))  # a talk plays on from a block's first quote
+        places = (self._place(next(run)) for _, run in runs)
         return Markdown(" ".join(dict.fromkeys(link for link in (*blocks, *places) if link)))
 
     def pdf(self, label: str, page: int | None = None) -> Markdown:

@@ -32,7 +32,9 @@ def test_an_item_arrives_whole_and_a_second_run_writes_nothing(wiki, zotero):
     pdf = zotero.attach(item, paper_pdf())
     zotero.annotate(pdf, "a later [[passage]]", page=3)
     first = zotero.annotate(pdf, "checks each <i>click</i>", comment="But how?")
-    zotero.note(item, '<h1>Plan</h1><p>Ask\nBo <span style="text-decoration: line-through">rudely</span>.</p>')
+    zotero.note(
+        item, '<h1>10<sup>8</sup></h1><p>Ask\nBo <span style="text-decoration: line-through">rudely</span>.</p>'
+    )
     zotero.item("In the trash", deleted=True)
     zotero.page_size = 2
 
@@ -45,7 +47,7 @@ def test_an_item_arrives_whole_and_a_second_run_writes_nothing(wiki, zotero):
     link = f"zotero://open-pdf/library/items/{pdf['key']}?page=1&annotation={first['key']}"
     assert lines[0] == f"“checks each click” **Note:** But how? ([p1]({link}))"
     assert "[[" not in lines[1]
-    assert lines[2:] == ["**Note:** Plan", "**Note:** Ask Bo ."]
+    assert lines[2:] == ["**Note:** 10\\^8", "**Note:** Ask Bo ."]
     (passage, *_) = wiki.workspace.query("later passage", depth="highlights").results[0].passages
     assert (passage.text, passage.page) == ("“a later [[passage]]”", 3)
     assert not broken_links(wiki.vault)

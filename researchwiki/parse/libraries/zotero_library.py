@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from researchwiki.domain.identifiers import parse_video_id
 from researchwiki.domain.source import Highlight, Metadata, distinct_highlights
-from researchwiki.parse.fields import distinct, without_markup
+from researchwiki.parse.fields import distinct, scripted, without_markup
 from researchwiki.parse.libraries.entry import Entry
 from researchwiki.parse.libraries.json_items import item_entry
 from researchwiki.parse.library_export import imported
@@ -113,6 +113,8 @@ def _paragraphs(html: str) -> list[str]:
     note = BeautifulSoup(f"<div>{html}</div>", "lxml")
     for struck in note.select("s, del, strike, [style*=line-through], script, style"):
         struck.extract()
+    for script in note.select("sup, sub"):
+        script.string = scripted("^" if script.name == "sup" else "_", script.get_text())
     for text in note.find_all(string=re.compile("\n")):
         text.replace_with(text.replace("\n", " "))
     for part in note.find_all((*_NOTE_BLOCKS, "br", "td", "th")):
