@@ -19,7 +19,8 @@ ITEMS, PDFS, MARKS_A_PDF, HELD = 1000, 50, 4, 12
 
 def fill(zotero: Zotero, arxiv: ArxivServer, corpus: Path) -> tuple[list[str], list[dict]]:
     """Returns the arXiv ids that the wiki is to have before, and the annotations."""
-    papers = list(map(json.loads, (corpus / "arxiv-meta/pdf-papers.jsonl").read_text().splitlines()))[:PDFS]
+    listed = map(json.loads, (corpus / "arxiv-meta/pdf-papers.jsonl").read_text().splitlines())
+    papers = [paper for paper in listed if (corpus / "pdfs" / paper["file"]).exists()][:PDFS]
     shelves = [zotero.collection(f"Shelf {number}") for number in range(10)]
     marks = []
     for number, paper in enumerate(papers):

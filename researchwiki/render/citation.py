@@ -1,7 +1,6 @@
 """Where a statement's two links lead: the block in the snapshot, and the page of the original."""
 
 from dataclasses import dataclass
-from itertools import groupby
 
 from researchwiki.domain.identifiers import ArxivId, parse_video_id, video_url
 from researchwiki.domain.record import Evidence, Record
@@ -45,10 +44,10 @@ class Citer:
         return f"{self.snapshot.name}#^{evidence.block}" if self.snapshot else ""
 
     def cite(self, evidence: tuple[Evidence, ...]) -> Markdown:
-        """A `¶` for each block, then each page."""
+        """A `¶` for each block, then each page, or each time at which a run of quotes begins."""
         blocks = (wikilink(self.target(item), "¶") for item in evidence)
-        runs = groupby(evidence, lambda item: (item.block, item.page))  # a talk plays on from a block's first quote
-        places = (self._place(next(run)) for _, run in runs)
+        played_on = {(item.block, item.end + 1) for item in evidence if item.seconds is not None}
+        places = (self._place(item) for item in evidence if (item.block, item.start) not in played_on)
         return Markdown(" ".join(dict.fromkeys(link for link in (*blocks, *places) if link)))
 
     def pdf(self, label: str, page: int | None = None) -> Markdown:

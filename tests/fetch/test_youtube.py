@@ -9,7 +9,7 @@ from tests.support.loopback import Response
 
 URL = "https://www.youtube.com/watch?v=GJLlxj_dtq8"
 LINES = [
-    (0.5, "We show that a kettle sings because small bubbles of steam collapse."),
+    (2.5, "We show that a kettle sings because small bubbles of steam collapse."),
     (83.7, "We found that Zoë's thick base lowers the noise by 12%"),
     (86.0, "compared with a thin base."),
 ]
@@ -35,7 +35,7 @@ def test_evidence_links_to_the_second_at_which_it_is_said(wiki, youtube):
     entry = wiki.entry("kettles")
     assert (entry["origin"], entry["original_path"], entry["authors"]) == ("youtube", URL, ["Ada Example"])
     (line, *_) = (line for line in wiki.page("kettles").read_text().splitlines() if "Zoë's thick base" in line)
-    assert f"[1:23]({URL}&t=83s)" in line
+    assert line.endswith(f"|¶]] [0:02]({URL}&t=2s)")
     claims = wiki.exported(f"sources/{entry['id']}.json")["claims"]
     assert f"{URL}&t=83s" in {each["video_url"] for claim in claims for each in claim["evidence"]}
 
