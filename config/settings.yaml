@@ -5,6 +5,10 @@ topic: AI agents and machine learning
 # The folder that Obsidian opens, relative to the workspace. It may lie inside a vault that you already have.
 vault: vault
 
+# obsidian, or markdown for standard links and anchors that work on GitHub, in VS Code and on static sites.
+# The next build converts the pages, and keeps your edits.
+links: obsidian
+
 # A name such as Europe/Berlin. Empty means this computer's zone.
 time_zone:
 

@@ -15,6 +15,7 @@ from researchwiki.store.page_bases import Base, Bases
 from researchwiki.store.page_table import look_again, pages_reading_touched_facts, save_dependencies
 from researchwiki.store.stores import Stores
 from researchwiki.text.notes import decode
+from researchwiki.vault.link_style import LinkStyle, link_targets, unrendered_notes
 from researchwiki.vault.locations import PageLocations
 from researchwiki.vault.page_writer import PageWriter, with_id
 
@@ -25,7 +26,10 @@ class PageUpdate:
     def __init__(self, stores: Stores, bases: Bases) -> None:
         self._stores = stores
         self._bases = bases
-        self._writer = PageWriter(stores.layout, stores.catalog, bases)
+        self._style = LinkStyle(
+            stores.layout, stores.settings.links, lambda: {*link_targets(stores.layout), *self.paths.values()}
+        )
+        self._writer = PageWriter(stores.layout, stores.catalog, bases, self._style)
         self._wanted = wanted_pages(stores.catalog, stores.settings)
         self._locations = self._place()
         self.written: list[str] = []
@@ -62,6 +66,9 @@ class PageUpdate:
                 look_again(self._stores.catalog, page_id)
                 self.problems.append(Problem(self.paths[page_id], error.message, error.hint))
         self._bases.end_restoring()
+        if self._style.is_flat or self._stores.catalog.is_touched(EVERYTHING):
+            for path in unrendered_notes(self._stores.layout, self.paths.values()):
+                self._style.restyle(path)
 
     def deleted_by_reader(self) -> list[str]:
         return sorted(self._wanted.keys() - self.paths.keys())

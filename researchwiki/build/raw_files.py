@@ -17,6 +17,7 @@ from researchwiki.store.raw_file_table import note_raw_files, raw_file_sources
 from researchwiki.store.stores import Stores
 from researchwiki.text.front_matter import split_page
 from researchwiki.text.notes import decode, encode
+from researchwiki.vault.link_style import LinkStyle
 from researchwiki.vault.months import is_there_or_fetched
 
 
@@ -53,6 +54,10 @@ def complete_raw_files(stores: Stores, source: Source) -> list[str]:
     if source.highlights:
         _add_highlights(layout.vault / highlights_uri(source), source)
         present.append(highlights_uri(source))
+    style = LinkStyle(layout, stores.settings.links, lambda: present)
+    for uri in present:
+        if uri.endswith(".md"):
+            style.restyle(uri)
     note_raw_files(stores.catalog, source.id, present)
     return list(assets)
 

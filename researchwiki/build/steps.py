@@ -82,7 +82,7 @@ def _prepare_vault(stores: Stores) -> Bases:
 def _observe_settings(stores: Stores, renderer: Renderer) -> None:
     settings = stores.settings
     shaping = (settings.vault, settings.pdfs_in_vault, str(stores.clock.zone), renderer.fingerprint())
-    stores.catalog.observe(EVERYTHING, digest(*shaping, settings.claims.model_dump_json()))
+    stores.catalog.observe(EVERYTHING, digest(*shaping, settings.claims.model_dump_json(), settings.links))
     stores.catalog.touch([ALWAYS])
 
 

@@ -262,6 +262,7 @@ class ServeSettings(Section):
 class Settings(Section):
     topic: str
     vault: str
+    links: Annotated[Literal["obsidian", "markdown"], AnyCase]
     time_zone: ZoneInfo | None
     writer: Annotated[WriterName, AnyCase, AfterValidator(_known_writer)]
     figures: bool

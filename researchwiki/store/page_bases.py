@@ -16,6 +16,8 @@ from researchwiki.hashing import digest
 from researchwiki.store.files import read_value, write_file, write_value
 from researchwiki.store.layout import Layout
 from researchwiki.store.stamps import stamps_under
+from researchwiki.text.notes import decode
+from researchwiki.text.plain import storable
 
 
 class Revision(Value):
@@ -124,7 +126,7 @@ class Bases:
         pending = read_value(self._pending, _Pending)
         page = self._vault / pending.path
         if page.exists():
-            found = page.read_text(encoding="utf-8-sig", errors="replace")
+            found = storable(decode(page.read_bytes()))
             if pending.before is None or _likeness(found, pending.after) >= _likeness(found, pending.before):
                 self.save(Base(**{name: getattr(pending, name) for name in Base.model_fields}))
         self.withdraw()

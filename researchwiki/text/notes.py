@@ -6,6 +6,7 @@ from pathlib import Path
 
 from researchwiki.text.front_matter import property_lines
 from researchwiki.text.plain import storable
+from researchwiki.text.standard_markdown import from_standard, is_standard, to_standard
 
 ID_PROPERTY = "researchwiki_id"
 
@@ -14,11 +15,23 @@ _CONFLICT_COPY = re.compile(r"sync-conflict|conflicted copy|\(conflict|[-_ ]conf
 
 
 def decode(data: bytes) -> str:
-    """Bytes that are not UTF-8 survive the round trip through `encode`."""
-    return data.decode("utf-8-sig", errors="surrogateescape").replace("\r\n", "\n")
+    """In Obsidian's syntax, whichever the file is in."""
+    text = as_text(data)
+    return from_standard(text) if is_standard(text) else text
 
 
 def encode(text: str, like: bytes | None = None) -> bytes:
+    """In the syntax of the file that it replaces. A new link stays a wikilink until the next build finds its file."""
+    held = as_text(like or b"")
+    return as_bytes(to_standard(text, lambda link: link.spelling, held) if is_standard(held) else text, like)
+
+
+def as_text(data: bytes) -> str:
+    """Bytes that are not UTF-8 survive the round trip through `as_bytes`."""
+    return data.decode("utf-8-sig", errors="surrogateescape").replace("\r\n", "\n")
+
+
+def as_bytes(text: str, like: bytes | None) -> bytes:
     """With the line ends of the file that it replaces."""
     return (text.replace("\n", "\r\n") if like and b"\r\n" in like else text).encode(errors="surrogateescape")
 
@@ -31,7 +44,7 @@ def property_text(note: str, name: str) -> str:
 
 def page_id_of(path: Path) -> str:
     with path.open("rb") as file:
-        return property_text(decode(file.read(65536)), ID_PROPERTY)
+        return property_text(as_text(file.read(65536)), ID_PROPERTY)
 
 
 def is_conflict_copy(path: str) -> bool:

@@ -11,9 +11,10 @@ from researchwiki.store.page_bases import Base, Bases
 from researchwiki.store.page_table import forget_page, note_written
 from researchwiki.store.stamps import stamp
 from researchwiki.text.front_matter import join_page, split_page
-from researchwiki.text.notes import ID_PROPERTY, decode, encode
+from researchwiki.text.notes import ID_PROPERTY, as_bytes, as_text, decode
 from researchwiki.text.plain import storable
 from researchwiki.vault.archive import archive
+from researchwiki.vault.link_style import LinkStyle
 from researchwiki.vault.merge.body_blocks import BodyBlock, split_blocks
 from researchwiki.vault.merge.body_merge import merge_body
 from researchwiki.vault.merge.grid_merge import merge_body_with_grid
@@ -25,29 +26,32 @@ _LINK_TARGET = re.compile(r"(?<=\[\[)[^\[\]|#\\\n]+")
 
 
 class PageWriter:
-    def __init__(self, layout: Layout, catalog: Catalog, bases: Bases) -> None:
+    def __init__(self, layout: Layout, catalog: Catalog, bases: Bases, style: LinkStyle) -> None:
         self._vault = layout.vault
         self._catalog = catalog
         self._bases = bases
+        self._style = style
 
     def write(self, rendered: Base) -> bool:
         """Merges a freshly rendered page with the file, and says whether the file changed."""
-        file = self._vault / rendered.path
+        file, is_note = self._vault / rendered.path, rendered.path.endswith(".md")
         stored = self._bases.get(rendered.id)
         base = stored or self._bases.retired(rendered.id)
         for _ in range(_ATTEMPTS):
             found, data = stamp(file), read_if_present(file)
-            theirs = None if data is None else decode(data)
+            held = None if data is None else as_text(data)
+            theirs = self._style.read(held) if held and is_note else held
             text, next_base = self._merged(base, theirs, rendered)
+            styled = self._style.styled(rendered.path, text, held or "", rendered.text) if is_note else text
             is_new_base = next_base != stored  # and not, say, a lost page that is written again
-            if text == theirs:
+            if styled == held:
                 if is_new_base:
                     self._bases.save(next_base)
                 note_written(self._catalog, rendered.id, found, len(next_base.offers))
                 return False
             if is_new_base:
                 self._bases.announce(next_base, before=theirs and storable(theirs), after=storable(text))
-            written = encode(text, like=data)
+            written = as_bytes(styled, like=data)
             if swap_file(file, written, expected=data):
                 if is_new_base:
                     self._bases.confirm(next_base)
