@@ -2,6 +2,8 @@ import os
 import shutil
 import ssl
 from functools import cache
+from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from huggingface_hub import constants as hub
@@ -31,7 +33,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session", autouse=True)
 def isolated_environment(tmp_path_factory):
-    """No test sees the developer's keys, cache or embedding model, or reaches past loopback."""
+    """No test sees the developer's keys, wikis, cache or embedding model, or reaches past loopback."""
     with pytest.MonkeyPatch.context() as patch:
         no_models = str(tmp_path_factory.mktemp("models"))
         patch.setenv("HF_HUB_CACHE", no_models)
@@ -41,7 +43,14 @@ def isolated_environment(tmp_path_factory):
                 patch.delenv(name)
         patch.setenv("RESEARCHWIKI_OFFLINE", "1")
         patch.setenv("RESEARCHWIKI_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("RESEARCHWIKI_WIKIS", str(tmp_path_factory.mktemp("wikis")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def own_registry(isolated_environment, monkeypatch):
+    """No test finds a wiki that another has registered."""
+    monkeypatch.setenv("RESEARCHWIKI_WIKIS", str(Path(os.environ["RESEARCHWIKI_WIKIS"], uuid4().hex)))
 
 
 @pytest.fixture(scope="session", autouse=True)

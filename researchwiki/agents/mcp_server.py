@@ -10,6 +10,7 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
+from researchwiki.agents import several_wikis
 from researchwiki.agents.bounded_replies import NOTICE, Json
 from researchwiki.agents.mcp_tools import AgentTools
 from researchwiki.errors import ResearchWikiError
@@ -24,14 +25,16 @@ _READ_ONLY = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_wor
 _LONGEST_ERROR = 1000
 
 
-def create_server(root: Path) -> MCPServer:
-    tools = AgentTools(root)
-    server = MCPServer("researchwiki", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+def create_server(root: Path | None) -> MCPServer:
+    """Of one workspace and no other or, with None, of all the user's wikis."""
+    tools = AgentTools(root) if root else AgentTools
+    instructions = _INSTRUCTIONS if root else f"{_INSTRUCTIONS} {several_wikis.INSTRUCTIONS}"
+    server = MCPServer("researchwiki", instructions=instructions, version=__version__, log_level="WARNING")
     offered: tuple[Callable[..., Json], ...] = (
         *(tools.search, tools.read_source, tools.read_concept, tools.read_evidence),
         *(tools.read_citations, tools.read_results, tools.read_table, tools.audit_passage),
     )
-    for tool in offered:
+    for tool in offered if root else (*map(several_wikis.in_any_wiki, offered), several_wikis.list_wikis):
         server.add_tool(_as_text(tool), annotations=_READ_ONLY, structured_output=False)
     return server
 

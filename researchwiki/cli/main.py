@@ -81,7 +81,9 @@ def _fail(context: click.Context, message: str, hint: str, exit_code: int) -> No
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.option("-w", "--workspace", metavar="DIR", help="The workspace. Default: the nearest one at or above here.")
+@click.option(
+    "-w", "--workspace", metavar="DIR", help="A workspace, or a wiki's name. Default: the nearest one at or above here."
+)
 @click.version_option(__version__, prog_name="researchwiki")
 @click.pass_context
 def main(context: click.Context, workspace: str | None) -> None:

@@ -53,7 +53,7 @@ def search_in(wiki: Searchable, request: Request, progress: Progress, leads: Fin
     notes = [] if wiki.layout.index.exists() else [_NO_INDEX]
     if not cache.value(f"SELECT 1 FROM sources WHERE {visible_to(public=request.public)} LIMIT 1"):
         return QueryResult(request.text, notes=[*notes, _EMPTY])
-    embedder = _embedder(wiki, request, notes, progress) if text else None
+    embedder = embedder_for(wiki, request, notes, progress) if text else None
     reranker = once(lambda: _reranker(wiki, request, notes, progress))
     cache.execute("BEGIN")  # one view of the cache, whatever an ingest stores meanwhile
     found = _ranked(cache, request, text, embedder, reranker, leads, progress) if text else _listed(cache, request)
@@ -62,7 +62,7 @@ def search_in(wiki: Searchable, request: Request, progress: Progress, leads: Fin
     return replace(found, notes=[*notes, *found.notes, *flagged])
 
 
-def _embedder(wiki: Searchable, request: Request, notes: list[str], progress: Progress) -> Embedder | None:
+def embedder_for(wiki: Searchable, request: Request, notes: list[str], progress: Progress) -> Embedder | None:
     if request.lexical or not wiki.settings.embedding_model:
         reason = "as asked" if request.lexical else "because `search.embedding_model` is empty"
         notes.append(f"The search was lexical, {reason}.")

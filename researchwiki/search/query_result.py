@@ -65,3 +65,5 @@ class QueryResult:
     false_premise: bool = False  # a model found the question to assume what its sources contradict
     was_put_to_model: bool = False  # even if it then found no answer
     read_private: bool = False  # a local model was shown a private source, or the reader's own words
+    wiki: str | None = None  # the one that was chosen among several, by the name that `-w` takes
+    vault: str | None = None  # and its folder, from which the links lead

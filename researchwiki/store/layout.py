@@ -12,6 +12,7 @@ from platformdirs import user_cache_path
 
 from researchwiki.errors import WorkspaceError
 from researchwiki.hashing import digest
+from researchwiki.store.wiki_registry import registered_wikis
 
 if TYPE_CHECKING:
     from researchwiki.domain.source import Snapshot, Source
@@ -26,16 +27,26 @@ def is_workspace(folder: Path) -> bool:
 
 
 def find_workspace(named: str | os.PathLike[str] | None = None) -> Path:
-    """The folder named, else `RESEARCHWIKI_WORKSPACE`, else the nearest workspace at or above the current folder."""
+    """The folder or wiki named, else `RESEARCHWIKI_WORKSPACE`, else the nearest at or above the current folder."""
     named = named or os.environ.get("RESEARCHWIKI_WORKSPACE")
     start = Path(named or ".").expanduser().resolve()
     for folder in (start,) if named else (start, *start.parents):
         if is_workspace(folder):
             return folder
+    if isinstance(named, str) and (root := registered_wikis().get(named)):
+        if is_workspace(root):
+            return root
+        start = root
     raise WorkspaceError(
         f"There is no workspace {'at' if named else 'at or above'} {start}.",
         "Make one with `researchwiki init DIR`, or name yours with `-w DIR`.",
     )
+
+
+def is_outside_workspaces(named: str | None) -> bool:
+    """Whether none is named, and there is none at or above the current folder."""
+    here = Path.cwd()
+    return not (named or os.environ.get("RESEARCHWIKI_WORKSPACE") or any(map(is_workspace, (here, *here.parents))))
 
 
 def refuse_newer_format(version: object, path: Path) -> None:

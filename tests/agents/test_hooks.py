@@ -1,10 +1,11 @@
-"""The skill and the hooks, with the commands as the docs give them."""
+"""The skill, the plugin and the hooks, with the commands as the docs and the plugin give them."""
 
 import json
 import os
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,8 @@ import yaml
 
 from researchwiki.cli.main import main
 
-DOCS = (Path(__file__).parents[2] / "docs/agents.md").read_text()
+TOP = Path(__file__).parents[2]
+DOCS = (TOP / "docs/agents.md").read_text()
 
 
 @pytest.fixture
@@ -42,12 +44,26 @@ def test_the_pre_commit_hook_refuses_a_failing_draft(demo, shell):
     assert shell("git add drafts && git commit -m right", score=58.3).returncode == 0
 
 
-def test_the_agent_hook_sends_the_agent_back_once(shell):
-    command = json.loads(re.search(r"```json\n(.*?)```", DOCS, re.DOTALL)[1])["hooks"]["Stop"][0]["hooks"][0]["command"]
+def test_the_agent_hook_sends_the_agent_back_once_and_only_in_a_workspace(demo, shell):
+    command = json.loads((TOP / "hooks/hooks.json").read_text())["hooks"]["Stop"][0]["hooks"][0]["command"]
     first, again = (json.dumps({"stop_hook_active": active}) for active in (False, True))
     refused = shell(command, 68.3, first)
     assert (refused.returncode, "58.3" in refused.stderr) == (2, True)
     assert (shell(command, 68.3, again).returncode, shell(command, 58.3, first).returncode) == (0, 0)
+    (demo.root / "records/workspace.json").unlink()
+    assert shell(command, 68.3, first).returncode == 0
+
+
+def test_the_plugin_has_the_skill_that_init_writes_and_starts_our_server(wiki):
+    (listed,) = json.loads((TOP / ".claude-plugin/marketplace.json").read_text())["plugins"]
+    root = TOP / listed["source"]
+    plugin = json.loads((root / ".claude-plugin/plugin.json").read_text())
+    assert plugin["name"] == listed["name"]
+    skill = (root / plugin["skills"] / "research/SKILL.md").read_bytes()
+    assert skill == (wiki.root / ".claude/skills/research/SKILL.md").read_bytes()
+    (server,) = plugin["mcpServers"].values()
+    assert server["command"] in tomllib.loads((TOP / "pyproject.toml").read_text())["project"]["scripts"]
+    assert "Model Context Protocol" in wiki.run(*server["args"], "--help").stdout
 
 
 def test_init_writes_a_skill_whose_commands_and_flags_exist(wiki):

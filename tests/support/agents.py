@@ -14,7 +14,7 @@ from tests.support.models import reply_to
 @contextmanager
 def mcp_session(root):
     """Yields a function that calls a tool and returns its result. Its `tools` are those that the server lists."""
-    command = ["-m", "researchwiki", "-w", str(root), "mcp"]
+    command = ["-m", "researchwiki", *(["-w", str(root)] if root else []), "mcp"]
     server = mcp.StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ))
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(mcp.Client(server)) as client:
 

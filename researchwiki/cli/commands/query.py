@@ -1,9 +1,11 @@
 """`query`."""
 
+from __future__ import annotations
+
 import shutil
 import sys
 import textwrap
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
@@ -12,6 +14,9 @@ from researchwiki.cli.options import filter_options, lexical_option, max_cost_op
 from researchwiki.report_parts import FoundPassage
 from researchwiki.search.query_result import FLAGGED, Depth, QueryResult, SearchResult
 from researchwiki.text.plain import count
+
+if TYPE_CHECKING:
+    from researchwiki.cli.several_wikis import Answers
 
 _PASSAGE_LENGTH = 320
 _SHOWN_IN_FULL = 3  # the results after these show only their best passage
@@ -48,12 +53,15 @@ class _AnyText(click.Command):
 @click.option("--list", "whole_list", is_flag=True, help='List every source that fits, as for "which papers...".')
 @lexical_option
 @click.option("--save", is_flag=True, help="Keep the answer as a page under wiki/questions/, and keep it current.")
+@click.option("--all", "every", is_flag=True, help="Search all your wikis, with no model.")
 @writer_option
 @max_cost_option
 @filter_options
 @json_option
-def query(words: tuple[str, ...], **options: Any) -> None:
+def query(words: tuple[str, ...], every: bool, **options: Any) -> None:
     """Answer from the summaries, then the pages, then the full text. With no text, list the sources.
+
+    Outside any workspace, it asks the wiki that fits the question.
 
     \b
     researchwiki query "what do I have on agent memory"
@@ -61,15 +69,40 @@ def query(words: tuple[str, ...], **options: Any) -> None:
     researchwiki query "which papers report results on GSM8K?"
     researchwiki query --author Yao --unread
     """
-    workspace = open_workspace()
-    with progress_when_needed() as progress:
-        found = workspace.query(" ".join(words), progress=progress, **options)
-    if not click.get_current_context().meta.get("json"):
+    from researchwiki.store.layout import is_outside_workspaces
+    from researchwiki.store.wiki_registry import registered_wikis
+
+    context, text = click.get_current_context(), " ".join(words)
+    workspace = None if is_outside_workspaces(context.obj) and registered_wikis() else open_workspace()
+    found: QueryResult | Answers
+    if workspace and not every:
+        with progress_when_needed() as progress:
+            found = workspace.query(text, progress=progress, **options)
+    else:
+        from researchwiki.cli.several_wikis import ask_wikis
+
+        found = ask_wikis(text, options, workspace.root if workspace else None, every=every)
+    if not context.meta.get("json"):
         warn_notes(found.notes)
-    finish(found, _show)
+    finish(found, _show_any)
+
+
+def _show_any(found: QueryResult | Answers) -> None:
+    if isinstance(found, QueryResult):
+        _show(found)
+        return
+    warn_notes(dict.fromkeys(note for each in found.wikis for note in each.notes))
+    for each in found.wikis:
+        if each.results:
+            _show(each)
+            say()
+    if empty := [str(each.wiki) for each in found.wikis if not each.results]:
+        say(f"Nothing was found in: {', '.join(empty)}.")
 
 
 def _show(found: QueryResult) -> None:
+    if found.wiki:
+        say(f"In the wiki {found.wiki} · {found.vault}", fg="cyan")
     if found.ranking == "newest":
         _show_list(found)
     elif found.layers_read:

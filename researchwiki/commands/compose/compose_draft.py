@@ -36,6 +36,7 @@ from researchwiki.store.files import swap_file
 from researchwiki.store.stores import Stores, reading
 from researchwiki.text.plain import count, one_line
 from researchwiki.text.titles import short_title
+from researchwiki.vault.link_style import LinkStyle, link_targets
 from researchwiki.vault.saved_pages import dated_name, free_path, save_page
 
 DRAFTS = "wiki/drafts"
@@ -134,6 +135,8 @@ def _written(
     files = [_create(file, content) for file, content in ((bib, report.bibtex), (path, text)) if file and content]
     if request.save and not path:
         files.append(save_page(folder, name, "draft", text))
+        link_style = LinkStyle(stores.layout, stores.settings.links, lambda: link_targets(stores.layout))
+        link_style.restyle(f"{DRAFTS}/{files[-1].name}")
     report = replace(report, latex=text) if request.is_latex else replace(report, markdown=text)
     return replace(report, files=[str(file) for file in files])
 

@@ -1,0 +1,89 @@
+"""How well a question fits each of several wikis, on one scale. It calls no model."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from heapq import nlargest
+from statistics import fmean
+
+from researchwiki.report_parts import Progress
+from researchwiki.search.filters import is_filtered, named_sources, passing
+from researchwiki.search.index_terms import terms_of
+from researchwiki.search.layers import fields_for
+from researchwiki.search.lexical import Hits, Postings, match
+from researchwiki.search.query import embedder_for
+from researchwiki.search.question import read_question
+from researchwiki.search.refresh import Searchable
+from researchwiki.search.request import Request
+from researchwiki.text.plain import one_line
+
+_TOPIC = 0  # the wiki's topic counts as one more source, under a number that none has
+_STRONGEST = 2.2  # the bound of BM25's factor
+_BEST_FEW = 2
+_MEANING = 0.5  # its share of a fit
+_LEAST = 0.2  # the fit below which a wiki is not about the question
+_LEAD = 1.1  # how many times better than the next a wiki must fit
+
+
+@dataclass(frozen=True)
+class Signs:
+    """What one wiki has of a question."""
+
+    sources: int  # that the request may see, and that pass its filters
+    is_named: bool = False  # the question is a source's title or id
+    weights: Mapping[str, float] = field(default_factory=dict)  # by term
+    holders: Mapping[str, Hits] = field(default_factory=dict)
+    embedder: str | None = None
+    cosine: float = 0.0
+
+
+def signs_in(wiki: Searchable, topic: str, request: Request, progress: Progress) -> Signs | None:
+    """None if no source passes the filters. In a public request, private sources leave no sign."""
+    cache, text = wiki.cache, one_line(request.text)
+    scope = set(passing(cache, request.filters, public=request.public))
+    if not scope and is_filtered(request.filters):
+        return None
+    question = read_question(text, cache, lambda _name: False)  # aliases differ from wiki to wiki
+    holders = match(Postings(cache, scope), question, [f for f in fields_for(request) if f != "concept"]).holders
+    for term in holders.keys() & terms_of(topic):
+        holders[term][_TOPIC] = _STRONGEST
+    is_named = any(scope.intersection(named_sources(cache, text, kind)) for kind in ("source", "short"))
+    if not (text and (embedder := embedder_for(wiki, request, [], progress))):
+        return Signs(len(scope), is_named, question.terms, holders)
+    from researchwiki.search.semantic import Meaning
+
+    cosines = list(Meaning(embedder, question.text, cache, scope, progress).of_sources().values())
+    cosines.append(float(embedder.embed([topic])[0] @ embedder.embed_once(question.text)))
+    return Signs(len(scope), is_named, question.terms, holders, embedder.name, fmean(nlargest(_BEST_FEW, cosines)))
+
+
+def fits(wikis: Mapping[str, Signs]) -> dict[str, float]:
+    """Best first. A word's rarity is taken over all the wikis, and one that none has counts against them all."""
+    weights = {term: weight for signs in wikis.values() for term, weight in signs.weights.items()}
+    for term in weights:
+        # Each wiki has an equal say, or a word of a small wiki would be rare because another is large.
+        share = fmean((len(signs.holders[term]) + 0.5) / (signs.sources + 2) for signs in wikis.values())
+        weights[term] *= -math.log(share)
+    embedders = {signs.embedder for signs in wikis.values()}
+    meaning = _MEANING if len(embedders) == 1 and all(embedders) else 0  # two models' cosines do not compare
+    found = {
+        name: signs.is_named + (1 - meaning) * _by_words(signs, weights) + meaning * signs.cosine
+        for name, signs in wikis.items()
+    }
+    return dict(sorted(found.items(), key=lambda item: -item[1]))
+
+
+def clear_choice(ranked: Mapping[str, float]) -> str | None:
+    (name, best), *others = ranked.items()
+    return name if not others or (best >= _LEAST and best >= _LEAD * others[0][1]) else None
+
+
+def _by_words(signs: Signs, weights: Mapping[str, float]) -> float:
+    """The share of the question that the best sources hold."""
+    scores: Hits = {}
+    for term, weight in weights.items():
+        for owner, strength in signs.holders[term].items():
+            scores[owner] = scores.get(owner, 0) + weight * min(strength / _STRONGEST, 1)
+    return max(scores.values()) / sum(weights.values()) if scores else 0.0
