@@ -14,11 +14,11 @@ from urllib.parse import quote, unquote
 from researchwiki.text.front_matter import join_page, property_lines, split_page
 
 _MARK = "researchwiki_links"
-_BLOCK = "block-"
+BLOCK_ANCHOR = "block-"
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
 _MARK_LINE = re.compile(rf"^{_MARK}:.*\n", re.MULTILINE)
-_EVIDENCE = re.compile(rf"\[¶\]\([^\s:)]*#{_BLOCK}")
+_EVIDENCE = re.compile(rf"\[¶\]\([^\s:)]*#{BLOCK_ANCHOR}")
 _FENCE = r"^[> \t]*(?P<fence>```|~~~)(?s:.*?)^[> \t]*(?P=fence)"
 _LITERAL = rf"(?P<literal>{_FENCE}|\\.|`[^`\n]*`|\$\$[^$]+\$\$|\$(?=\S)[^$\n]+(?<=\S)\$(?!\d))"
 _WIKILINK = re.compile(
@@ -39,8 +39,8 @@ _ID = re.compile(
     re.MULTILINE,
 )
 _ANCHOR = re.compile(
-    rf'(?P<literal>{_FENCE})|^<a id="{_BLOCK}(?P<own_line>[\w-]+)"></a>\n\n(?P<block>.+(?:\n.+)*)'
-    rf'|<a id="{_BLOCK}(?P<id>[\w-]+)"></a>(?P<text>.*)',
+    rf'(?P<literal>{_FENCE})|^<a id="{BLOCK_ANCHOR}(?P<own_line>[\w-]+)"></a>\n\n(?P<block>.+(?:\n.+)*)'
+    rf'|<a id="{BLOCK_ANCHOR}(?P<id>[\w-]+)"></a>(?P<text>.*)',
     re.MULTILINE,
 )
 
@@ -109,7 +109,7 @@ def _as_link(link: re.Match[str], path: str) -> str:
     target, fragment = link["target"], link["target"].partition("#")[2]
     is_image = bool(link["embed"]) and path.lower().endswith(_IMAGES)
     if fragment.startswith("^"):
-        fragment = _BLOCK + fragment[1:]
+        fragment = BLOCK_ANCHOR + fragment[1:]
     elif path.endswith(".md"):  # a heading, by GitHub's rule
         fragment = re.sub(r"[^\w -]", "", fragment.rpartition("#")[2].strip().lower()).replace(" ", "-")
     address = quote(path, errors="surrogateescape") + (f"#{quote(fragment, safe='=&,')}" if fragment else "")
@@ -132,7 +132,7 @@ def _as_wikilink(link: re.Match[str]) -> tuple[str, str] | None:
         if named.casefold() != _target(path, "").casefold():
             return None  # a title of the reader's
         embed, target = embed or "!" * title.startswith("!"), title.removeprefix("!")
-    elif fragment and not fragment.startswith(_BLOCK) and path[-3:] in ("", ".md"):
+    elif fragment and not fragment.startswith(BLOCK_ANCHOR) and path[-3:] in ("", ".md"):
         return None  # a heading's own words are not known
     if not target or re.search(r"[\[\]|\\\n]", target):
         return None
@@ -143,13 +143,13 @@ def _as_wikilink(link: re.Match[str]) -> tuple[str, str] | None:
 
 def _target(path: str, fragment: str) -> str:
     name = posixpath.basename(path).removesuffix(".md")
-    return f"{name}#{re.sub(f'^{_BLOCK}', '^', fragment)}" if fragment else name
+    return f"{name}#{re.sub(f'^{BLOCK_ANCHOR}', '^', fragment)}" if fragment else name
 
 
 def _as_anchor(found: re.Match[str]) -> str:
     if found["literal"]:
         return found[0]
-    anchor = f'<a id="{_BLOCK}{found["id"] or found["own_line"]}"></a>'
+    anchor = f'<a id="{BLOCK_ANCHOR}{found["id"] or found["own_line"]}"></a>'
     return f"{found['lead']}{anchor}{found['text']}" if found["id"] else f"{anchor}\n\n{found['block'][:-1]}"
 
 

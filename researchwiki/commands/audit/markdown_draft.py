@@ -14,6 +14,7 @@ from researchwiki.commands.audit.draft_files import MARKDOWN, DraftFiles, first_
 from researchwiki.commands.audit.markdown_syntax import KEY, parser
 from researchwiki.parse.properties import split_properties
 from researchwiki.text.front_matter import FRONT_MATTER
+from researchwiki.text.standard_markdown import BLOCK_ANCHOR
 
 # Quarto's and pandoc-crossref's.
 _CROSS_REFERENCE = re.compile(
@@ -160,7 +161,7 @@ class _MarkdownReader:
             elif self._in_comment or set(tags) - {"code"}:
                 pass
             elif token.type == "link_open":
-                link = unquote(str(token.attrs["href"])), []
+                link = unquote(str(token.attrs["href"])).replace(f".md#{BLOCK_ANCHOR}", ".md#^"), []
             elif token.type == "link_close" and link:
                 label = "".join(link[1])
                 yield self._mark(DraftCitation("link", link[0], line, _name(MARK.sub("", label))))
