@@ -83,9 +83,11 @@ def _add_highlights(file: Path, source: Source) -> None:
     held = read_if_present(file)
     if held is None:
         write_file(file, highlights_text(source.title, source.highlights))
-    elif new := [highlight for highlight in source.highlights if f"^{highlight.id}".encode() not in held]:
+        return
+    note = decode(held)
+    if new := [highlight for highlight in source.highlights if f"^{highlight.id}" not in note]:
         _, added = split_page(highlights_text(source.title, new))
-        swap_file(file, encode(f"{decode(held).rstrip()}\n\n{added.lstrip()}", like=held), expected=held)
+        swap_file(file, encode(f"{note.rstrip()}\n\n{added.lstrip()}", like=held), expected=held)
 
 
 def _note(stores: Stores, source: Source, snapshot: Snapshot) -> bytes | None:

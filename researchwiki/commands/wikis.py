@@ -1,7 +1,7 @@
 """Several wikis: lists them, and finds the one that a question is for."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -10,8 +10,9 @@ from researchwiki.report_parts import Progress, no_progress
 from researchwiki.search.filters import passing
 from researchwiki.search.refresh import Searchable, with_cache
 from researchwiki.search.request import Request
-from researchwiki.search.wiki_fit import clear_choice, fits, signs_in
+from researchwiki.search.wiki_fit import ranked, signs_in
 from researchwiki.settings.load import load_settings
+from researchwiki.settings.packaged import DEFAULTS
 from researchwiki.store.layout import is_workspace
 from researchwiki.store.wiki_registry import registered_wikis
 
@@ -50,9 +51,10 @@ def route(request: Request, progress: Progress = no_progress, among: Mapping[str
         raise WorkspaceError(" ".join(["No wiki is registered that can be read.", *notes]), hint)
     if len(readable) == 1:
         return Route(readable, True, notes)
-    signs, refusals = {}, []
+    signs, refusals, unset = {}, [], load_settings(DEFAULTS).topic
     for wiki in readable:
-        look = partial(signs_in, topic=wiki.topic, request=replace(request, depth="auto"), progress=progress)
+        topic = "" if wiki.topic == unset else wiki.topic  # the default says nothing of this wiki
+        look = partial(signs_in, topic=topic, request=request, progress=progress)
         try:
             if found := with_cache(roots[wiki.name], look, progress, is_fresh=True):
                 signs[wiki.name] = found
@@ -60,8 +62,8 @@ def route(request: Request, progress: Progress = no_progress, among: Mapping[str
             refusals.append(error)
     if not signs:
         raise refusals[0] if len(refusals) == len(readable) else PaperNotFound("No source passes these filters.")
-    ranked = fits(signs)
-    return Route([wikis[name] for name in ranked], clear_choice(ranked) is not None, notes)
+    order, is_clear = ranked(signs)
+    return Route([wikis[name] for name in order], is_clear, notes)
 
 
 def cannot_tell(wikis: Iterable[ListedWiki], hint: str) -> InvalidRequest:

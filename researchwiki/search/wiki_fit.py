@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from heapq import nlargest
 from statistics import fmean
@@ -23,8 +24,10 @@ _TOPIC = 0  # the wiki's topic counts as one more source, under a number that no
 _STRONGEST = 2.2  # the bound of BM25's factor
 _BEST_FEW = 2
 _MEANING = 0.5  # its share of a fit
-_LEAST = 0.2  # the fit below which a wiki is not about the question
-_LEAD = 1.1  # how many times better than the next a wiki must fit
+_DWELLING = 4  # a long paper has most words once, which this power makes count for little
+_RELATED = 0.3  # the cosine at which a wiki is about the question
+_MOSTLY_KNOWN = 0.6  # or else the share of its words that the wiki must have
+_LEAD = 1.2  # how many times better than the next a wiki must fit
 
 
 @dataclass(frozen=True)
@@ -55,35 +58,46 @@ def signs_in(wiki: Searchable, topic: str, request: Request, progress: Progress)
     from researchwiki.search.semantic import Meaning
 
     cosines = list(Meaning(embedder, question.text, cache, scope, progress).of_sources().values())
-    cosines.append(float(embedder.embed([topic])[0] @ embedder.embed_once(question.text)))
-    return Signs(len(scope), is_named, question.terms, holders, embedder.name, fmean(nlargest(_BEST_FEW, cosines)))
+    cosines += [float(embedder.embed([topic])[0] @ embedder.embed_once(question.text))] if topic else []
+    cosine = fmean(nlargest(_BEST_FEW, cosines or [0.0]))
+    return Signs(len(scope), is_named, question.terms, holders, embedder.name, cosine)
 
 
-def fits(wikis: Mapping[str, Signs]) -> dict[str, float]:
-    """Best first. A word's rarity is taken over all the wikis, and one that none has counts against them all."""
-    weights = {term: weight for signs in wikis.values() for term, weight in signs.weights.items()}
-    for term in weights:
-        # Each wiki has an equal say, or a word of a small wiki would be rare because another is large.
-        share = fmean((len(signs.holders[term]) + 0.5) / (signs.sources + 2) for signs in wikis.values())
-        weights[term] *= -math.log(share)
+def ranked(wikis: Mapping[str, Signs]) -> tuple[list[str], bool]:
+    """The wikis, best first, and whether the first is clearly the one."""
+    weights = _weights(wikis.values())
     embedders = {signs.embedder for signs in wikis.values()}
     meaning = _MEANING if len(embedders) == 1 and all(embedders) else 0  # two models' cosines do not compare
-    found = {
+    fits = {
         name: signs.is_named + (1 - meaning) * _by_words(signs, weights) + meaning * signs.cosine
         for name, signs in wikis.items()
     }
-    return dict(sorted(found.items(), key=lambda item: -item[1]))
+    order = sorted(fits, key=lambda name: -fits[name])
+    if len(order) == 1:
+        return order, True
+    best = wikis[order[0]]
+    is_about = best.is_named or best.cosine >= _RELATED or _known(best, weights) >= _MOSTLY_KNOWN
+    return order, is_about and fits[order[0]] > _LEAD * fits[order[1]]
 
 
-def clear_choice(ranked: Mapping[str, float]) -> str | None:
-    (name, best), *others = ranked.items()
-    return name if not others or (best >= _LEAST and best >= _LEAD * others[0][1]) else None
+def _weights(wikis: Collection[Signs]) -> dict[str, float]:
+    """Each wiki has an equal say in a word's rarity, or a small one's words would be rare because another is large."""
+    terms = {term: weight for signs in wikis for term, weight in signs.weights.items()}
+    return {
+        term: -weight * math.log(fmean((len(signs.holders[term]) + 0.5) / (signs.sources + 2) for signs in wikis))
+        for term, weight in terms.items()
+    }
+
+
+def _known(signs: Signs, weights: Mapping[str, float]) -> float:
+    return sum(weight for term, weight in weights.items() if signs.holders[term]) / (sum(weights.values()) or 1)
 
 
 def _by_words(signs: Signs, weights: Mapping[str, float]) -> float:
-    """The share of the question that the best sources hold."""
-    scores: Hits = {}
+    """The share of the question that the best sources dwell on."""
+    scores: Hits = defaultdict(float)
     for term, weight in weights.items():
         for owner, strength in signs.holders[term].items():
-            scores[owner] = scores.get(owner, 0) + weight * min(strength / _STRONGEST, 1)
-    return max(scores.values()) / sum(weights.values()) if scores else 0.0
+            scores[owner] += weight * min(strength / _STRONGEST, 1) ** _DWELLING
+    first, second, *_ = *nlargest(2, scores.values()), 0.0, 0.0
+    return (2 * first + second) / 3 / (sum(weights.values()) or 1)

@@ -84,16 +84,15 @@ def to_standard(note: str, resolve: Resolver, before: str) -> str:
 
 def respelt(note: str, resolve: Resolver, before: str) -> str:
     """Only the links."""
-    spellings = defaultdict(list)
+    spellings, held_start, body_start = defaultdict(list), _body_start(before), _body_start(note)
     for link in _LINK.finditer(before):
         if read := _as_wikilink(link):
-            spellings[read[0]].append(Spelling(link[0], read[1]))
-    body_start = len(note) - len(split_page(note)[1])
+            spellings[read[0], link.start() < held_start].append(Spelling(link[0], read[1]))
 
     def spell(link: re.Match[str]) -> str:
         if link["literal"]:
             return link[0]
-        known = spellings[link[0]]
+        known = spellings[link[0], link.start() < body_start]
         found = resolve(Wikilink(link[0], link["target"].partition("#")[0].strip(), known.pop(0) if known else None))
         if not isinstance(found, str):
             return found.text if found else link[0]
@@ -103,6 +102,10 @@ def respelt(note: str, resolve: Resolver, before: str) -> str:
         return text if fits else link[0]
 
     return _WIKILINK.sub(spell, note)
+
+
+def _body_start(note: str) -> int:
+    return len(note) - len(split_page(note)[1])
 
 
 def _as_link(link: re.Match[str], path: str) -> str:

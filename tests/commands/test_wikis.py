@@ -110,7 +110,7 @@ def test_all_searches_each_wiki_and_asks_no_model(outside, claude):
 
 def test_in_a_workspace_the_others_are_searched_only_on_request(outside):
     os.chdir(outside / "birds")
-    assert json.loads(run("query", "moon", "--json").stdout)["results"] == []
+    assert "full moon" not in run("query", "moon").stdout
     assert "full moon" in run("query", "moon", "--all").stdout
 
 

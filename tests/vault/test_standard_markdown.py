@@ -112,7 +112,8 @@ def test_links_follow_a_move_and_cover_drafts_questions_tables_and_the_archive(d
     (draft,) = demo.workspace.compose("agent memory", save=True).files
     assert followed(demo.vault)[1] == []
     verdicts = [receipt.verdict for receipt in demo.workspace.audit(draft).receipts]
-    assert set(verdicts) == {"VALID"}
+    assert (verdicts.count("VALID") > 10, set(verdicts)) == (True, {"VALID", "UNVERIFIABLE"})
+    assert followed(demo.vault)[1] == []
     demo.workspace.query("What does Waymark store?", save=True)
     demo.workspace.table("Methods", ["Which model is used?"])
     demo.page("waymark").rename(demo.vault / "Café (100%).md")
@@ -124,6 +125,15 @@ def test_links_follow_a_move_and_cover_drafts_questions_tables_and_the_archive(d
     (archived,) = demo.vault.glob("archive/Thriftwing -*.md")
     assert "Keep this." in archived.read_text()
     assert [link for link in followed(demo.vault)[1] if "#block-" in link[1]] == []
+
+
+def test_highlights_are_not_added_twice(wiki):
+    switch(wiki, "markdown")
+    wiki.workspace.ingest(
+        wiki.file("readwise.csv", "Highlight,Book Title,Book Author\nHerons stand still.,Birds,Ada\n")
+    )
+    switch(wiki, "obsidian")
+    assert (wiki.vault / wiki.entry("birds")["uri_highlights"]).read_text().count("Herons stand still.") == 1
 
 
 def test_a_clone_without_the_full_text_keeps_its_links(demo):

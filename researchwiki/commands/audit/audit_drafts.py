@@ -46,7 +46,7 @@ def audit(root: Path, request: AuditRequest, progress: Progress) -> AuditReport:
             named = [*request.bibliographies, *_bibliographies(draft, path, auditor.notes)]
             own = list(auditor.receipts(draft, _works(named, auditor.notes), path))
             auditor.notes += [] if own else [f"{path.name} cites no source."]
-            files.append(str(write_receipts(stores.layout, path, own, auditor.notes)))
+            files.append(str(write_receipts(stores, path, own, auditor.notes)))
             receipts += own
     if auditor.other_links:
         auditor.notes.append(f"Not checked: {count(auditor.other_links, 'web link')} to neither a source nor a paper.")

@@ -14,7 +14,8 @@ from researchwiki.render.markdown import Markdown, web_link
 from researchwiki.render.renderer import Renderer
 from researchwiki.store.defaults import read_templates
 from researchwiki.store.files import read_if_present, write_file
-from researchwiki.store.layout import Layout
+from researchwiki.store.stores import Stores
+from researchwiki.text.standard_markdown import BLOCK_ANCHOR
 from researchwiki.vault.saved_pages import free_path
 
 SUFFIX = ".audit.md"
@@ -22,7 +23,8 @@ SUFFIX = ".audit.md"
 _SEAL = re.compile(rb"\n<!-- researchwiki audit (\w+) -->\n\Z")
 
 
-def write_receipts(layout: Layout, draft: Path, receipts: Sequence[Receipt], notes: list[str]) -> Path:
+def write_receipts(stores: Stores, draft: Path, receipts: Sequence[Receipt], notes: list[str]) -> Path:
+    layout = stores.layout
     path = draft.with_name(draft.name.removesuffix(".md") + SUFFIX)
     if (held := read_if_present(path)) is not None and not _is_as_written(held):
         kept = path.rename(free_path(path.parent, f"{draft.stem}.edited").with_suffix(SUFFIX))
@@ -32,6 +34,7 @@ def write_receipts(layout: Layout, draft: Path, receipts: Sequence[Receipt], not
         if "://" in target:
             return web_link(target, label)
         file, _, place = target.partition("#")
+        place = place.replace("^", BLOCK_ANCHOR) if stores.settings.links == "markdown" else place
         return Markdown(
             f"[{label}]({quote(Path(os.path.relpath(layout.vault / file, path.parent)).as_posix())}#{place})"
         )
