@@ -25,9 +25,9 @@ _STRONGEST = 2.2  # the bound of BM25's factor
 _BEST_FEW = 2
 _MEANING = 0.5  # its share of a fit
 _DWELLING = 4  # a long paper has most words once, which this power makes count for little
-_RELATED = 0.3  # the cosine at which a wiki is about the question
-_MOSTLY_KNOWN = 0.6  # or else the share of its words that the wiki must have
-_LEAD = 1.2  # how many times better than the next a wiki must fit
+_RELATED = 0.25  # the cosine at which a wiki is about the question
+_MOSTLY_KNOWN = 0.5  # or else the share of its words that the wiki must have
+_LEAD, _GAP = 1.15, 0.03  # a wiki must fit so many times better than the next, and by so much more
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def ranked(wikis: Mapping[str, Signs]) -> tuple[list[str], bool]:
         return order, True
     best = wikis[order[0]]
     is_about = best.is_named or best.cosine >= _RELATED or _known(best, weights) >= _MOSTLY_KNOWN
-    return order, is_about and fits[order[0]] > _LEAD * fits[order[1]]
+    return order, is_about and fits[order[0]] > _LEAD * fits[order[1]] + _GAP
 
 
 def _weights(wikis: Collection[Signs]) -> dict[str, float]:
@@ -94,10 +94,12 @@ def _known(signs: Signs, weights: Mapping[str, float]) -> float:
 
 
 def _by_words(signs: Signs, weights: Mapping[str, float]) -> float:
-    """The share of the question that the best sources dwell on."""
+    """Half for the best source, and half for how common the words are in the wiki, which its size does not help."""
     scores: Hits = defaultdict(float)
+    common = 0.0
     for term, weight in weights.items():
-        for owner, strength in signs.holders[term].items():
-            scores[owner] += weight * min(strength / _STRONGEST, 1) ** _DWELLING
-    first, second, *_ = *nlargest(2, scores.values()), 0.0, 0.0
-    return (2 * first + second) / 3 / (sum(weights.values()) or 1)
+        uses = {owner: min(strength / _STRONGEST, 1) ** _DWELLING for owner, strength in signs.holders[term].items()}
+        common += weight * math.sqrt(sum(uses.values()) / (signs.sources + 1))
+        for owner, use in uses.items():
+            scores[owner] += weight * use
+    return (max(scores.values(), default=0) + common) / 2 / (sum(weights.values()) or 1)

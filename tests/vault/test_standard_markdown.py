@@ -116,7 +116,8 @@ def test_links_follow_a_move_and_cover_drafts_questions_tables_and_the_archive(d
     assert followed(demo.vault)[1] == []
     demo.workspace.query("What does Waymark store?", save=True)
     demo.workspace.table("Methods", ["Which model is used?"])
-    demo.page("waymark").rename(demo.vault / "Café (100%).md")
+    (folder := demo.vault / "Café (100%)").mkdir()
+    demo.page("waymark").rename(folder / demo.page("waymark").name)
     demo.workspace.build()
     assert followed(demo.vault)[1] == []
 
