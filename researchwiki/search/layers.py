@@ -90,7 +90,7 @@ class LayerReader:
             quotes = self._close.read(closely, wanted, [c for c in found if c.coverage >= _ENOUGH]) if closely else []
             picked = [candidate for field in wanted for candidate in self._pick(field, closely)]
             found += picked
-            if layer != "full" and self._settles(picked):
+            if layer != "full" and not self._request.every_word and self._settles(picked):
                 break
         # A page of the reader's has no summary, so its words are read wherever the reading stopped.
         for owner in {*self._owners} - {candidate.owner for candidate in found} if "note" in self._fields else ():
@@ -121,7 +121,7 @@ class LayerReader:
         if field == "concept":
             return self._from_concept_pages()
         is_cheap = field == "summary" or field in READERS_OWN or self._request.depth != "auto"
-        owners = self._owners if is_cheap else self._owners[:_BEST_FEW]
+        owners = self._owners if is_cheap or self._request.every_word else self._owners[:_BEST_FEW]
         return [found for owner in owners if owner not in skipped for found in self._picker.pick(field, owner)]
 
     def _from_concept_pages(self) -> Iterable[ScoredPassage]:

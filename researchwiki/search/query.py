@@ -150,6 +150,7 @@ def _ranked(
 
         meaning = Meaning(embedder, question.text, cache, scope, progress)
     ranking = rank(cache, postings, question, fields_for(request), scope, meaning)
+    ranking = ranking.holding_every_term() if request.every_word else ranking
     found = QueryResult(
         request.text,
         ranking="hybrid" if meaning else "lexical",

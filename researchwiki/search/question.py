@@ -51,6 +51,10 @@ class ParsedQuestion:
     is_cut: bool
 
 
+def is_question(text: str) -> bool:
+    return not _TOPIC_FRAME.match(text) and bool(_ASKS.match(text[:MOST_CHARACTERS]))
+
+
 def read_question(text: str, cache: SearchCache, is_known: Callable[[str], bool]) -> ParsedQuestion:
     """`is_known` says whether a concept's name may be used."""
     frame = _TOPIC_FRAME.match(text)
@@ -60,7 +64,7 @@ def read_question(text: str, cache: SearchCache, is_known: Callable[[str], bool]
     found = [t for before, t in pairwise(["", *found]) if not (is_cjk_character(t) and _ends_pair(before, t))]
     terms = list(dict.fromkeys(found))
     kept = terms[:MOST_TERMS]
-    asks = not frame and bool(_ASKS.match(subject))
+    asks = is_question(text)
     aliases, concepts = _aliases(found[: 2 * MOST_TERMS], cache, is_known)
     pairs = (f"{first} {second}" for first, second in pairwise(found) if first in kept and second in kept)
     names = _NAME.findall(subject) if asks and not subject.isupper() and not subject.istitle() else []

@@ -54,6 +54,7 @@ class Request:
     patient: bool = True  # may download the embedding model, and wait for many vectors
     readers_filters: bool = False  # even in a public search, they may name a private source or the reader's own tag
     whole_list: bool = False  # every source that the text fits, as for a text that opens with "which papers"
+    every_word: bool = False  # only sources that hold all its terms, each with the passage that does
     thorough: bool = False  # for a model, which can read more passages than a person wants to
 
     def __post_init__(self) -> None:

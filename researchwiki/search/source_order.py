@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from heapq import nlargest
 from typing import TYPE_CHECKING
 
@@ -33,6 +33,11 @@ class Ranking:
     named: list[int]
     concept_pages: list[int]
     sources_in_scope: int
+
+    def holding_every_term(self) -> Ranking:
+        holders = self.matches.holders.values()
+        held = [owner for owner in self.order if owner in self.named or (holders and all(owner in h for h in holders))]
+        return replace(self, order=held)
 
 
 def rank(

@@ -16,7 +16,15 @@ from researchwiki.errors import InvalidRequest, PaperNotFound, ResearchWikiError
 from researchwiki.serve.guard import Guard, as_origin, refusal
 from researchwiki.serve.published import Published
 from researchwiki.serve.response_shapes import Refusal
-from researchwiki.serve.routes import activity_routes, knowledge_routes, paper_routes, search_routes, source_routes
+from researchwiki.serve.routes import (
+    activity_routes,
+    knowledge_routes,
+    maths_routes,
+    paper_routes,
+    reader_routes,
+    search_routes,
+    source_routes,
+)
 from researchwiki.version import __version__
 
 _STATIC = Path(__file__).with_name("static")
@@ -48,7 +56,15 @@ def create_app(root: Path, more_origins: Iterable[str] = ()) -> FastAPI:
         lifespan=_reading_ahead,
     )
     app.state.published = published
-    for subject in (paper_routes, source_routes, search_routes, knowledge_routes, activity_routes):
+    for subject in (
+        paper_routes,
+        source_routes,
+        search_routes,
+        knowledge_routes,
+        reader_routes,
+        activity_routes,
+        maths_routes,
+    ):
         app.include_router(subject.router)
     app.add_api_route("/", lambda: FileResponse(_STATIC / "index.html"), include_in_schema=False)
     app.mount("/static", StaticFiles(directory=_STATIC))

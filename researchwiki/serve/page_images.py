@@ -6,12 +6,8 @@ from typing import NamedTuple
 import anyio
 from anyio import to_process
 
-from researchwiki.domain.source import Source
 from researchwiki.errors import PaperNotFound, UnreadableFile
-from researchwiki.export.shapes import SourceFile
 from researchwiki.hashing import sha256
-from researchwiki.store.files import read_value
-from researchwiki.store.layout import Layout
 
 _LONGEST_SIDE = 1800  # pixels
 _SECONDS = 60
@@ -27,21 +23,6 @@ class PageImage(NamedTuple):
     png: bytes
     width: float
     height: float
-
-
-def original_pdf(layout: Layout, exported: SourceFile) -> Pdf | None:
-    """The file that the evidence was read from. No path from a request, or typed into the index, is followed."""
-    if not (exported.added and exported.provenance):
-        return None
-    try:
-        source = read_value(layout.source_file(exported.added[:7], exported.id), Source)
-    except FileNotFoundError:
-        return None
-    snapshot = source.snapshot_of(exported.provenance.text_sha256)
-    if source.private or snapshot is None or snapshot.original_suffix != ".pdf":
-        return None
-    path = layout.original_file(source, snapshot)
-    return Pdf(path, snapshot.original_sha256) if path.is_file() else None
 
 
 async def page_image(pdf: Pdf, number: int) -> PageImage:

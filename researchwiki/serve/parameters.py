@@ -88,6 +88,30 @@ class Search(CommonFilters):
     q: str = Field(min_length=1, max_length=500)
     limit: int = Field(10, ge=1, le=50)
     offset: int = Field(0, ge=0, le=200)
+    every_word: bool = Field(False, description="Unless `q` is a question, only sources that hold all its words.")
+
+
+class AroundDay(CommonFilters):
+    date: Day
+
+
+class Days(Paging):
+    since: Day | None = None
+    until: Day | None = None
+
+    def holds(self, day: str) -> bool:
+        return str(self.since or "") <= day <= str(self.until or "~")
+
+
+class Quote(Parameters):
+    link: str = Field(max_length=500, description="As a piece of evidence or a passage gives it.")
+    quote: str = Field("", max_length=2000)
+
+
+class Text(Parameters):
+    model_config = ConfigDict(str_strip_whitespace=False)
+
+    text: str = Field(max_length=4000)
 
 
 class Named(Paging):
@@ -95,6 +119,10 @@ class Named(Paging):
 
     def matches(self, *names: str) -> bool:
         return any(self.q.casefold() in name.casefold() for name in names)
+
+
+class ExplanationFilters(Named):
+    whole_wiki: bool | None = Field(None, description="True lists only the overview and the synthesis.")
 
 
 class ConflictFilters(Named):

@@ -13,6 +13,7 @@ from pydantic_core import from_json
 
 from researchwiki.errors import PaperNotFound, WorkspaceError
 from researchwiki.export.export_paths import Folder, file_name
+from researchwiki.hashing import sha256
 from researchwiki.settings.load import load_settings
 from researchwiki.store.layout import Layout, refuse_newer_format
 from researchwiki.store.privacy import marked_in_index
@@ -20,6 +21,7 @@ from researchwiki.store.stamps import stamp
 from researchwiki.store.stores import open_clock
 
 Json = dict[str, Any]
+Item = TypeVar("Item")
 Shape = TypeVar("Shape", bound=BaseModel)
 
 _BUILD = "Run `researchwiki build`."
@@ -28,7 +30,8 @@ _BUILD = "Run `researchwiki build`."
 class Index:
     """One version of `export/index.json`."""
 
-    def __init__(self, content: Json) -> None:
+    def __init__(self, content: Json, edition: str) -> None:
+        self.edition = edition
         self.topic: str = content["topic"]
         self.last_updated: str = content["last_updated"]
         newest_first = sorted(content["sources"], key=lambda s: (s["added"] or "", score(s)), reverse=True)
@@ -38,6 +41,8 @@ class Index:
         self.conflicts = _by_id(content["conflicts"])
         self.tables = _by_id(content.get("tables", ()))
         self.explanations = _by_id(content.get("explanations", ()))
+        self.questions = _by_id(content.get("questions", ()))
+        self.changes: list[Json] = content.get("changes", [])
         self.papers = {source["arxiv_id"]: source for source in newest_first if source.get("arxiv_id")}
         self.papers_by_day = _grouped(self.papers.values(), lambda paper: [paper["added"]])
         self.needing_attention = sum(source["state"] == "needs_attention" for source in newest_first)
@@ -46,6 +51,14 @@ class Index:
     @cached_property
     def concepts_by_source(self) -> dict[str, list[Json]]:
         return _grouped(self.concepts.values(), lambda concept: concept["sources"])
+
+    @cached_property
+    def comparisons_by_dataset(self) -> dict[str, list[Json]]:
+        return _grouped(self.comparisons.values(), lambda each: [each.get("dataset_key") or each["dataset"]])
+
+    @cached_property
+    def explanations_by_concept(self) -> dict[str, str]:
+        return {each["concept"]: each["id"] for each in self.explanations.values() if each["concept"]}
 
     @cached_property
     def edges_by_source(self) -> dict[str, list[Json]]:
@@ -93,9 +106,10 @@ class Published:
         path = self.layout.export / "index.json"
         gc.disable()  # or the collector walks the growing tree again and again
         try:
-            content = from_json(path.read_bytes())
+            stored = path.read_bytes()
+            content = from_json(stored)
             refuse_newer_format(content["format_version"], path)
-            return Index(content)
+            return Index(content, sha256(stored)[:16])
         except (FileNotFoundError, ValueError, LookupError, TypeError) as error:
             raise WorkspaceError(f"{path} is missing, damaged or from an earlier release.", _BUILD) from error
         finally:
@@ -111,7 +125,7 @@ def read_item(path: Path, shape: type[Shape]) -> Shape:
         raise WorkspaceError(f"{path} is damaged.", "Delete it, and run `researchwiki build`.") from error
 
 
-def listed(items: dict[str, Json], item_id: str, noun: str) -> Json:
+def listed(items: dict[str, Item], item_id: str, noun: str) -> Item:
     """A private source is unknown in the same words as one that never was."""
     if item_id not in items:
         raise PaperNotFound(f"There is no {noun} with that id.")

@@ -47,6 +47,7 @@ class ListedConcept(ConceptName):
     aliases: list[str]
     kind: str
     papers: int
+    explanation: str | None = Field(description="Its id under `/explanations`.")
 
 
 class Connection(BaseModel):
@@ -69,8 +70,47 @@ class Conflict(shapes.ConflictFile, Titled):
     pass
 
 
+class Dataset(BaseModel):
+    id: str = Field(description="The `dataset_key` of its comparisons.")
+    name: str
+    metrics: list[shapes.ListedComparison]
+
+
+class Explanation(shapes.ExplanationFile, Titled):
+    pass
+
+
+class Question(shapes.QuestionFile, Titled):
+    pass
+
+
+class Changes(Page[shapes.Change], Titled):
+    conflicts: list[shapes.ListedConflict]
+
+
+class Context(BaseModel):
+    section: list[str] = Field(description="The headings above the quote, outermost first.")
+    before: str
+    quote: str
+    after: str
+    pieces: list[shapes.Piece]
+
+
+class MathNode(BaseModel):
+    tag: str
+    attributes: dict[str, str]
+    text: str = ""
+    children: list["MathNode"]
+
+
+class NearestDays(BaseModel):
+    before: date | None
+    after: date | None
+
+
 class Passage(BaseModel):
     text: str
+    excerpt: str = Field(description="The sentences of `text` that bear most on the query.")
     page: int | None
     link: str | None
 
@@ -83,6 +123,11 @@ class Found(shapes.ListedSource):
 class Findings(Page[Found]):
     answer: str | None = Field(description="A quotation that answers the question, if one does.")
     answer_source: str | None
+    answer_page: int | None
+    answer_link: str | None
+    is_question: bool = Field(description="If not, `answer` is only the passage that matches best.")
+    matched_words: list[str] = Field(description="As the items and the answer spell them.")
+    titles: dict[str, str] = Field(description="Of the answer's source.")
     layers_read: list[str]
 
 
@@ -108,6 +153,7 @@ class Health(BaseModel):
     outcome: Outcome = Field(description="Of the newest run whose failure stands, or `done`.")
     failed_run: datetime | None = Field(description="When that run began.")
     last_run: datetime | None
+    days_since_run: int | None = Field(description="From the day of `last_run` to `today`.")
     total_papers: int = Field(description="Sources with an arXiv id.")
     total_sources: int
     last_run_added: int
@@ -119,6 +165,7 @@ class Health(BaseModel):
     today: date
     newest_day: date | None
     last_updated: str
+    edition: str = Field(description="Another whenever the export's index has changed.")
     vault: str
     version: str
 

@@ -100,14 +100,7 @@ class Library:
         return self.layout.document_file(source.month, snapshot.name).exists()
 
     def document(self, source: Source, snapshot: Snapshot) -> Document | None:
-        """None where the full text is absent, as in a git clone. Safe to call from any thread."""
-        path = self.layout.document_file(source.month, snapshot.name)
-        if not path.exists():
-            return None
-        try:
-            return Document.model_validate_json(gzip.decompress(path.read_bytes()))
-        except (ValueError, EOFError, gzip.BadGzipFile) as error:
-            raise WorkspaceError(f"{path} is damaged.", "Delete it, and run `researchwiki doctor --fetch`.") from error
+        return read_document(self.layout, source, snapshot)
 
     def forget(self, source_id: str) -> None:
         for day, month in self.catalog.rows("SELECT added, month FROM sources WHERE id = ?", source_id):
@@ -184,3 +177,14 @@ def _due(source: Source, record: Record | None) -> str | None:
     if is_unwritten(source, record):
         return str(date.min)
     return str(source.retry.not_before) if source.retry else None
+
+
+def read_document(layout: Layout, source: Source, snapshot: Snapshot) -> Document | None:
+    """None where the full text is absent, as in a git clone. Safe to call from any thread."""
+    path = layout.document_file(source.month, snapshot.name)
+    if not path.exists():
+        return None
+    try:
+        return Document.model_validate_json(gzip.decompress(path.read_bytes()))
+    except (ValueError, EOFError, gzip.BadGzipFile) as error:
+        raise WorkspaceError(f"{path} is damaged.", "Delete it, and run `researchwiki doctor --fetch`.") from error

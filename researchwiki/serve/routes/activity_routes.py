@@ -30,6 +30,7 @@ def get_health(wiki: Wiki) -> Any:
         "outcome": failures[0].outcome if failures else "done",
         "failed_run": failures[0].started if failures else None,
         "last_run": started,
+        "days_since_run": started and (wiki.clock.today() - started.astimezone(wiki.clock.zone).date()).days,
         "total_papers": len(index.papers),
         "total_sources": len(index.sources),
         "last_run_added": added,
@@ -41,6 +42,7 @@ def get_health(wiki: Wiki) -> Any:
         "today": wiki.clock.today(),
         "newest_day": next((source["added"] for source in index.sources.values()), None),
         "last_updated": index.last_updated,
+        "edition": index.edition,
         "vault": str(wiki.layout.vault),
         "version": __version__,
     }

@@ -13,9 +13,9 @@ from researchwiki.export.shapes import (
     ListedComparison,
     ListedExplanation,
 )
-from researchwiki.serve.parameters import ConflictFilters, Named, Wiki
-from researchwiki.serve.published import Json, listed, read_item
-from researchwiki.serve.response_shapes import Comparison, Conflict, ListedConcept, Page
+from researchwiki.serve.parameters import ConflictFilters, ExplanationFilters, Named, Wiki
+from researchwiki.serve.published import Index, Json, listed, read_item
+from researchwiki.serve.response_shapes import Comparison, Conflict, Dataset, Explanation, ListedConcept, Page
 
 router = APIRouter(tags=["knowledge"])
 
@@ -23,27 +23,48 @@ router = APIRouter(tags=["knowledge"])
 @router.get("/concepts", response_model=Page[ListedConcept])
 def list_concepts(wiki: Wiki, asked: Annotated[Named, Query()]) -> Any:
     """Those in the most sources first."""
-    matching = [each for each in wiki.index().concepts.values() if asked.matches(each["name"], *each["aliases"])]
-    return {"total": len(matching), "items": list(map(_counted, asked.of(matching)))}
+    index = wiki.index()
+    matching = [each for each in index.concepts.values() if asked.matches(each["name"], *each["aliases"])]
+    return {"total": len(matching), "items": [_concept(index, each["id"]) for each in asked.of(matching)]}
 
 
 @router.get("/concepts/{concept_id:path}", response_model=ListedConcept)
 def get_concept(wiki: Wiki, concept_id: str) -> Any:
     """`/sources?concept=` lists its sources."""
-    return _counted(listed(wiki.index().concepts, concept_id, "concept"))
+    return _concept(wiki.index(), concept_id)
 
 
 @router.get("/explanations", response_model=Page[ListedExplanation])
-def list_explanations(wiki: Wiki, asked: Annotated[Named, Query()]) -> Any:
+def list_explanations(wiki: Wiki, asked: Annotated[ExplanationFilters, Query()]) -> Any:
     """The concepts that a model has explained, and the overview and the synthesis."""
-    matching = [each for each in wiki.index().explanations.values() if asked.matches(each["name"])]
+    named = [each for each in wiki.index().explanations.values() if asked.matches(each["name"])]
+    matching = [each for each in named if asked.whole_wiki in (None, each["concept"] is None)]
     return {"total": len(matching), "items": asked.of(matching)}
 
 
-@router.get("/explanations/{explanation_id:path}", response_model=ExplanationFile)
+@router.get("/explanations/{explanation_id:path}", response_model=Explanation)
 def get_explanation(wiki: Wiki, explanation_id: str) -> Any:
-    listed(wiki.index().explanations, explanation_id, "explanation")
-    return read_item(wiki.path("explanations", explanation_id), ExplanationFile)
+    index = wiki.index()
+    listed(index.explanations, explanation_id, "explanation")
+    found = read_item(wiki.path("explanations", explanation_id), ExplanationFile)
+    named = (each for said in found.sentences for each in (*said.read_in_order, *(e.source for e in said.evidence)))
+    return dict(found) | {"titles": index.titles(named)}
+
+
+@router.get("/datasets", response_model=Page[Dataset])
+def list_datasets(wiki: Wiki, asked: Annotated[Named, Query()]) -> Any:
+    """The comparisons by dataset, in their order."""
+    matching = [
+        _dataset(key, metrics)
+        for key, metrics in wiki.index().comparisons_by_dataset.items()
+        if any(asked.matches(each["dataset"], each["metric"]) for each in metrics)
+    ]
+    return {"total": len(matching), "items": asked.of(matching)}
+
+
+@router.get("/datasets/{dataset_id:path}", response_model=Dataset)
+def get_dataset(wiki: Wiki, dataset_id: str) -> Any:
+    return _dataset(dataset_id, listed(wiki.index().comparisons_by_dataset, dataset_id, "dataset"))
 
 
 @router.get("/comparisons", response_model=Page[ListedComparison])
@@ -83,5 +104,10 @@ def get_conflict(wiki: Wiki, conflict_id: str) -> Any:
     return dict(found) | {"titles": index.titles(side.source for side in found.sides)}
 
 
-def _counted(concept: Json) -> Json:
-    return concept | {"papers": len(concept["sources"])}
+def _concept(index: Index, concept_id: str) -> Json:
+    concept = listed(index.concepts, concept_id, "concept")
+    return concept | {"papers": len(concept["sources"]), "explanation": index.explanations_by_concept.get(concept_id)}
+
+
+def _dataset(key: str, metrics: list[Json]) -> Json:
+    return {"id": key, "name": metrics[0]["dataset"], "metrics": metrics}

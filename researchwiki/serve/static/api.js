@@ -21,3 +21,10 @@ export async function get(path, parameters) {
 export function item(route, id) {
   return `/${route}/${encodeURIComponent(id)}`;
 }
+
+/** Every item of a list that the server gives in pages. */
+export async function getAll(path, items = []) {
+  const page = await get(path, { limit: 200, offset: items.length });
+  const all = [...items, ...page.items];
+  return page.items.length && all.length < page.total ? getAll(path, all) : all;
+}

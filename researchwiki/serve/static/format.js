@@ -28,3 +28,9 @@ export function shortTitle(title) {
   const [name] = title.split(": ");
   return name.split(" ").length <= 3 ? name : title;
 }
+
+export function isDay(text) {
+  return /^[1-9]\d{3}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text);
+}
+
+export const place = (page) => (page ? `p. ${page}` : "¶");

@@ -1,11 +1,15 @@
 // Papers, topics and spending by week, and the runs.
 
+import { href, itemHref } from "../address.js";
 import { get } from "../api.js";
+import { choice, pager } from "../controls.js";
 import { h } from "../dom.js";
 import * as format from "../format.js";
-import { OUTCOMES, card, choice, heading, href, lastRun, pager, table } from "../parts.js";
+import { OUTCOMES, lastRun, overdue, problem } from "../health.js";
+import { card, heading, withCode } from "../parts.js";
 
 const RUNS = 10;
+const PROBLEMS = 3;
 const LABELS = 4; // on an axis of weeks
 
 const weekName = ({ monday }) => format.day(monday, { day: "numeric", month: "short" });
@@ -16,6 +20,7 @@ export async function activity(route, health) {
   const tile = (name, value, note) => h("div.card", h("dt", name), h("dd.amount", value), h("dd.muted", note));
   return h(
     "div.activity",
+    overdue(health),
     heading(health.topic, "Activity"),
     h(
       "dl.tiles",
@@ -24,6 +29,7 @@ export async function activity(route, health) {
       tile("Spent this month", format.dollars(stats.month_cost_usd), `of ${format.dollars(stats.month_cap_usd)}`),
       tile("Open conflicts", format.number(health.open_conflicts), h("a", { href: href("/results") }, "See results")),
     ),
+    h("div.with-rail", card("Runs", runList(runs), pager(route, runs.total, RUNS)), h("div.rail", lastRun(health), standing(health))),
     h("div.filters", choice(route, "weeks", "Period", [["", "12 weeks"], ["26", "26 weeks"], ["52", "52 weeks"]])),
     h(
       "div.halves",
@@ -31,7 +37,6 @@ export async function activity(route, health) {
       card("Spend by week", bars(stats.weeks, "cost_usd", format.dollars, "Nothing was spent in these weeks.")),
     ),
     card("Topics by week", stats.topics.length ? heatMap(stats) : h("p.muted", "A topic appears when two sources share it.")),
-    h("div.with-rail", card("Runs", runTable(runs), pager(route, runs.total, RUNS)), lastRun(health)),
   );
 }
 
@@ -71,22 +76,35 @@ function heatMap({ weeks, topics }) {
   return h(
     weeks.length > 26 ? "div.heat.dense" : "div.heat",
     topics.map(({ id, name, sources }) => [
-      h("a", { href: href("/library", { concept: id }), title: name }, name),
+      h("a", { href: itemHref("concept", id), title: name }, name),
       h("ol", { "aria-label": name }, sources.map(cell)),
     ]),
     axis(weeks),
   );
 }
 
-function runTable({ items }) {
+function runList({ items }) {
   if (!items.length) return h("p.muted", "No run has added a source or failed yet.");
-  const columns = [["Started"], ["Command"], ["Outcome"], ...["Added", "Updated", "Problems", "Cost"].map((name) => [name, "figure"])];
-  const cells = (run) => [
-    h("a", { href: href("/", { date: run.id.slice(0, 10) }) }, format.moment(run.started)),
-    run.command,
-    h("span", { title: run.problems.map(({ message, hint }) => `${message} ${hint}`).join("\n") }, OUTCOMES[run.outcome]),
-    ...[run.added, run.updated, run.problems].map(({ length }) => (length ? format.number(length) : h("span.muted", "–"))),
-    format.dollars(run.cost_usd),
-  ];
-  return table("table.runs", "Runs", columns, items.map(cells));
+  const line = ({ id, started, command, outcome, added, updated, problems, cost_usd: cost }) => {
+    const done = [added.length && `${format.number(added.length)} added`, updated.length && `${format.number(updated.length)} updated`];
+    const when = format.moment(started);
+    return h(
+      "li",
+      h(
+        "p.run",
+        added.length ? h("a", { href: href("/", { date: id.slice(0, 10) }) }, when) : h("span", when),
+        h("code", command),
+        h(outcome === "done" ? "span.badge.good" : "span.badge.warning", OUTCOMES[outcome]),
+        h("span.muted", [...done, format.dollars(cost)].filter(Boolean).join(" · ")),
+      ),
+      problems.slice(0, PROBLEMS).map(problem),
+      problems.length > PROBLEMS && h("details", h("summary", `${problems.length - PROBLEMS} more`), problems.slice(PROBLEMS).map(problem)),
+    );
+  };
+  return h("ol.lines.runs", items.map(line));
+}
+
+function standing({ last_run_problems: { length } }) {
+  const hint = "Each stands until its work is done. `researchwiki status` lists them.";
+  return length > 0 && card(format.count(length, "standing problem"), h("p.muted", withCode(hint)));
 }

@@ -1,10 +1,13 @@
 // A source's statements, beside the evidence for the one that is chosen.
 
+import { itemHref, sourceHref } from "../address.js";
 import { get, item } from "../api.js";
 import { h, joined } from "../dom.js";
+import { Inspector } from "../evidence/inspector.js";
+import { keyOf, statementText } from "../evidence/panel.js";
 import * as format from "../format.js";
-import { badges, heading, href, obsidianLink, sourceHref, webLink, why } from "../parts.js";
-import { EvidencePanel } from "./evidence.js";
+import { badges, heading, obsidianLink, webLink, why } from "../parts.js";
+import { rich } from "../text.js";
 
 const ONLY_IF_WRITTEN = ["The problem", "Worth remembering"];
 const SECTIONS = ["The problem", "TL;DR", "Worth remembering", "Quantified Impact", "Architectural Overview", "Risk & Lifecycle Assessment"];
@@ -18,49 +21,21 @@ const RELATIONS = {
   blocks: ["Finds no effect, against", "No effect found by"],
 };
 const MOST_SHOWN = 8;
-const wide = matchMedia("(min-width: 960px)");
 
 export async function source(route, health) {
-  const paper = await get(item("sources", decodeURIComponent(route.id)));
-  const panel = new EvidencePanel(paper, health.vault);
-  const beside = h("div.beside");
-  const buttons = new Map();
+  const paper = await get(item("sources", route.id));
+  const inspector = new Inspector(health, { docked: true, paper });
 
-  // On a narrow screen the evidence opens under its statement, and a second press closes it.
-  function choose(statement) {
-    const button = buttons.get(statement);
-    const closes = !wide.matches && button.ariaExpanded === "true";
-    for (const other of buttons.values()) other.ariaExpanded = other === button && !closes;
-    if (closes) return panel.element.remove();
-    (wide.matches ? beside : button.parentElement).append(panel.element);
-    panel.show(statement);
-  }
-
-  function line(statement, ...text) {
+  function line(statement) {
     const pages = [...new Set(statement.evidence.map(({ page }) => page).filter(Boolean))];
-    const attributes = { type: "button", "aria-expanded": "false", onclick: () => choose(statement) };
-    const place = h("span.place", pages.length ? `p. ${pages.join(", ")}` : "¶");
-    buttons.set(statement, h("button.statement", attributes, h("span", text), place));
-    return h("li", buttons.get(statement));
+    const target = { source: paper.id, ...(statement.id ? { claim: statement.id } : { result: paper.results.indexOf(statement) }) };
+    const text = h("span", statementText(statement), statement.conflicts?.length > 0 && h("span.badge.warning", "Disputed"));
+    return h("li", inspector.opener("button.statement", keyOf(paper, statement), target, text, h("span.place", format.place(pages.join(", ")))));
   }
 
   const names = [...new Set([...SECTIONS, ...paper.claims.map((claim) => claim.section)])];
-  const view = h(
-    "article.paper",
-    h("div", top(paper, health.vault), names.map((name) => section(paper, name, line)), results(paper, line), connections(paper)),
-    beside,
-  );
-  view.addEventListener("shown", () => {
-    const { quote } = route.query;
-    const asked = quote && [...buttons.keys()].find(({ evidence }) => evidence.some((each) => each.quote.startsWith(quote)));
-    const first = asked || (wide.matches && paper.claims[0]);
-    if (asked) {
-      buttons.get(asked).closest("details")?.setAttribute("open", "");
-      buttons.get(asked).focus();
-    }
-    if (first) choose(first);
-  });
-  return view;
+  const sections = names.map((name) => section(paper, name, line));
+  return inspector.around(h("article.prose", top(paper, health.vault), sections, results(paper, line), connections(paper)));
 }
 
 function top(paper, vault) {
@@ -86,20 +61,15 @@ function top(paper, vault) {
 }
 
 function section(paper, name, line) {
-  const claims = paper.claims.filter((claim) => claim.section === name);
-  const lines = claims.map((claim) =>
-    line(claim, claim.label && h("b", `${claim.label}: `), claim.text, claim.conflicts.length > 0 && h("span.badge.warning", "Disputed")),
-  );
+  const lines = paper.claims.filter((claim) => claim.section === name).map(line);
   if (!lines.length && ONLY_IF_WRITTEN.includes(name)) return null;
   const why = paper.writer === "extractive" ? "Not summarised: no model has read this source." : "Nothing was published under this heading.";
   const none = (name === "TL;DR" && paper.summary) || why;
-  return h("section", h("h2", name), lines.length ? h("ul.statements", lines) : h("p.muted", none));
+  return h("section", h("h2", name), lines.length ? h("ul.statements", lines) : h("p.muted", rich(none)));
 }
 
 function results(paper, line) {
-  const lines = paper.results.map((row) =>
-    line(row, h("b", row.value), ` ${row.method} `, h("span.muted", joined([row.dataset, row.metric, row.setting], " · "))),
-  );
+  const lines = paper.results.map(line);
   return lines.length > 0 && h("details", h("summary", format.count(lines.length, "reported number")), h("ul.statements", lines));
 }
 
@@ -108,14 +78,14 @@ function connections(paper) {
   const groups = Map.groupBy(others, (edge) => RELATIONS[edge.type][edge.from === paper.id ? 0 : 1]);
   const link = (edge) => {
     const other = edge.from === paper.id ? edge.to : edge.from;
-    return h("li", h("a", { href: sourceHref(other) }, paper.titles[other] ?? other));
+    return h("li", h("a", { href: sourceHref(other) }, rich(paper.titles[other] ?? other)));
   };
   const list = (edges) => [
     h("ul.links", edges.slice(0, MOST_SHOWN).map(link)),
     edges.length > MOST_SHOWN &&
       h("details", h("summary", `${edges.length - MOST_SHOWN} more`), h("ul.links", edges.slice(MOST_SHOWN).map(link))),
   ];
-  const chips = paper.concepts.map(({ id, name }) => h("a.chip", { href: href("/library", { concept: id }) }, name));
+  const chips = paper.concepts.map(({ id, name }) => h("a.chip", { href: itemHref("concept", id) }, name));
   if (!chips.length && !others.length) return null;
   return h(
     "section",
