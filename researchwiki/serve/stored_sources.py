@@ -1,5 +1,8 @@
 """The little that is read from `records/` and not from the export: a public source's PDF, and the text at a quote."""
 
+from collections.abc import Iterable
+
+from researchwiki.domain.document import Block
 from researchwiki.domain.source import Snapshot, Source
 from researchwiki.errors import PaperNotFound
 from researchwiki.export.shapes import Piece, SourceFile
@@ -33,8 +36,8 @@ def context_of(layout: Layout, exported: SourceFile, link: str, quote: str) -> C
     block = blocks[at]
     start = block.text.find(quote) if quote else -1
     start, end = (start, start + len(quote)) if start >= 0 else (0, min(len(block.text), _LONGEST_QUOTE))
-    before = [*(each.text for each in blocks[max(0, at - 3) : at]), block.text[:start]]
-    after = [block.text[end:], *(each.text for each in blocks[at + 1 : at + 4])]
+    before = [*_prose(blocks[max(0, at - 3) : at], block), block.text[:start]]
+    after = [block.text[end:], *_prose(blocks[at + 1 : at + 4], block)]
     return Context(
         section=list(block.section),
         before=_ending("\n\n".join(before)),
@@ -55,6 +58,10 @@ def _stored(layout: Layout, exported: SourceFile, link: str) -> tuple[Source | N
     if note := link.partition("#")[0]:
         return source, next((each for each in source.snapshots if snapshot_uri(source, each) == note), None)
     return source, source.snapshot_of(exported.provenance.text_sha256) if exported.provenance else None
+
+
+def _prose(blocks: Iterable[Block], beside: Block) -> list[str]:
+    return [each.text for each in blocks if each.section == beside.section and each.text not in beside.section]
 
 
 def _ending(text: str) -> str:

@@ -8,7 +8,7 @@ export const sourceHref = (id, parameters) => itemHref("source", id, parameters)
 
 /** `at` names the evidence that is open. It stands apart from `query`, since a view is not drawn again for it. */
 export function currentRoute() {
-  const [path, parameters] = (location.hash.slice(1) || "/").split("?");
+  const [path, parameters] = (location.hash.slice(1) || "/").split(/\?(.*)/s);
   const [, view = "", id = ""] = path.split("/");
   const { at, ...query } = Object.fromEntries([...new URLSearchParams(parameters)].filter(([, value]) => value));
   return { path, view, id: new URLSearchParams(`id=${id}`).get("id"), query, at };

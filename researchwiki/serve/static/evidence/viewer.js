@@ -5,6 +5,7 @@ import { fill, h } from "../dom.js";
 
 const [LEAST_FIT, MOST_FIT] = [0.8, 1.4]; // pixels a point, within which the quote is fitted to the viewer
 const ZOOMS = [0.5, 0.7, 1, 1.4, 2, 2.8];
+const PAGE_MARGIN = 0.09; // of its width, in which little is printed
 const MARGIN = 1.5; // points between a quote and its box
 const KEPT_PAGES = 12;
 const pages = new Map();
@@ -21,15 +22,20 @@ export class PageViewer {
     const markers = boxes.map((own, order) => own.map((box) => marker(order ? "span.box" : "span.box.first", box, width, height)));
     const sheet = h("div.sheet", { "--shape": width / height }, image.cloneNode(), markers);
     const quoted = extent(boxes.find(({ length }) => length) ?? [[0, 0, width, 0]]);
+    // A cell means nothing without the start of its row.
+    const [from, to] = evidence[0].header?.length ? [PAGE_MARGIN * width, (1 - PAGE_MARGIN) * width] : [quoted[0], quoted[2]];
     fill(this.#window, sheet);
     this.#centre = () => {
       const { clientWidth, clientHeight } = this.#window;
-      const fit = Math.min(Math.max((0.88 * clientWidth) / (quoted[2] - quoted[0]), LEAST_FIT), MOST_FIT);
+      const fit = Math.min(Math.max((0.94 * clientWidth) / (to - from), LEAST_FIT), MOST_FIT);
       sheet.style.width = `${Math.max(fit * width, clientWidth) * ZOOMS[this.#level]}px`;
-      // A quote that is wider than the viewer is shown from its start.
-      const [left, top, right, bottom] = quoted.map((edge) => (edge * sheet.offsetWidth) / width);
+      const inPixels = (edge) => (edge * sheet.offsetWidth) / width;
+      const [left, top, right, bottom] = quoted.map(inPixels);
+      // What is wider than the viewer is shown from its start.
       const centred = (start, end, room) => start - Math.max(8, (room - end + start) / 2);
-      this.#window.scrollTo(centred(left, right, clientWidth), centred(top, bottom, clientHeight));
+      const [start, end] = [from, to].map(inPixels);
+      const across = Math.min(Math.max(centred(start, end, clientWidth), right + 24 - clientWidth), left - 8);
+      this.#window.scrollTo(across, centred(top, bottom, clientHeight));
     };
     this.#centre();
   }

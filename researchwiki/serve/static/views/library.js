@@ -48,8 +48,9 @@ function tally(route, { total, is_question: isQuestion }) {
   return [`${sources} ${total === 1 ? "matches" : "match"}. `, h("a", { href: changed(route, { related: true }) }, "Show related sources too")];
 }
 
-function passages({ id, summary, passages: found = [] }, words, inspector) {
-  const further = found.filter(({ text }) => !summary.includes(text));
+function passages({ id, summary, passages: found = [] }, words = [], inspector) {
+  const isMarked = words.some((word) => summary.includes(word));
+  const further = found.filter(({ text }) => !summary.includes(text) && !(isMarked && text.includes(summary)));
   const prose = further.filter(({ excerpt }) => !excerpt.includes("\n")); // a table reads badly out of its page
   const shown = prose.length ? prose.slice(0, PASSAGES) : further.slice(0, 1);
   return shown.map(({ excerpt, page, link }, number) => {

@@ -18,7 +18,7 @@ export function timePlot({ tables, metric, lower_is_better: isLowerBetter }, key
     points: rows.map((row) => ({ row, time: Date.parse(row.date) })).filter(({ time }) => !Number.isNaN(time)),
   }));
   const points = series.flatMap((each) => each.points);
-  if (new Set(points.map(({ time }) => time)).size < 2) return null;
+  if (!hasTwoDates(points)) return null;
 
   const amounts = roundTicks(points.map(({ row }) => row.amount));
   const [first, last] = [Math.min, Math.max].map((end) => end(...points.map(({ time }) => time)));
@@ -26,7 +26,7 @@ export function timePlot({ tables, metric, lower_is_better: isLowerBetter }, key
   const up = (amount) => (amount - amounts[0]) / (amounts.at(-1) - amounts[0]);
   for (const point of points) Object.assign(point, { x: across(point.time), y: up(point.row.amount) });
   const merit = ({ row }) => (isLowerBetter ? -row.amount : row.amount);
-  const records = series.map(({ ranked, points: own }) => (ranked ? bestSoFar(own, merit) : []));
+  const records = series.map(({ ranked, points: own }) => (ranked && hasTwoDates(own) ? bestSoFar(own, merit) : []));
 
   const dot = (colour) => ({ row, x, y }) => {
     const title = `${row.method}: ${row.value}${row.setting ? ` (${row.setting})` : ""}, ${format.day(row.date)}`;
@@ -34,7 +34,8 @@ export function timePlot({ tables, metric, lower_is_better: isLowerBetter }, key
   };
   const line = (steps, number) => {
     const corners = steps.map(({ x, y }, order) => (order ? `H${x}V${1 - y}` : `M${x},${1 - y}`));
-    return steps.length > 1 && svg("path", { d: corners.join(""), "--series": series[number].colour });
+    const end = Math.max(...series[number].points.map(({ x }) => x));
+    return steps.length > 0 && svg("path", { d: `${corners.join("")}H${end}`, "--series": series[number].colour });
   };
   const named = apart(points.toSorted((a, b) => b.row.own - a.row.own || merit(b) - merit(a)).filter(({ row }) => row.own));
   return h(
@@ -51,6 +52,8 @@ export function timePlot({ tables, metric, lower_is_better: isLowerBetter }, key
     h("figcaption", "By the date of the reporting paper, in each table's colour. A hollow point is a baseline. A line is a table's best so far."),
   );
 }
+
+const hasTwoDates = (points) => points.some(({ time }) => time !== points[0].time);
 
 function bestSoFar(points, merit) {
   const steps = [];
