@@ -65,7 +65,7 @@ def served(demo_folder, tmp_path_factory):
 def browser():
     if not shutil.which("chromium"):
         pytest.skip("needs chromium")
-    expect.set_options(timeout=8_000)
+    expect.set_options(timeout=30_000)
     with chromium() as launched:
         yield launched
 

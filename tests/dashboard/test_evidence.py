@@ -122,9 +122,10 @@ def test_maths_is_typeset_and_a_name_keeps_its_underscore(visit):
 def test_a_conflict_has_both_quotes_both_set_ups_and_what_differs(tab, visit):
     def with_set_ups(route):
         conflict = route.fetch().json()
-        for side, shots in zip(conflict["sides"], ("0-shot", "5-shot"), strict=True):
-            side["setup"] = {"Model": "Otter-7B", "Shots": shots}
-        route.fulfill(json=conflict | {"differences": [{"aspect": "Shots", "values": ["0-shot", "5-shot"]}]})
+        shots = {side["source"]: f"{5 * number}-shot" for number, side in enumerate(conflict["sides"])}
+        sides = [side | {"setup": {"Model": "Otter-7B", "Shots": shots[side["source"]]}} for side in conflict["sides"]]
+        two_pairs = {"sides": [sides[0], sides[0], sides[1], sides[1]], "pairs": [[0, 2], [1, 3]]}
+        route.fulfill(json=conflict | two_pairs | {"differences": [{"aspect": "Shots", "values": shots}]})
 
     page = visit("results")
     page.get_by_role("link", name="PlainLoop on QuayBench").click()
@@ -135,6 +136,7 @@ def test_a_conflict_has_both_quotes_both_set_ups_and_what_differs(tab, visit):
 
     tab.route("**/conflicts/*", with_set_ups)
     page.reload()
+    expect(page.locator(".sides .amount")).to_have_text(["41.5", "49.2", "41.5", "49.2"])
     expect(page.locator(".setups tbody td")).to_have_text(["0-shot", "5-shot", "Otter-7B", "Otter-7B"])
     expect(page.locator("main")).to_contain_text("What differs: shots.")
 

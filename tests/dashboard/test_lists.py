@@ -44,8 +44,9 @@ def test_a_malformed_date_gives_a_message_and_todays_list(visit):
 
 def test_a_word_finds_only_the_papers_that_hold_it_and_is_marked(visit):
     page = visit("library?q=verifiers")
-    expect(rows(page).locator("h3")).to_contain_text(["Gatewren", "Thriftwing"])
-    expect(page.get_by_role("status")).to_contain_text("2 sources match")
+    expect(page.get_by_role("status")).to_contain_text("3 sources match")
+    titles = sorted(rows(page).locator("h3").all_inner_texts())
+    assert [title.partition(":")[0] for title in titles] == ["Gatewren", "Thriftwing", "TidyLoop"]
     for row in rows(page).all():
         expect(row.locator("mark").first).to_contain_text("verif", ignore_case=True)
     expect(page.locator("figure.answer")).to_have_count(0)

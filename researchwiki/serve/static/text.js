@@ -7,8 +7,8 @@ const MAY_HOLD_TEX = /\$[^]+\$|\\[([]/;
 const LONGEST_TYPESET = 4000; // characters
 // Outside TeX, the wiki writes `10^8`, `n^(1/3)`, `x_i` and `Fe_2As_2`. The underscore of `top_k` is the name's own.
 const SCRIPT = new RegExp(
-  String.raw`((?<=[\p{L}\d)])(?:[\^_]\([^()]{1,30}\)|\^[-−+]?(?:\d+(?:\.\d+)?|\p{L}(?!\p{L})))` +
-    String.raw`|(?<=\p{sc=Greek})_[A-Za-z]+|(?<=[\p{L})])(?<![a-z]{2})_(?:\d+(?:\.\d+)?|\p{L}(?![\p{L}\d_])))`,
+  String.raw`((?<=[\p{L}\d)∆])(?:[\^_]\([^()]{1,30}\)|\^[-−+]?(?:\d+(?:\.\d+)?|\p{L}(?!\p{L})))` +
+    String.raw`|(?<=\p{sc=Greek})_[A-Za-z]+|(?<=[\p{L})∆])(?<![a-z]{2})_(?:\d+(?:\.\d+)?|\p{L}(?![\p{L}\d_])))`,
   "u",
 );
 const typesettings = new Map();

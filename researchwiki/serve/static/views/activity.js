@@ -95,7 +95,7 @@ function runList({ items }) {
         added.length ? h("a", { href: href("/", { date: id.slice(0, 10) }) }, when) : h("span", when),
         h("code", command),
         h(outcome === "done" ? "span.badge.good" : "span.badge.warning", OUTCOMES[outcome]),
-        h("span.muted", [...done, format.dollars(cost)].filter(Boolean).join(" · ")),
+        h("span.muted", [...done, cost > 0 && format.dollars(cost)].filter(Boolean).join(" · ")),
       ),
       problems.slice(0, PROBLEMS).map(problem),
       problems.length > PROBLEMS && h("details", h("summary", `${problems.length - PROBLEMS} more`), problems.slice(PROBLEMS).map(problem)),

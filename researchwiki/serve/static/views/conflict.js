@@ -10,6 +10,12 @@ import { rich } from "../text.js";
 
 export const statusBadge = ({ status }) => h(status === "open" ? "span.badge.warning" : "span.badge", format.sentence(status));
 
+/** The places of the sides, in the groups that disagree. */
+export function disputes({ sides, pairs }) {
+  const isPairedOff = pairs.flat().length === sides.length && new Set(pairs.flat()).size === sides.length;
+  return isPairedOff ? pairs : [[...sides.keys()]];
+}
+
 export async function conflict(route, health) {
   const found = await get(item("conflicts", route.id));
   const inspector = new Inspector(health, { docked: true });
@@ -25,14 +31,15 @@ export async function conflict(route, health) {
   const judged = found.judge && ` ${found.judge} judged it a real disagreement, from the quotes alone.`;
   return inspector.around([
     heading(h("a", { href: href("/results") }, "Conflicts"), found.title, h("p.muted", statusBadge(found), ` Since ${format.day(found.since)}.`, judged)),
-    card("What each says", h("ul.sides", found.sides.map(side))),
+    card("What each says", disputes(found).map((places) => h("ul.sides", places.map((place) => side(found.sides[place], place))))),
     card("Their set-ups", setups(found)),
   ]);
 }
 
-function setups({ sides, differences, titles }) {
-  const differing = new Map(differences.map(({ aspect, values }) => [aspect, values]));
-  const aspects = [...new Set([...differing.keys(), ...sides.flatMap(({ setup }) => Object.keys(setup))])];
+function setups({ sides: all, differences, titles }) {
+  const sides = [...new Map(all.map((side) => [JSON.stringify([side.source, side.setup]), side])).values()];
+  const differing = new Set(differences.map(({ aspect }) => aspect));
+  const aspects = [...new Set([...differing, ...sides.flatMap(({ setup }) => Object.keys(setup))])];
   const row = (aspect) =>
     h(
       differing.has(aspect) ? "tr.differs" : "tr",
@@ -41,7 +48,7 @@ function setups({ sides, differences, titles }) {
     );
   const head = h("tr", h("td"), sides.map(({ source }) => h("th", { scope: "col" }, sourceLink("a.clamped", source, titles))));
   const verdict = differing.size
-    ? [h("b", "What differs: "), [...differing.keys()].join(", ").toLowerCase(), "."]
+    ? [h("b", "What differs: "), [...differing].join(", ").toLowerCase(), "."]
     : "Nothing differs that the quoted passages state. Each paper's section on its set-up may tell more.";
   return [h("p", verdict), aspects.length > 0 && scrolling("Set-ups", h("table.setups", h("thead", head), h("tbody", aspects.map(row))))];
 }

@@ -7,7 +7,7 @@ import { h } from "../dom.js";
 import * as format from "../format.js";
 import { card, conflictLink, empty, heading } from "../parts.js";
 import { rich } from "../text.js";
-import { statusBadge } from "./conflict.js";
+import { disputes, statusBadge } from "./conflict.js";
 
 const PAGE = 48;
 
@@ -37,6 +37,6 @@ function tile({ id, name, metrics }) {
 }
 
 function disagreement(conflict) {
-  const values = conflict.sides.map(({ result }) => result?.value).filter(Boolean);
-  return h("li", conflictLink(conflict), h("p", h("small", values.join(" against "), " "), statusBadge(conflict)));
+  const against = (places) => places.map((place) => conflict.sides[place].result?.value).filter(Boolean).join(" against ");
+  return h("li", conflictLink(conflict), h("p", h("small", disputes(conflict).map(against).filter(Boolean).join(" · "), " "), statusBadge(conflict)));
 }

@@ -49,7 +49,7 @@ export function timePlot({ tables, metric, lower_is_better: isLowerBetter }, key
       named.map(({ row, x, y }) => h(x > 0.5 ? "span.name.left" : "span.name", { "--x": x, "--y": y }, row.method)),
       series.map(({ points: own, colour }) => own.map(dot(colour))),
     ),
-    h("figcaption", "By the date of the reporting paper, in each table's colour. A hollow point is a baseline. A line is a table's best so far."),
+    h("figcaption", "By the date of the reporting paper, in each table's colour. A hollow point is a baseline.", records.flat().length > 0 && " A line is a table's best so far."),
   );
 }
 
