@@ -76,8 +76,8 @@ class Dataset(BaseModel):
     metrics: list[shapes.ListedComparison]
 
 
-class Explanation(shapes.ExplanationFile, Titled):
-    pass
+class ExplanationFile(shapes.ExplanationFile, Titled):
+    """As it is exported, with titles."""
 
 
 class Question(shapes.QuestionFile, Titled):

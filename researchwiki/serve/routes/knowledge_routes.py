@@ -6,16 +6,16 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 
 from researchwiki.errors import PaperNotFound
+from researchwiki.export import shapes
 from researchwiki.export.shapes import (
     ComparisonFile,
     ConflictFile,
-    ExplanationFile,
     ListedComparison,
     ListedExplanation,
 )
 from researchwiki.serve.parameters import ConflictFilters, ExplanationFilters, Named, Wiki
 from researchwiki.serve.published import Index, Json, listed, read_item
-from researchwiki.serve.response_shapes import Comparison, Conflict, Dataset, Explanation, ListedConcept, Page
+from researchwiki.serve.response_shapes import Comparison, Conflict, Dataset, ExplanationFile, ListedConcept, Page
 
 router = APIRouter(tags=["knowledge"])
 
@@ -42,11 +42,11 @@ def list_explanations(wiki: Wiki, asked: Annotated[ExplanationFilters, Query()])
     return {"total": len(matching), "items": asked.of(matching)}
 
 
-@router.get("/explanations/{explanation_id:path}", response_model=Explanation)
+@router.get("/explanations/{explanation_id:path}", response_model=ExplanationFile)
 def get_explanation(wiki: Wiki, explanation_id: str) -> Any:
     index = wiki.index()
     listed(index.explanations, explanation_id, "explanation")
-    found = read_item(wiki.path("explanations", explanation_id), ExplanationFile)
+    found = read_item(wiki.path("explanations", explanation_id), shapes.ExplanationFile)
     named = (each for said in found.sentences for each in (*said.read_in_order, *(e.source for e in said.evidence)))
     return dict(found) | {"titles": index.titles(named)}
 

@@ -69,7 +69,12 @@ export class EvidencePanel {
       "div.where",
       paper !== this.own && h("a.cited", { href: sourceHref(paper.id, { at: stated && keyOf(paper, stated) }) }, rich(paper.title)),
       pages.length > 1 ? pages.map(tab) : page && h("span.muted", `Page ${page}`),
-      h("span.away", obsidianLink("a.outward", this.vault, evidence[0]?.link, "In Obsidian"), webLink("a.outward", evidence[0]?.pdf_url, "On arXiv")),
+      h(
+        "span.away",
+        obsidianLink("a.outward", this.vault, evidence[0]?.link, "In Obsidian"),
+        webLink("a.outward", evidence[0]?.pdf_url, "On arXiv"),
+        webLink("a.outward", evidence[0]?.video_url, "On YouTube"),
+      ),
     );
     const about = stated && [cautions(stated), scores(stated, paper), provenance(paper)];
     const details = h("div.details", picture instanceof Error && notice(picture), quotes, about);
