@@ -20,7 +20,9 @@ ITEMS, PDFS, MARKS_A_PDF, HELD = 1000, 50, 4, 12
 def fill(zotero: Zotero, arxiv: ArxivServer, corpus: Path) -> tuple[list[str], list[dict]]:
     """Returns the arXiv ids that the wiki is to have before, and the annotations."""
     listed = map(json.loads, (corpus / "arxiv-meta/pdf-papers.jsonl").read_text().splitlines())
-    papers = [paper for paper in listed if (corpus / "pdfs" / paper["file"]).exists()][:PDFS]
+    papers = list({paper["id"]: paper for paper in listed if (corpus / "pdfs" / paper["file"]).exists()}.values())[
+        :PDFS
+    ]
     shelves = [zotero.collection(f"Shelf {number}") for number in range(10)]
     marks = []
     for number, paper in enumerate(papers):
@@ -49,14 +51,14 @@ def run(name: str, wiki: Wiki, zotero: Zotero, *others: ArxivServer | Services) 
 
     for server in (zotero, *others):
         server.requests.clear()
-    before, started = stamps(), time.monotonic()
+    before, started = stamps(), time.process_time()
     report = wiki.workspace.ingest(zotero=True, writer="extractive")
-    seconds = time.monotonic() - started
+    seconds = time.process_time() - started
     written = [path for path, stamp in stamps().items() if before.get(path) != stamp]
     print(
         f"{name}: {len(report.added)} added, {len(report.updated)} updated, {len(report.unchanged)} unchanged, "
         f"{len(report.problems)} problems; {len(zotero.requests)} requests to Zotero and "
-        f"{sum(len(server.requests) for server in others)} elsewhere; {seconds:.1f} s; "
+        f"{sum(len(server.requests) for server in others)} elsewhere; {seconds:.1f} s of CPU; "
         f"{len(written)} files written {written if len(written) < 12 else ''}",
         flush=True,
     )

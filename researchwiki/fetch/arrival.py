@@ -58,6 +58,7 @@ class Wanted:
     pick: Pick | None = None
     chosen: bool = True
     downloads: bool = False
+    may_lack_text: bool = False  # as most of a library does, which is no failure of the run
     error: ResearchWikiError | None = None  # what `fetch` is known to raise
 
 

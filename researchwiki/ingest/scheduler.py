@@ -14,6 +14,7 @@ from researchwiki.llm.faults import Waiting
 from researchwiki.reports import Problem, Progress
 from researchwiki.store.call_log import CallLog, CallRow
 from researchwiki.store.library import is_unwritten
+from researchwiki.text.plain import count
 
 _FETCHES_AHEAD = 5  # keeps arXiv and both parsers busy, and bounds the originals in memory
 
@@ -29,6 +30,7 @@ class Scheduler:
         self._writers = ThreadPoolExecutor(author.roles.parallel_calls)
         self._writing: dict[Future[Authored], Source] = {}
         self._started: set[tuple[str, str]] = set()
+        self._without_text = 0
         self.asked: list[str] = []
         self.added: dict[str, None] = {}
         self.updated: dict[str, None] = {}
@@ -61,6 +63,11 @@ class Scheduler:
             self._writers.shutdown(cancel_futures=True)
         self.problems += self._author.batching.problems
         self.notes += self._author.batching.notes
+        if self._without_text:
+            self.notes.append(
+                f"No full text was found for {count(self._without_text, 'item')}. `researchwiki status` says why. "
+                "Attach a PDF in Zotero, and the next run takes it."
+            )
 
     def _collect_batches(self) -> None:
         for collected in self._author.collected():
@@ -113,7 +120,9 @@ class Scheduler:
                     error=arrival.problem and arrival.problem.message,
                 )
             )
-        if arrival.problem:
+        if arrival.problem and wanted.may_lack_text:
+            self._without_text += not source.has_full_text
+        elif arrival.problem:
             hint = source.history[-1].remedy if source.state == "needs_attention" else arrival.problem.hint
             if source.current and source.current.abstract_only:
                 hint = f"Its page was written from the abstract. {hint}"

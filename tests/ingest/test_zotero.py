@@ -101,12 +101,20 @@ def test_a_paper_from_arxiv_is_the_same_source(wiki, zotero, arxiv, known_by):
 
 def test_a_file_that_is_downloaded_later_joins_its_item(wiki, zotero):
     pdf = zotero.attach(zotero.item(TITLE, abstractNote="An agent that checks its clicks."), None)
-    assert "has not downloaded the file of 1 item" in wiki.run("ingest", "--zotero").stdout
+    said, before = wiki.run("ingest", "--zotero").stdout, wiki.files("vault")
+    assert "has not downloaded the file of 1 item" in said
+    assert "No full text was found for 1 item" in said
     assert (wiki.entry("lantern")["state"], wiki.run("ingest", "--zotero").exit_code) == ("needs_attention", 0)
+    assert wiki.files("vault") == before
 
     zotero.files[pdf["key"]].write_bytes(paper_pdf())
     wiki.workspace.ingest(zotero=True)
     assert wiki.entry("lantern")["state"] == "written"
+
+
+def test_a_damaged_pdf_is_a_problem(wiki, zotero):
+    zotero.attach(zotero.item(TITLE), b"<html>Sign in</html>")
+    assert "attached file was no use" in wiki.workspace.ingest(zotero=True).problems[0].message
 
 
 def test_lone_notes_lone_pdfs_and_saved_pages(wiki, zotero):

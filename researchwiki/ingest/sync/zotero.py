@@ -59,7 +59,9 @@ class ZoteroSync:
         entries = [item.work.entry._replace(files=(str(item.file),) if item.file else ()) for item in rest]
         own.update(zip((item.state.key for item in rest), want_entries(entries, Path(), self._tools), strict=True))
         return self._wanted + [
-            synced(wanted, item.state, item.work.highlights) for item in items if (wanted := own[item.state.key])
+            synced(replace(wanted, may_lack_text=not item.file), item.state, item.work.highlights)
+            for item in items
+            if (wanted := own[item.state.key])
         ]
 
     def _works(self, names: Sequence[str]) -> Iterator[tuple[str, ZoteroWork]]:
