@@ -9,14 +9,16 @@ from researchwiki.domain.identifiers import ArxivId, parse_arxiv_id
 from researchwiki.domain.likeness import folded_title, is_same_work, shows_work
 from researchwiki.domain.source import Attempt, Metadata, Origin
 from researchwiki.errors import PaperNotFound, RefusedAddress, SourceUnavailable, UnreadableFile
-from researchwiki.fetch import catalogues
+from researchwiki.fetch import archives, catalogues
 from researchwiki.fetch.arrival import Arrival, Text
 from researchwiki.fetch.arxiv import with_arxivs_html
 from researchwiki.fetch.tools import NO_TEXT, Tools
 from researchwiki.hashing import digest
+from researchwiki.net.services import ARCHIVE, CORE, HAL, SERVICES
 
 ADD_THE_PDF = "Put its PDF in the vault's inbox folder, or run `researchwiki ingest FILE`: it will join this source."
 
+_ARCHIVES = ((HAL, archives.hal), (CORE, archives.core), (ARCHIVE, archives.archive_org))
 _LINKS_TRIED = 4  # of each service
 _WORDS_SEARCHED = 6  # the longest of a title, since punctuation and short words trip arXiv's search
 
@@ -27,15 +29,19 @@ def fetch_work(
     """`links` lead to copies that are tried first. Raises only if not even the title can be learnt."""
     search = _Search(work, tools, typed, private or tools.is_private(f"path:{described(work).original_path}"))
     text = search.run(links)
+    # A key that the user must mend is named even if another service failed first.
+    keys = [service.variable("KEY") for service in SERVICES]
+    mendable = [outage for outage in search.outages if any(key in outage.hint for key in keys)]
     if not search.work.title:
-        if search.outages:
-            raise SourceUnavailable(search.outages[0].message, search.outages[0].hint)
+        if outages := mendable or search.outages:
+            raise SourceUnavailable(outages[0].message, outages[0].hint)
         raise PaperNotFound("No catalogue knows this work.", "Check the spelling, or add its PDF.")
     arrival = replace(described(search.work), text=text, attempts=tuple(search.attempts))
     if text:
         return arrival
-    causes = [*search.refusals[:1], *(outage.message for outage in search.outages[:1])]
-    problem = PaperNotFound(" ".join(["No open copy was found.", *causes]), ADD_THE_PDF)
+    causes = dict.fromkeys([*search.refusals[:1], *(outage.message for outage in (*search.outages[:1], *mendable))])
+    remedies = [*(outage.hint for outage in mendable), ADD_THE_PDF]
+    problem = PaperNotFound(" ".join(["No open copy was found.", *causes]), " ".join(remedies))
     return arrival.from_abstract(problem, retry=bool(search.outages))
 
 
@@ -73,6 +79,7 @@ class _Search:
             ("OpenAlex", partial(self._listed, "OpenAlex", catalogues.openalex)),
             ("Unpaywall", partial(self._listed, "Unpaywall", catalogues.unpaywall)),
             ("Semantic Scholar", partial(self._listed, "Semantic Scholar", catalogues.semantic_scholar)),
+            *((at.name, partial(self._listed, at.name, ask)) for at, ask in _ARCHIVES if at.may_be_asked),
         ]
         return next(filter(None, (self._step(service, step) for service, step in steps)), None)
 
@@ -113,7 +120,7 @@ class _Search:
     def _listed(self, service: str, ask: Callable[[Metadata, Tools], catalogues.Listing]) -> Text | None:
         if self._is_private and not self.work.doi:
             return None
-        metadata, links = ask(self.work, self._tools)
+        metadata, links = ask(Metadata(doi=self.work.doi) if self._is_private else self.work, self._tools)
         self.work = self.work.filled_from(metadata)
         if not (untried := [link for link in links if link not in self._tried]):
             raise PaperNotFound(f"{service} lists no {'other' if links else 'open'} copy.")

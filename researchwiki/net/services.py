@@ -40,7 +40,7 @@ class Service(NamedTuple):
         return {self.key_header: f"{self.key_scheme} {key}" if self.key_header == "Authorization" else key}
 
     def variable(self, what: str) -> str:
-        return f"RESEARCHWIKI_{self.name.replace(' ', '').upper()}_{what}"
+        return f"RESEARCHWIKI_{self.name.replace(' ', '').removesuffix('.org').upper()}_{what}"
 
 
 ARXIV = Service("arXiv", "https://export.arxiv.org", 3.0)
@@ -49,7 +49,10 @@ OPENALEX = Service("OpenAlex", "https://api.openalex.org", 0.1, "Authorization")
 UNPAYWALL = Service("Unpaywall", "https://api.unpaywall.org", 0.1)
 SEMANTIC_SCHOLAR = Service("Semantic Scholar", "https://api.semanticscholar.org", 1.0, "x-api-key")
 GITHUB = Service("GitHub", "https://api.github.com", 0.1, "Authorization")
-SERVICES = (ARXIV, CROSSREF, OPENALEX, UNPAYWALL, SEMANTIC_SCHOLAR, GITHUB)
+HAL = Service("HAL", "https://api.archives-ouvertes.fr", 0.5)
+CORE = Service("CORE", "https://api.core.ac.uk", 2.0, "Authorization")
+ARCHIVE = Service("archive.org", "https://archive.org", 1.0)
+SERVICES = (ARXIV, CROSSREF, OPENALEX, UNPAYWALL, SEMANTIC_SCHOLAR, GITHUB, HAL, CORE, ARCHIVE)
 
 # No link from a paper is followed to these, so they are not among the `own_urls`.
 ZOTERO = Service("Zotero", "http://127.0.0.1:23119/api", 0.0)

@@ -46,6 +46,8 @@ class Web:
             raise PaperNotFound(f"{service.name} does not have it.", "Check the spelling.")
         if response.status_code == 401 and service.headers:
             raise SourceUnavailable(f"{service.name} did not accept the key.", f"Check {service.variable('KEY')}.")
+        if response.status_code == 401 and service.key_header:
+            raise SourceUnavailable(f"{service.name} needs a key (HTTP 401).", f"Set {service.variable('KEY')}.")
         if response.status_code != 200:
             raise SourceUnavailable(f"{service.name} answered HTTP {response.status_code}.", TRY_LATER)
         reply: dict[str, Any] = response.json()
