@@ -183,6 +183,8 @@ class DoctorReport:
 class ExportReport:
     path: str
     sources: int
+    files: list[str] = field(default_factory=list)  # where `path` is a folder of files to upload
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

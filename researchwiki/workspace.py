@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
@@ -73,6 +74,9 @@ class Workspace:
         batch: bool = False,
         figures: bool = False,
         dry_run: bool = False,
+        parts: Iterable[PathLike] = (),
+        without: Iterable[str] = (),
+        notebooklm: bool = False,
         progress: Progress = no_progress,
     ) -> IngestReport:
         """Adds the named sources or, with none, does the daily run. A source that fails is in `problems`.
@@ -98,6 +102,8 @@ class Workspace:
             zotero=zotero if isinstance(zotero, str) else "" if zotero else None,
             readwise=readwise,
         )
+        joined = tuple(str(part) for part in ([parts] if isinstance(parts, str | os.PathLike) else parts))
+        request = replace(request, parts=joined, without=_names(without), notebooklm=notebooklm)
         return ingest(self.root, request, progress)
 
     def build(self, *, restore: Iterable[str] = (), progress: Progress = no_progress) -> BuildReport:

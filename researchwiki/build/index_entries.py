@@ -45,6 +45,8 @@ def index_entry(source: Source, record: Record | None, page: str | None, assets:
         "entry_type": metadata.reference and metadata.reference.type,
         "entry_fields": metadata.reference and dict(metadata.reference.fields),
         "imported_summary": imported,
+        "generated_by": source.generated and source.generated.by,
+        "parts": [part.name for part in source.parts],
         "private": source.private,
     }
     return entry | {key: value for key, value in where_they_apply.items() if value}

@@ -2,16 +2,18 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Callable, Set
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
+from researchwiki.domain.bundle import Part
 from researchwiki.domain.source import Snapshot, Source
 from researchwiki.errors import UnreadableFile
 from researchwiki.render.citation import keeps_pdf, shown_snapshot
 from researchwiki.render.snapshot import highlight_line, highlights_text, snapshot_text
 from researchwiki.store.files import read_if_present, swap_file, write_file
-from researchwiki.store.layout import Layout, crop_uris, figure_uri, highlights_uri, pdf_uri, snapshot_uri
+from researchwiki.store.layout import Layout, crop_uris, figure_uri, highlights_uri, part_uri, pdf_uri, snapshot_uri
 from researchwiki.store.page_table import page_marks
 from researchwiki.store.raw_file_table import note_raw_files, raw_file_sources
 from researchwiki.store.stores import Stores
@@ -39,11 +41,13 @@ def complete_raw_files(stores: Stores, source: Source) -> list[str]:
     layout = stores.layout
     shown = shown_snapshot(source, stores.library.record(source.id))
     rating = page_marks(stores.catalog, source.id).rating
-    assets = {}
+    assets: dict[str, tuple[Callable[[Stores, Source, Snapshot], bytes | None], Snapshot]] = {}
     if shown and shown.figure:
         assets[figure_uri(source, shown)] = (_figure, shown)
     if shown and keeps_pdf(stores.settings.pdfs_in_vault, source, shown, rating):
         assets[pdf_uri(source, shown)] = (_original, shown)
+        files = (part for part in shown.parts if part.is_shown_as_file)
+        assets |= {part_uri(source, part): (partial(_part, part), shown) for part in files}
     notes = {snapshot_uri(source, snapshot): (_note, snapshot) for snapshot in source.snapshots}
 
     for uri, (make, snapshot) in (notes | assets).items():
@@ -97,6 +101,10 @@ def _note(stores: Stores, source: Source, snapshot: Snapshot) -> bytes | None:
 
 def _original(stores: Stores, source: Source, snapshot: Snapshot) -> bytes | None:
     return read_if_present(stores.layout.original_file(source, snapshot))
+
+
+def _part(part: Part, stores: Stores, source: Source, _snapshot: Snapshot) -> bytes | None:
+    return read_if_present(stores.layout.part_file(source, part))
 
 
 def _complete_crops(stores: Stores, source: Source, snapshot: Snapshot) -> list[str]:

@@ -12,7 +12,7 @@ from researchwiki.hashing import digest, sha256
 from researchwiki.render.snapshot import snapshot_text
 from researchwiki.store.files import read_if_present, write_file
 from researchwiki.store.index_file import IndexYaml
-from researchwiki.store.layout import Layout, crop_uris, figure_uri, highlights_uri, pdf_uri, snapshot_uri
+from researchwiki.store.layout import Layout, crop_uris, figure_uri, highlights_uri, part_uri, pdf_uri, snapshot_uri
 from researchwiki.store.library import Library
 from researchwiki.store.page_bases import Bases
 from researchwiki.store.page_table import ids_of_other_files
@@ -76,7 +76,7 @@ def _erase_texts(library: Library, source: Source, linked: set[str]) -> list[str
     layout, kept = library.layout, [highlights_uri(source)]
     for snapshot in source.snapshots:
         marked = _marked_by_reader(library, source, snapshot)
-        for uri in (snapshot_uri(source, snapshot), figure_uri(source, snapshot), pdf_uri(source, snapshot)):
+        for uri in (snapshot_uri(source, snapshot), figure_uri(source, snapshot), *_copies(source, snapshot)):
             if link_name(uri) in linked or uri in marked:
                 kept.append(uri)
             else:
@@ -87,17 +87,25 @@ def _erase_texts(library: Library, source: Source, linked: set[str]) -> list[str
             else:
                 (layout.vault / uri).unlink(missing_ok=True)
         layout.original_file(source, snapshot).unlink(missing_ok=True)
+        for part in snapshot.parts:
+            layout.part_file(source, part).unlink(missing_ok=True)
         layout.html_file(source, snapshot).unlink(missing_ok=True)
         layout.document_file(source.month, snapshot.name).unlink(missing_ok=True)
-    return [archive(layout.vault, layout.vault / uri) for uri in kept if (layout.vault / uri).exists()]
+    return [archive(layout.vault, layout.vault / uri) for uri in dict.fromkeys(kept) if (layout.vault / uri).exists()]
+
+
+def _copies(source: Source, snapshot: Snapshot) -> dict[str, str]:
+    """The originals that the vault may hold, each with its hash."""
+    parts = {part_uri(source, part): part.sha256 for part in snapshot.parts}
+    return {pdf_uri(source, snapshot): snapshot.original_sha256, **parts}
 
 
 def _marked_by_reader(library: Library, source: Source, snapshot: Snapshot) -> list[str]:
     """A PDF that was annotated and a note that was typed into. With no parse to compare, the note may have been."""
     marked = []
-    pdf = read_if_present(library.layout.vault / pdf_uri(source, snapshot))
-    if pdf is not None and sha256(pdf) != snapshot.original_sha256:
-        marked.append(pdf_uri(source, snapshot))
+    for uri, original in _copies(source, snapshot).items():
+        if (copy := read_if_present(library.layout.vault / uri)) is not None and sha256(copy) != original:
+            marked.append(uri)
     if (note := read_if_present(library.layout.vault / snapshot_uri(source, snapshot))) is not None:
         document = readable_document(library, source, snapshot)
         # The source may have got another title since the note was written.
@@ -118,6 +126,7 @@ def _linked_by_reader(library: Library, sources: list[Source]) -> set[str]:
     names = {snapshot.name for source in sources for snapshot in source.snapshots}
     names |= {f"{name}{ending}" for name in names for ending in (".pdf", "-figure.png")}
     names |= {held.crop_name(block) for source in sources for held in source.snapshots for block in held.crops}
+    names |= {source.file_of(part) for source in sources for held in source.snapshots for part in held.parts}
     linked = set()
     for path in vault_files(layout, archived=True):
         note = decode((layout.vault / path).read_bytes())

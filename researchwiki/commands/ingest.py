@@ -14,7 +14,9 @@ from researchwiki.commands.upkeep.run_upkeep import end_with_upkeep, plan_upkeep
 from researchwiki.domain.run import DAILY
 from researchwiki.errors import InvalidRequest, PaperNotFound, SourceUnavailable, UnreadableFile
 from researchwiki.fetch.arrival import Wanted
+from researchwiki.fetch.bundles import want_bundle
 from researchwiki.fetch.inbox import Inbox
+from researchwiki.fetch.notebooklm import want_saved
 from researchwiki.fetch.resolve import resolve, want_again
 from researchwiki.fetch.tools import Tools, WorkspaceTools
 from researchwiki.hashing import digest
@@ -51,8 +53,15 @@ class IngestRequest:
     figures: bool = False
     zotero: str | None = None  # a collection, or empty for the whole library
     readwise: bool = False
+    parts: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    notebooklm: bool = False
 
     def __post_init__(self) -> None:
+        if (self.parts or self.without) and (len(self.sources) != 1 or self.notebooklm):
+            raise InvalidRequest("--with and --without need one paper.", "Write --with before each of its parts.")
+        if self.notebooklm and not self.sources:
+            raise InvalidRequest("--notebooklm needs a file or a folder.", "Name what you saved from NotebookLM.")
         if self.sources and self.is_search:
             raise InvalidRequest("Sources cannot be combined with --query, --from or --to.", "Run them one at a time.")
         if self.is_sync and self.is_search:
@@ -136,6 +145,10 @@ def _find(
     report: IngestReport,
     progress: Progress,
 ) -> tuple[list[Wanted], VersionCheck]:
+    if request.notebooklm:
+        return want_saved(request.sources, tools), VersionCheck()
+    if request.parts or request.without:
+        return [want_bundle(request.sources[0], request.parts, request.without, stores.library, tools)], VersionCheck()
     if request.sources or request.is_sync:
         return resolve(request.sources, tools), VersionCheck()
     from researchwiki.ingest.pick.picker import FeedPicker

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from researchwiki.domain.base import Value
+from researchwiki.domain.bundle import InPart
 from researchwiki.domain.placement import Box as Box
 from researchwiki.domain.placement import Line as Line
 from researchwiki.domain.placement import Piece, Word, first_column, pieces_of
@@ -32,6 +33,7 @@ class Block(Value):
     confidence: float = 1.0
     pictured: bool = False  # its text is not to be trusted, so the snapshot shows `box` as a crop of the PDF
     table: Table | None = None
+    part: InPart | None = None  # in place of a page, in a supplement
 
     @property
     def place(self) -> Piece | None:

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal, get_args
 
 from researchwiki.domain.base import Value
+from researchwiki.domain.bundle import InPart
 from researchwiki.domain.draft import Authorship, Draft, Heading, Measurement, Name, Passage, Reading, Statement
 from researchwiki.domain.placement import Box, Piece
 
@@ -29,6 +30,7 @@ class Evidence(Value):
     confidence: float = 1.0
     header: tuple[str, ...] = ()  # when the quote is a table row
     caption: str = ""
+    part: InPart | None = None  # in place of a page, in a supplement
 
     @classmethod
     def of(cls, passage: Passage) -> "Evidence":
@@ -47,6 +49,8 @@ class Evidence(Value):
             confidence=block.confidence,
             header=block.table.header if block.table else (),
             caption=block.table.caption if block.table else "",
+            part=block.part
+            and block.part.at(passage.start, block.table.row_at(passage.start) if block.table else None),
         )
 
 

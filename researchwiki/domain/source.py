@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import Literal
 
 from researchwiki.domain.base import Value
+from researchwiki.domain.bundle import Part
 from researchwiki.domain.updates import Update
 from researchwiki.hashing import digest
 
@@ -14,6 +15,8 @@ State = Literal["fetched", "written", "needs_attention", "withdrawn", "retracted
 # The suffixes of the originals that stand in for a full text.
 ABSTRACT = ".abstract"
 HIGHLIGHTS = ".highlights"
+
+GENERATED = "text:generated"  # a key of every source that a model wrote
 
 
 class Reference(Value):
@@ -78,6 +81,13 @@ class Snapshot(Value):
     figure: bool = False  # the main figure was cropped into `raw/assets/`
     crops: tuple[str, ...] = ()  # the blocks that the note shows as pictures
     marks: tuple[str, ...] = ()  # the ids of the highlights that were read from the vault's copy of the PDF
+    parts: tuple[Part, ...] = ()  # whose blocks follow the paper's
+
+    @property
+    def files(self) -> str:
+        """Equal for two parses of the same original and parts."""
+        hashes = (self.original_sha256, *(part.sha256 for part in self.parts))
+        return digest(*hashes, length=64) if self.parts else self.original_sha256
 
     def crop_name(self, block_id: str) -> str:
         return f"{self.name}-{block_id}.png"
@@ -118,6 +128,19 @@ class Synced(Value):
         return f"synced:{digest(self.name)}:{self.state}"
 
 
+class GeneratedBlock(Value):
+    text: str = ""
+    level: int = 0  # of a heading
+    rows: tuple[tuple[str, ...], ...] = ()  # of a table, with its header first
+
+
+class Generated(Value):
+    """Another tool's model wrote it. It is no snapshot, so nothing can cite it."""
+
+    by: str
+    blocks: tuple[GeneratedBlock, ...]
+
+
 class Attempt(Value):
     """One try at getting a work's metadata or full text."""
 
@@ -156,6 +179,7 @@ class Source(Value):
     highlights: tuple[Highlight, ...] = ()
     synced: tuple[Synced, ...] = ()
     imported_summary: str = ""  # another tool wrote it, and it has no evidence to check
+    generated: Generated | None = None
     attempts: tuple[Attempt, ...] = ()
     retry: Retry | None = None
 
@@ -176,6 +200,14 @@ class Source(Value):
     def current(self) -> Snapshot | None:
         """The best text: full before abstract, then the highest version, then the latest."""
         return max(reversed(self.snapshots), key=lambda s: (not s.abstract_only, s.version or 0), default=None)
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return self.current.parts if self.current else ()
+
+    def file_of(self, part: Part) -> str:
+        """Its name under `records/originals/` and in the vault."""
+        return f"{self.id[:28].rstrip('-')}-{digest(self.id, part.sha256, length=8)}{part.suffix}"
 
     @property
     def has_full_text(self) -> bool:

@@ -41,6 +41,7 @@ class PlacedEvidence(Evidence):
     box: list[float] | None = Field(description="Left, top, right and bottom, in points from the top left corner.")
     pieces: tuple[Piece, ...] = Field((), description="The quote's words, line by line, past column and page breaks.")
     header: list[str] = Field(description="The table's column names, when the quote is a row with cells parted by `|`.")
+    part: str | None = Field(None, description="In place of `page`: a supplement's name, with the page or the cell.")
 
 
 class Step(Value):

@@ -75,6 +75,7 @@ def placed(evidence: Sequence[Evidence], source: Source, snapshot: Snapshot | No
             "box": item.box,
             "pieces": [piece._asdict() for piece in item.pieces],
             "header": item.header,
+            "part": item.part and item.part.label,
         }
         for item in evidence
     ]

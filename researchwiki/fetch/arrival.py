@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from researchwiki.domain.document import Document
+from researchwiki.domain.bundle import Part
+from researchwiki.domain.document import Block, Document
 from researchwiki.domain.placement import Piece
-from researchwiki.domain.source import ABSTRACT, Attempt, Highlight, Metadata, Origin, Pick, Synced
+from researchwiki.domain.source import ABSTRACT, Attempt, Generated, Highlight, Metadata, Origin, Pick, Synced
 from researchwiki.errors import ResearchWikiError
 from researchwiki.parse.abstract import read_abstract
 
@@ -24,6 +25,13 @@ class Text:
 
 
 @dataclass(frozen=True)
+class ArrivedPart:
+    part: Part
+    original: bytes
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
 class Arrival:
     origin: Origin
     original_path: str
@@ -37,6 +45,10 @@ class Arrival:
     retry: bool = False  # a later run may get it
     imported_summary: str = ""
     imported_pages: tuple[tuple[str, str], ...] = ()  # each one's place in the vault, and its text
+    generated: Generated | None = None
+    parts: tuple[ArrivedPart, ...] = ()
+    without: tuple[str, ...] = ()  # the names of parts to take out
+    missed: tuple[tuple[str, ResearchWikiError], ...] = ()  # parts that could not be had, by their labels
 
     @property
     def has_full_text(self) -> bool:

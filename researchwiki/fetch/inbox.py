@@ -9,6 +9,7 @@ from pathlib import Path
 from researchwiki.domain.base import Value
 from researchwiki.domain.identifiers import parse_arxiv_id
 from researchwiki.errors import RefusedAddress, SourceUnavailable, UnreadableFile
+from researchwiki.fetch import notebooklm
 from researchwiki.fetch.arrival import Arrival, Wanted, failing
 from researchwiki.fetch.kinds.note_files import NoteFiles
 from researchwiki.fetch.local import read_file
@@ -60,7 +61,8 @@ class Inbox:
     def _want_file(self, path: Path, links: dict[str, None]) -> list[Wanted]:
         file = folder_listing(path) or path
         name = os.fsencode(file.relative_to(self._tools.layout.vault).as_posix()).hex()
-        is_note = path.suffix.lower() in NoteFiles.suffixes
+        is_generated = notebooklm.ORIGIN in map(str.lower, file.relative_to(self._tools.layout.vault).parts[:2])
+        is_note = path.suffix.lower() in NoteFiles.suffixes and not is_generated  # a model's links are not followed
         marks = [digest(name, stamp(file))]
         # A file that is as we left it is not even opened. A note is, since a link in it may be unfinished.
         is_touched = self._is_new(marks[0])
@@ -77,6 +79,8 @@ class Inbox:
         marks.append(digest(name, sha256(data)))
         if not self._is_new(marks[1]) or not is_source:
             return []
+        if is_generated:
+            return [self._watched(item, *marks) for item in notebooklm.want_saved([str(path)], self._tools)]
         return [self._watched(item, *marks) for item in want_one(path, self._tools, is_named=False)]
 
     def _is_new(self, mark: str) -> bool:

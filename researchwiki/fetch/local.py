@@ -34,25 +34,26 @@ class TextFiles(SourceKind):
 
     def want_file(self, path: Path, data: bytes, tools: WorkspaceTools) -> list[Wanted]:
         """The file is read again in its turn, so that a folder is never in memory at once."""
-        return [Wanted(str(path), partial(self._fetch, path, tools), held_as=_file_key(_place(path, tools), data))]
+        return [Wanted(str(path), partial(self._fetch, path, tools), held_as=file_identity(path, data, tools)[1])]
 
     def is_copy_of_page(self, metadata: Metadata) -> bool:
         """Whether the file is the web page that it names as its `source_url`."""
         return False
 
     def _fetch(self, path: Path, tools: WorkspaceTools) -> Arrival:
-        data, place = read_file(path, tools), _place(path, tools)
+        data = read_file(path, tools)
+        original_path, key = file_identity(path, data, tools)
         text = self.parse(data, path.suffix.lower(), tools)
         if not text.document.blocks:
             raise UnreadableFile("The note has no text.", "Write something in it, and add it again.")
         metadata = text.document.metadata
-        origin, keys, url = self.origin, [_file_key(place, data)], metadata.source_url
+        origin, keys, url = self.origin, [key], metadata.source_url
         # A clipping of a paper's page is not the paper.
         if url and self.is_copy_of_page(metadata) and not (parse_arxiv_id(url) or parse_doi(url)):
             origin = "web"
             keys.append(url_key(url))
         metadata = metadata.replace(title=metadata.title or one_line(path.stem))
-        return Arrival(origin, f"file://{place}/{storable_name(path)}", metadata, text, tuple(keys))
+        return Arrival(origin, original_path, metadata, text, tuple(keys))
 
 
 def storable_name(path: Path) -> str:
@@ -67,5 +68,7 @@ def _place(path: Path, tools: WorkspaceTools) -> str:
     return digest(os.fsencode(inside.as_posix()).hex(), length=12)
 
 
-def _file_key(place: str, data: bytes) -> str:
-    return f"file:{place}:{sha256(data)[:16]}"
+def file_identity(path: Path, data: bytes, tools: WorkspaceTools) -> tuple[str, str]:
+    """Its `original_path`, and the key of this very text at this place."""
+    place = _place(path, tools)
+    return f"file://{place}/{storable_name(path)}", f"file:{place}:{sha256(data)[:16]}"

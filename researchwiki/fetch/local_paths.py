@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from researchwiki.domain.identifiers import parse_arxiv_id
@@ -11,7 +12,10 @@ from researchwiki.fetch.local import read_file
 from researchwiki.fetch.registry import kind_of_suffix, source_kinds
 from researchwiki.fetch.source_kind import FileRole, SourceKind
 from researchwiki.fetch.tools import WorkspaceTools
+from researchwiki.hashing import sha256
 from researchwiki.store.layout import is_workspace
+
+_IS_A_PART = UnreadableFile("This file is a part of a paper in the wiki.", "Name the paper.")
 
 
 def want_path(path: Path, tools: WorkspaceTools) -> list[Wanted]:
@@ -38,6 +42,8 @@ def want_one(path: Path, tools: WorkspaceTools, *, is_named: bool = True) -> lis
             if kind.claims_folder(path):
                 return kind.want_folder(path, tools)
         data = read_file(path, tools)
+        if tools.holds(key := f"part:{sha256(data)}"):  # a supplement is its paper's source
+            return [replace(failing(str(path), _IS_A_PART), held_as=key)]
         kind = _kind_of_file(path, data)
         return kind.want_file(path, data, tools) if is_named or not kind.passes_over(path, data) else []
     except UnreadableFile as error:

@@ -103,7 +103,7 @@ class Author:
         paper, held = self.paper(source), self._stores.library.record_on_disk(source)
         if held and held.draft and self.has_model and held.provenance.text_sha256 == paper.document.text_sha256:
             authored = self._checked(held.draft, paper)
-        elif held and self._only_the_parse_changed(held, paper):
+        elif held and self._only_the_parse_changed(held, paper) and not self._has_other_parts(source, held):
             authored = Authored(reanchor(held, paper, self._stores.clock.now()))
         else:
             authored = self._write(source, paper)
@@ -145,6 +145,12 @@ class Author:
         is_new_parse = made.original_sha256 == document.original_sha256 and made.text_sha256 != document.text_sha256
         return not held.is_extractive and (self._reparse or is_new_parse)
 
+    def _has_other_parts(self, source: Source, held: Record) -> bool:
+        """With no model to read them, the page that a model wrote is still the better one."""
+        read, writer = source.snapshot_of(held.provenance.text_sha256), self.roles.writer
+        may_write = writer is not None and writer.may_see(source.id, private=source.private)
+        return may_write and read is not None and read.parts != source.parts
+
     def _write(self, source: Source, paper: Paper) -> Authored:
         writer = self.roles.writer
         if writer is None:
@@ -170,7 +176,7 @@ class Author:
             return None
         source = library.source(order.source)
         read, current = source.snapshot_of(order.text_sha256), source.current
-        return source if read and current and read.original_sha256 == current.original_sha256 else None
+        return source if read and current and read.files == current.files else None
 
     def _from_batch(self, source: Source, order: Order, outcome: str | ModelError) -> Authored:
         paper, held = self.paper(source), self._stores.library.record_on_disk(source)

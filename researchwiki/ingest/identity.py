@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from researchwiki.domain.identifiers import ArxivId
 from researchwiki.domain.likeness import are_two_works, folded_title, identifiers_differ, is_same_work, shows_work
-from researchwiki.domain.source import Metadata, Source
+from researchwiki.domain.source import GENERATED, Metadata, Source
 from researchwiki.fetch.arrival import Arrival
 from researchwiki.hashing import digest
 from researchwiki.store.library import Library
@@ -62,6 +62,8 @@ def joined_keys(source: Source, arrival: Arrival) -> tuple[str, ...]:
         new.append(_path_key(arrival))
     if source.metadata.doi and (source.has_full_text or arrival.has_full_text):
         new.append(f"doi-text:{source.metadata.doi}")
+    if arrival.generated:
+        new.append(GENERATED)
     if arrival.metadata.authors or arrival.metadata.reference:
         new.append(_title_key(arrival.metadata))
     return tuple(dict.fromkeys((*held, *new)))

@@ -16,9 +16,12 @@ from researchwiki.domain.source import (
     distinct_highlights,
 )
 from researchwiki.domain.updates import says_withdrawn
+from researchwiki.errors import InvalidRequest
 from researchwiki.export.citation_keys import KeyGiver
 from researchwiki.fetch.arrival import Arrival, Text, Wanted
+from researchwiki.fetch.notebooklm import as_generated
 from researchwiki.hashing import digest
+from researchwiki.ingest.bundling import Bundle, bundle_of
 from researchwiki.ingest.identity import arrival_keys, find_source, joined_keys
 from researchwiki.ingest.source_history import with_journal, with_new_version, with_withdrawal
 from researchwiki.render.snapshot import snapshot_text
@@ -49,6 +52,7 @@ class Registrar:
         """The source as stored, and as it was before if we had it."""
         library, clock = self.stores.library, self.stores.clock
         before = find_source(library, arrival)
+        arrival = _as_its_kind(before, arrival)
         source = self.claim(before, wanted) if before else self._new(wanted, arrival)
         document = arrival.text and arrival.text.document
         if not source.private and self._was_private(arrival, before):
@@ -56,6 +60,7 @@ class Registrar:
         source = source.replace(
             metadata=_joined_metadata(source, arrival),
             imported_summary=arrival.imported_summary or source.imported_summary,
+            generated=arrival.generated or source.generated,
             highlights=distinct_highlights(
                 (*source.highlights, *arrival.highlights, *(document.highlights if document else ()))
             ),
@@ -64,8 +69,7 @@ class Registrar:
         source = self._in_step(source, arrival.synced) if arrival.synced else source
         keys = tuple(key for key in joined_keys(source, arrival) if self._is_free(key, source))
         source = self._citation_keys.keyed(source.replace(keys=keys))
-        if arrival.text and _adds_text(source, arrival.text):
-            source = self._with_text(source, arrival.text, arrival.metadata.arxiv_version)
+        source = self._with_texts(source, arrival)
         for uri, page in arrival.imported_pages:
             if not (self.stores.layout.vault / uri).exists():  # the reader may have edited it
                 write_file(self.stores.layout.vault / uri, page)
@@ -150,9 +154,33 @@ class Registrar:
             free = f"{name}-{telling}"
         return free
 
-    def _with_text(self, source: Source, text: Text, version: int | None) -> Source:
-        """Stores the original, then its Document and snapshot. An existing snapshot is never rewritten."""
-        layout, document = self.stores.layout, text.document
+    def _with_texts(self, source: Source, arrival: Arrival) -> Source:
+        """The paper's, and those of its parts."""
+        layout, library = self.stores.layout, self.stores.library
+        text = arrival.text if arrival.text and _adds_text(source, arrival.text) else None
+        if not (text or arrival.parts or arrival.without):
+            return source
+        bundle = bundle_of(library, self._tombstones, source, arrival)
+        if text:
+            source = self._with_text(source, text, arrival.metadata.arxiv_version, bundle)
+        if (held := source.current) and held.parts != bundle.parts and (document := library.document(source, held)):
+            text = Text(b"", held.original_suffix, document)
+            source = self._with_text(source, text, held.version, bundle, like=held)
+        for each in arrival.parts:
+            if each.part in source.parts and not layout.part_file(source, each.part).exists():
+                write_file(layout.part_file(source, each.part), each.original)
+        keys = [part.key for part in source.parts]
+        kept = (key for key in source.keys if key in keys or not key.startswith("part:"))
+        return source.replace(keys=tuple(dict.fromkeys((*kept, *keys))))
+
+    def _with_text(
+        self, source: Source, text: Text, version: int | None, bundle: Bundle, like: Snapshot | None = None
+    ) -> Source:
+        """Stores the original, then its Document and snapshot. An existing snapshot is never rewritten.
+
+        With `like`, the original is that snapshot's, and the build crops its pictures again.
+        """
+        layout, document = self.stores.layout, bundle.after(text.document)
         label = text.suffix[1:] if document.abstract_only else f"v{version}" if version else "text"
         name = slug(short_title(source.title) or source.title, length=28)
         same = (
@@ -168,10 +196,11 @@ class Registrar:
             original_suffix=text.suffix,
             page_count=document.page_count,
             abstract_only=document.abstract_only,
-            figure=text.figure is not None,
-            crops=tuple(crops),
+            figure=like.figure if like else text.figure is not None,
+            crops=like.crops if like else tuple(crops),
+            parts=bundle.parts,
         )
-        if not layout.original_file(source, snapshot).exists():
+        if not like and not layout.original_file(source, snapshot).exists():
             write_file(layout.original_file(source, snapshot), text.original)
         if text.html:
             self.stores.library.save_html(source, snapshot, text.html)
@@ -191,6 +220,8 @@ class Registrar:
         return source.replace(retry=None).entering("fetched", self.stores.clock.now())
 
     def _with_outcome(self, source: Source, arrival: Arrival) -> Source:
+        if source.generated:
+            return source.entering("written", self.stores.clock.now())
         if arrival.problem is None or source.has_full_text or source.state in ("withdrawn", "retracted"):
             return source
         remedy, retry = arrival.problem.hint, None
@@ -205,6 +236,18 @@ class Registrar:
         return source.replace(retry=retry).entering(
             "needs_attention", self.stores.clock.now(), arrival.problem.message, remedy
         )
+
+
+def _as_its_kind(held: Source | None, arrival: Arrival) -> Arrival:
+    """A model's text stays a model's when its file comes in again as a plain one."""
+    if held and held.generated and arrival.text:
+        return as_generated(arrival, arrival.text.document.blocks, arrival.metadata.title)
+    if held and arrival.generated and not held.generated:
+        raise InvalidRequest(
+            "The wiki has this file as a source that can be cited.",
+            f"If a model wrote it, run `researchwiki remove {held.id}`, and then this command again.",
+        )
+    return arrival
 
 
 def _stays_withdrawn(source: Source, snapshot: Snapshot) -> bool:

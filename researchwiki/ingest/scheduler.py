@@ -127,6 +127,9 @@ class Scheduler:
             if source.current and source.current.abstract_only:
                 hint = f"Its page was written from the abstract. {hint}"
             self.problems.append(Problem(wanted.label, arrival.problem.message, hint))
+        for label, missed in arrival.missed:
+            self._fail(label, missed)
+        self.notes += [f"{each.part.name} was {each.part.left_out}." for each in arrival.parts if each.part.left_out]
         if source.private and not (self._registrar.private or (before and before.private)):
             self.notes.append(
                 f"{source.id} is private, since it matches a private source that you removed. "

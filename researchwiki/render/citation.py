@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from researchwiki.domain.bundle import Part
 from researchwiki.domain.identifiers import ArxivId, parse_video_id, video_url
 from researchwiki.domain.record import Evidence, Record
 from researchwiki.domain.source import Snapshot, Source
@@ -57,7 +58,16 @@ class Citer:
         url = pdf_url(self.source, self.snapshot)
         return web_link(url + fragment, label) if url else escape(label if page else "")
 
+    def part(self, part: Part, label: str, page: int | None = None) -> Markdown:
+        fragment = f"#page={page}" if page else ""
+        if self.pdf_in_vault and part.is_shown_as_file:
+            return wikilink(self.source.file_of(part) + fragment, label)
+        return web_link(part.url and part.url + fragment, label)
+
     def _place(self, evidence: Evidence) -> Markdown:
+        for part in self.snapshot.parts if self.snapshot else ():
+            if evidence.part and evidence.part.name == part.name:
+                return self.part(part, evidence.part.label, evidence.part.page)
         if evidence.seconds is not None:
             return web_link(moment_url(self.source, evidence), clock_time(evidence.seconds))
         return self.pdf(f"p{evidence.page}", evidence.page) if evidence.page else Markdown()

@@ -12,11 +12,14 @@ _PIXELS_A_POINT = 1.6  # at which a paper's type is as large as the note's
 
 def snapshot_text(title: str, document: Document, snapshot: Snapshot | None = None) -> str:
     parts = [f"---\ntitle: {yaml_value(title)}\ntext_sha256: {yaml_value(document.text_sha256)}\n---"]
-    page = None
+    page, within = None, ""
     for block in document.blocks:
         if block.page and block.page != page:
             page = block.page
             parts.append(f"*Page {page}*")
+        if block.part and (block.part.page or block.part.rows) and block.part.opening != within:
+            within = block.part.opening
+            parts.append(f"*From {escape(within)}*")
         if block.seconds is not None:
             parts.append(f"*{clock_time(block.seconds)}*")
         parts.append(_picture(block, snapshot) if snapshot and block.id in snapshot.crops else _block_text(block))

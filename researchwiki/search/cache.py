@@ -18,7 +18,7 @@ Field = Literal["summary", "concept", "statement", "note", "highlight", "text", 
 READERS_OWN: tuple[Field, ...] = ("note", "highlight")
 
 # Raise this when the same files give other rows, terms or passages. The next search then indexes all again.
-REVISION = 5
+REVISION = 6
 
 # The FTS5 tables keep no copy of the text, and are fed terms that are stemmed already.
 _SCHEMA = """
@@ -26,7 +26,7 @@ CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROW
 CREATE TABLE IF NOT EXISTS owners (number INTEGER PRIMARY KEY, id TEXT UNIQUE);
 CREATE TABLE IF NOT EXISTS sources (
     owner INTEGER PRIMARY KEY, private INTEGER, snapshot TEXT, page TEXT, origin TEXT, author TEXT, tag TEXT,
-    category TEXT, publication TEXT, published TEXT, added TEXT, relevance REAL, entry TEXT);
+    category TEXT, publication TEXT, published TEXT, added TEXT, relevance REAL, generated INTEGER, entry TEXT);
 CREATE INDEX IF NOT EXISTS sources_by_privacy ON sources (private);
 CREATE INDEX IF NOT EXISTS sources_by_snapshot ON sources (snapshot);
 CREATE INDEX IF NOT EXISTS sources_by_page ON sources (page);

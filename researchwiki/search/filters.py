@@ -32,8 +32,12 @@ def visible_to(*, public: bool) -> str:
     return "private = 0" if public else "1"
 
 
-def passing(cache: SearchCache, filters: Filters, *, public: bool, newest_first: bool = False) -> list[int]:
+def passing(
+    cache: SearchCache, filters: Filters, *, public: bool, newest_first: bool = False, generated: bool | None = False
+) -> list[int]:
+    """What a model wrote passes only if it is asked for, so no answer, table or draft rests on it. None means all."""
     conditions: list[Condition] = [(visible_to(public=public), [])]
+    conditions += [] if generated is None else [("generated = ?", [generated])]
     if names := _names(filters.get("source")):
         owners = [find_source(cache, name, public=public) for name in names]
         conditions.append((f"owner IN ({', '.join(map(str, owners))})", []))

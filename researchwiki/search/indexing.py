@@ -15,7 +15,7 @@ from researchwiki.report_parts import Progress
 from researchwiki.search.cache import CachedPassage, Field, SearchCache
 from researchwiki.search.filters import facet
 from researchwiki.search.index_terms import name_key, terms_of
-from researchwiki.search.page_text import PageText, read_page, read_unknown_page
+from researchwiki.search.page_text import PageText, generated_passages, read_page, read_unknown_page
 from researchwiki.search.raw_notes import document_passages, highlight_passages, snapshot_passages
 from researchwiki.store.files import read_if_present
 from researchwiki.store.layout import Layout
@@ -102,6 +102,7 @@ class Indexer:
             published=_text(entry.get("published_date")),
             added=self._day(_text(entry.get("ingested"))),
             relevance=relevance if isinstance(relevance, int | float) else None,
+            generated=bool(entry.get("generated_by")),
             entry=entry_json,
         )
         names = (entry.get(key) for key in ("id", "title", "arxiv_id", "doi", "citation_key", "source_url"))
@@ -172,6 +173,8 @@ class Indexer:
         is_source, is_concept = ":" not in page_id, page_id.startswith("concept:")
         if is_source and not base:
             page = PageText(notes=[*page.statements, *page.notes])
+        if base and cache.value("SELECT generated FROM sources WHERE owner = ?", owner):
+            page.statements = generated_passages(base.text)
         cache.put_text("note", owner, page.notes)
         if is_source or is_concept or page_id == "page:synthesis":
             cache.put_text("statement" if is_source else "concept", owner, page.statements)

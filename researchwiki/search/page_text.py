@@ -54,6 +54,12 @@ def read_unknown_page(note: str) -> PageText:
     return page
 
 
+def generated_passages(rendered: str) -> list[CachedPassage]:
+    """The text of a page that another tool's model wrote, without our warning."""
+    lines = (line for line, _ in _lines(split_page(rendered)[1]) if not line.startswith(">"))
+    return [CachedPassage(piece) for line in lines for piece in pieces(plain(line))]
+
+
 def _add_statements(page: PageText, lines: Iterable[tuple[str, str]]) -> None:
     for line, section in lines:
         if section != _OF_OTHER_SOURCES and (cited := list(_EVIDENCE.finditer(line))):

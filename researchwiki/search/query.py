@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from researchwiki.search.paper_list import FindLeads, PaperList
 
 
+NONE_PASSES = "No source passes these filters."
 _SHOWN_WHOLE = 1_000  # characters; the fact is often in the sentence after those that hold the question's words
 _EMPTY = "The wiki is empty. Run `researchwiki ingest` for today's papers, or `researchwiki ingest 2210.03629` for one."
 _NO_INDEX = "index.yaml is missing, so this comes from the pages. `researchwiki build` restores it."
@@ -60,6 +61,21 @@ def search_in(wiki: Searchable, request: Request, progress: Progress, leads: Fin
     cache.execute("COMMIT")
     flagged = [f"“{result.title}” has been {result.state}." for result in found.results if result.state in FLAGGED]
     return replace(found, notes=[*notes, *found.notes, *flagged])
+
+
+def generated_matches(wiki: Searchable, request: Request) -> list[SearchResult]:
+    """What another tool's model wrote on the subject. It is listed after the sources, and is no part of an answer."""
+    if not request.text.strip() or request.wants_a_list or not passing(wiki.cache, {}, public=False, generated=True):
+        return []
+    found = search_in(wiki, replace(request, generated=True, lexical=True, depth="wiki"), no_progress)
+    results = found.results if found.answer or is_filtered(request.filters) else []
+    return [
+        replace(
+            result, passages=[replace(p, kind="generated") if p.kind == "statement" else p for p in result.passages]
+        )
+        for result in results
+        if result.passages
+    ]
 
 
 def embedder_for(wiki: Searchable, request: Request, notes: list[str], progress: Progress) -> Embedder | None:
@@ -105,7 +121,7 @@ def _reranker(wiki: Searchable, request: Request, notes: list[str], progress: Pr
 
 
 def _listed(cache: SearchCache, request: Request) -> QueryResult:
-    owners = passing(cache, request.filters, public=request.public, newest_first=True)
+    owners = passing(cache, request.filters, public=request.public, newest_first=True, generated=None)
     results = [result_of(cache, owner, 0.0, []) for owner in owners[: request.limit]]
     return QueryResult(
         request.text,
@@ -114,7 +130,7 @@ def _listed(cache: SearchCache, request: Request) -> QueryResult:
         results=results,
         ranking="newest",
         total=len(owners),
-        notes=[] if owners else ["No source passes these filters."],
+        notes=[] if owners else [NONE_PASSES],
     )
 
 
@@ -127,16 +143,17 @@ def _ranked(
     leads: FindLeads | None,
     progress: Progress,
 ) -> QueryResult:
-    visible = set(passing(cache, {}, public=request.public))
-    if not request.public:
+    visible = set(passing(cache, {}, public=request.public, generated=request.generated))
+    if not (request.public or request.generated):
         visible.update(
             cache.column("SELECT owner FROM texts JOIN owners ON number = owner WHERE field = 'note' AND id GLOB '*:*'")
         )
     scope = visible
     if is_filtered(request.filters):
-        scope = visible & {*passing(cache, request.filters, public=request.public and not request.readers_filters)}
+        is_public = request.public and not request.readers_filters
+        scope = visible & {*passing(cache, request.filters, public=is_public, generated=request.generated)}
     if not scope:
-        return QueryResult(request.text, notes=["No source passes these filters."])
+        return QueryResult(request.text, notes=[NONE_PASSES])
     postings = Postings(cache, visible)
 
     def is_known(name: str) -> bool:

@@ -11,7 +11,7 @@ FLAGGED = ("retracted", "withdrawn")  # the states that a result is flagged for
 
 @dataclass(frozen=True)
 class SearchPassage(FoundPassage):
-    kind: str  # `summary`, `statement`, `note` (the reader's), `highlight` or `text`
+    kind: str  # `summary`, `statement`, `note` (the reader's), `highlight`, `text` or `generated` (a model's)
     section: str
     quote: str = ""  # the sentences or rows of `text` that bear most on a question of detail
 

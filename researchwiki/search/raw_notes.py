@@ -18,6 +18,8 @@ LONGEST_PASSAGE = 2_500  # characters
 _BLOCK_ID = re.compile(r"(?:^| )\^([\w-]+)$")
 _PAGE = re.compile(r"\*Page (\d+)\*")
 _TIME = re.compile(r"\*([\d:]+)\*")
+_IN_PART = re.compile(r"\*From .+\*")
+_PART = re.compile("Supplementary (?:code|data|file): ")
 _HEADING = re.compile(r"(#{1,6}) +(.*)")
 _HIGHLIGHT_PAGE = re.compile(r" \(\[?p(\d+)(?:\]\([^()\s]*\))?\)$")
 _CAPTION = re.compile(r"Table [\dA-Z]", re.IGNORECASE)
@@ -93,6 +95,7 @@ def document_passages(stored: bytes) -> list[CachedPassage]:
             table, text = block.get("table") or {}, block["text"]
             headings = [one_line(heading)[:_LONGEST_HEADING] for heading in block.get("section", ())]
             headings += [] if block.get("seconds") is None else [clock_time(block["seconds"])]
+            headings += [f"p{page}" for _, page in (block.get("part") or {}).get("pages", ())[:1]]
             lines = list(map(one_line, text.split("\n") if table else [text]))
             caption = one_line(table.get("caption", ""))
             if not table.get("flaw"):
@@ -131,7 +134,10 @@ def _blocks(body: str) -> Iterator[_Block]:
     for line in filter(None, body.split("\n")):
         if marker := _PAGE.fullmatch(line):
             page = int(marker[1])
+        elif _IN_PART.fullmatch(line):
+            continue
         elif heading := _HEADING.fullmatch(line):
+            page = None if _PART.match(heading[2]) else page
             level = len(heading[1])
             headings = {above: text for above, text in headings.items() if above < level}
             headings[level] = plain(heading[2])[:_LONGEST_HEADING]

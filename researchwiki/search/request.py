@@ -56,6 +56,7 @@ class Request:
     whole_list: bool = False  # every source that the text fits, as for a text that opens with "which papers"
     every_word: bool = False  # only sources that hold all its terms, each with the passage that does
     thorough: bool = False  # for a model, which can read more passages than a person wants to
+    generated: bool = False  # search what another tool's model wrote, and nothing else
 
     def __post_init__(self) -> None:
         if self.depth not in get_args(Depth):

@@ -15,6 +15,7 @@ from researchwiki.hashing import digest
 from researchwiki.store.wiki_registry import registered_wikis
 
 if TYPE_CHECKING:
+    from researchwiki.domain.bundle import Part
     from researchwiki.domain.source import Snapshot, Source
 
 FORMAT_VERSION = 1  # migrations.py says how to raise it
@@ -120,6 +121,9 @@ class Layout:
         name = f"{source.id}-{snapshot.original_sha256[:12]}{snapshot.original_suffix}"
         return self.records / f"originals/{source.month}/{name}"
 
+    def part_file(self, source: Source, part: Part) -> Path:
+        return self.records / f"originals/{source.month}/{source.file_of(part)}"
+
     def html_file(self, source: Source, snapshot: Snapshot) -> Path:
         """arXiv's HTML of an original PDF, where it was sound."""
         return self.original_file(source, snapshot).with_suffix(".html.gz")
@@ -138,6 +142,10 @@ def highlights_uri(source: Source) -> str:
 
 def pdf_uri(source: Source, snapshot: Snapshot) -> str:
     return f"raw/assets/{source.month}/{snapshot.name}.pdf"
+
+
+def part_uri(source: Source, part: Part) -> str:
+    return f"raw/assets/{source.month}/{source.file_of(part)}"
 
 
 def crop_uris(source: Source, snapshot: Snapshot) -> dict[str, str]:

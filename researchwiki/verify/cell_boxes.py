@@ -13,7 +13,9 @@ class CellBoxes:
     """Evidence keeps the box of its row wherever the cell can't be told."""
 
     def __init__(self, document: Document) -> None:
-        self._tables = {block.id: block.table for block in document.blocks if block.table and block.table.cells}
+        self._letters = {block.id: block.part.columns for block in document.blocks if block.part and block.part.columns}
+        tables = {block.id: block.table for block in document.blocks if block.table}
+        self._tables = {name: table for name, table in tables.items() if table.cells or name in self._letters}
 
     def of_claim(self, claim: Claim) -> Claim:
         said = set(_amounts(claim.text))
@@ -39,6 +41,8 @@ class CellBoxes:
         return [n for n, cell in enumerate(cells) if n and amounts.intersection(_amounts(cell))]
 
     def _boxed(self, evidence: Evidence, columns: Iterable[int]) -> Evidence:
+        if evidence.part and (letters := self._letters.get(evidence.block)):
+            return evidence.replace(part=evidence.part.replace(columns=tuple(letters[column] for column in columns)))
         table = self._tables.get(evidence.block)
         cells = (table.cell(table.row_at(evidence.start), column) for column in columns) if table else ()
         pieces = tuple(dict.fromkeys(Piece(cell.page, cell.box) for cell in cells if cell.page and cell.box))

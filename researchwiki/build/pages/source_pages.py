@@ -15,7 +15,7 @@ from researchwiki.build.pages.version_notes import shown_updates
 from researchwiki.domain.draft import Heading, Reading
 from researchwiki.domain.names import surname
 from researchwiki.domain.record import Claim, Record
-from researchwiki.domain.source import HIGHLIGHTS, Source
+from researchwiki.domain.source import GENERATED, HIGHLIGHTS, Generated, Source
 from researchwiki.render.citation import Citer
 from researchwiki.render.headings import HEADINGS
 from researchwiki.render.markdown import Markdown, escape, tag, web_link, wikilink
@@ -31,8 +31,16 @@ _WRITERS = {**PROVIDERS, "council": "a council"}
 
 
 def pages(catalog: Catalog) -> Iterator[Page]:
+    generated = set(source_table.ids_with_key(catalog, GENERATED))
     for source_id, title in source_table.titles(catalog).items():
-        yield Page(source_id, "wiki/sources", f"{title}.md", "source.md.j2", partial(_context, source_id))
+        template, context = ("generated", _generated) if source_id in generated else ("source", _context)
+        yield Page(source_id, "wiki/sources", f"{title}.md", f"{template}.md.j2", partial(context, source_id))
+
+
+def _generated(source_id: str, site: Site) -> dict[str, object]:
+    source = site.source(source_id)
+    text = source.generated or Generated(by="", blocks=())
+    return {"source": source, "by": text.by, "blocks": text.blocks, "tags": ["source", "generated"]}
 
 
 def _context(source_id: str, site: Site) -> dict[str, object]:
@@ -142,6 +150,10 @@ def _byline(source: Source, record: Record | None, citer: Citer) -> list[str]:
         wikilink(f"{source.id}-highlights", "My highlights") if source.highlights else "",
         *(web_link(item.name, "Zotero", ("zotero",)) for item in source.synced if item.name.startswith("zotero:")),
         web_link(record.code_url, "Code") if record and record.code_url else "",
+        *(
+            Markdown(citer.part(part, part.name) + (f" ({escape(part.left_out)})" if part.left_out else ""))
+            for part in (snapshot.parts if snapshot else ())
+        ),
     ]
 
 

@@ -69,4 +69,4 @@ def _cell(answer: Answer, citer: Citer) -> dict[str, object]:
 
 def _is_earlier(read: Snapshot | None, current: Snapshot | None) -> bool:
     """Another parse of the same file says the same."""
-    return bool(read and current and read.original_sha256 != current.original_sha256)
+    return bool(read and current and read.files != current.files)

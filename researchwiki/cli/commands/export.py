@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Unpack
 
 import click
 
 from researchwiki.cli.common import finish, json_option, open_workspace, say
+from researchwiki.cli.options import filter_options
 from researchwiki.errors import InvalidRequest
 from researchwiki.reports import ExportReport
 from researchwiki.text.plain import count
@@ -15,6 +16,7 @@ from researchwiki.text.plain import count
 if TYPE_CHECKING:
     from researchwiki.commands.export import Format
     from researchwiki.export.spreadsheet import Table
+    from researchwiki.search.request import Filters
 
 _BY_SUFFIX: dict[str, Format] = {".bib": "bibtex", ".json": "csl-json", ".csv": "csv"}
 
@@ -23,7 +25,7 @@ _BY_SUFFIX: dict[str, Format] = {".bib": "bibtex", ".json": "csl-json", ".csv": 
 @click.option(
     "--format",
     "kind",
-    type=click.Choice(["json", "bibtex", "csl-json", "csv"], case_sensitive=False),
+    type=click.Choice(["json", "bibtex", "csl-json", "csv", "notebooklm"], case_sensitive=False),
     help="Default: what --output ends with, else json, which is export/.",
 )
 @click.option(
@@ -31,16 +33,33 @@ _BY_SUFFIX: dict[str, Format] = {".bib": "bibtex", ".json": "csl-json", ".csv": 
     type=click.Choice(["sources", "claims", "results"], case_sensitive=False),
     help="What the rows of a CSV are. Default: sources.",
 )
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="A file, in place of stdout.")
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), help="A file, in place of stdout. For notebooklm, a folder."
+)
+@filter_options
 @json_option
-def export(kind: Format | Literal["json"] | None, table: Table | None, output: Path | None) -> None:
-    """Write export/, a bibliography or a spreadsheet. Private sources are left out.
+def export(
+    kind: Format | Literal["json", "notebooklm"] | None,
+    table: Table | None,
+    output: Path | None,
+    **filters: Unpack[Filters],
+) -> None:
+    """Write export/, a bibliography, a spreadsheet or files for NotebookLM. Private sources are left out.
 
     Example: researchwiki export -o library.bib
     """
     kind = kind or (output and _BY_SUFFIX.get(output.suffix.lower())) or ("csv" if table else "json")
     if table and kind != "csv":
         raise InvalidRequest(f"--table does not apply to {kind}.", "Use it with --format csv.")
+    if kind == "notebooklm":
+        from researchwiki.commands.notebook_export import export_notebook
+
+        root = open_workspace().root
+        return finish(export_notebook(root, (output or root / "notebooklm").expanduser().resolve(), filters), _show)
+    if any(value not in (None, ()) for value in filters.values()):
+        raise InvalidRequest(f"Filters do not apply to {kind}.", "Use them with --format notebooklm.")
+    if output and output.expanduser().is_dir():
+        raise InvalidRequest(f"{output} is a folder.", "Name a file.")
     if kind == "json":
         if output:
             raise InvalidRequest("JSON is written to export/.", "For a file, add --format bibtex, csl-json or csv.")
@@ -61,3 +80,5 @@ def export(kind: Format | Literal["json"] | None, table: Table | None, output: P
 
 def _show(report: ExportReport) -> None:
     say(f"Exported {count(report.sources, 'source')} to {report.path}")
+    for line in [*(f"  {name}" for name in report.files), *report.notes]:
+        say(line)

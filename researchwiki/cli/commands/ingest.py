@@ -28,6 +28,11 @@ _LISTED = 30
     help="Take what is new or changed in the running Zotero, or in one collection.",
 )
 @click.option("--readwise", is_flag=True, help="Take what is new or changed in Readwise.")
+@click.option(
+    "--with", "parts", multiple=True, metavar="PART", help="A supplement, folder, repository or dataset of the SOURCE."
+)
+@click.option("--without", multiple=True, metavar="NAME", help="Take this part out of the SOURCE's bundle.")
+@click.option("--notebooklm", is_flag=True, help="The files are what NotebookLM wrote: keep them, and never cite them.")
 @writer_option
 @max_cost_option
 @batch_option
@@ -72,7 +77,7 @@ def show_ingest(report: IngestReport) -> None:
     show_problems(report.problems, report.notes)
     if report.model_calls:
         say(f"{count(report.model_calls, 'model call')}, {report.cost_usd:.2f} USD.")
-    elif report.added and report.writer == "extractive":
+    elif any(source.writer for source in report.added) and report.writer == "extractive":
         say("No model was asked, so the pages hold the papers' own words. With no API key, try --writer agent.")
     if report.digest_link:
         say(f"Digest: {report.digest_link}")

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _PASSAGE_LENGTH = 320
 _SHOWN_IN_FULL = 3  # the results after these show only their best passage
 _WIDEST = 110
-_LABELS = {"note": "Your note: ", "highlight": "You marked: "}
+_LABELS = {"note": "Your note: ", "highlight": "You marked: ", "generated": "A model wrote, unchecked: "}
 
 
 class _AnyText(click.Command):
@@ -184,7 +184,8 @@ def _show_result(number: int, result: SearchResult, text: str) -> None:
     say(f"{number}. {_title(result)}", bold=True)
     for passage in result.passages[: None if number <= _SHOWN_IN_FULL else 1]:
         _paragraph(_LABELS.get(passage.kind, "") + excerpt(passage.quote or passage.text, text, _PASSAGE_LENGTH), "   ")
-        say(f"   {_place(passage)}", dim=True)
+        part = passage.section if passage.section.startswith("Supplementary ") and not passage.page else ""
+        say(f"   {' · '.join(filter(None, [part, _place(passage)]))}", dim=True)
 
 
 def _title(result: SearchResult) -> str:

@@ -13,7 +13,7 @@ from researchwiki.domain.record import Record
 from researchwiki.domain.source import Source
 from researchwiki.hashing import digest
 from researchwiki.store.files import write_file
-from researchwiki.store.layout import crop_uris, figure_uri, highlights_uri, pdf_uri, snapshot_uri
+from researchwiki.store.layout import crop_uris, figure_uri, highlights_uri, part_uri, pdf_uri, snapshot_uri
 from researchwiki.store.library import Library
 from researchwiki.store.page_bases import Bases
 from researchwiki.store.stamps import stamp, stamps_under
@@ -114,6 +114,8 @@ def _files_of(stores: Stores, source: Source) -> SourceFiles:
         paths.append(layout.html_file(source, snapshot))
         paths += [layout.original_file(source, snapshot), layout.document_file(source.month, snapshot.name)]
         paths += [layout.vault / uri(source, snapshot) for uri in (snapshot_uri, figure_uri, pdf_uri)]
+        paths += [layout.part_file(source, part) for part in snapshot.parts]
+        paths += [layout.vault / part_uri(source, part) for part in snapshot.parts]
         paths += [layout.vault / uri for uri in crop_uris(source, snapshot).values()]
     edition = digest(*map(stamp, paths))
     names = [snapshot.name for snapshot in source.snapshots]

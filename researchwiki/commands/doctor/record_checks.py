@@ -54,7 +54,7 @@ def states(stores: Stores, source: Source, record: Record | None) -> Iterator[De
         yield Defect(source.id, "Its history does not start with `fetched`.", _RESTORE)
     if any(later.at < earlier.at for earlier, later in pairwise(source.history)):
         yield Defect(source.id, "Its history is out of order.", "Check this computer's clock.", "warning")
-    if source.state == "written" and record is None:
+    if source.state == "written" and record is None and not source.generated:
         yield Defect(source.id, "It is marked as written, and has no record.", "Run `researchwiki rewrite`.")
     elif record and source.snapshot_of(record.provenance.text_sha256) is None:
         yield Defect(source.id, "Its record names a text that it does not have.", "Run `researchwiki rewrite`.")

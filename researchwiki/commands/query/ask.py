@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from researchwiki.errors import InvalidRequest
 from researchwiki.report_parts import Progress, no_progress
-from researchwiki.search.query import search_in
-from researchwiki.search.query_result import QueryResult
+from researchwiki.search.query import NONE_PASSES, generated_matches, search_in
+from researchwiki.search.query_result import QueryResult, SearchResult
 from researchwiki.search.refresh import with_cache
 from researchwiki.search.request import Request
 
@@ -29,8 +30,14 @@ def query(
         from researchwiki.commands.query.graph_leads import graph_leads
 
         leads = partial(graph_leads, root)
-    found, setting = with_cache(
-        root, lambda wiki: (search_in(wiki, request, progress, leads), wiki.settings.writer), progress
+    found, generated, setting = with_cache(
+        root,
+        lambda wiki: (
+            search_in(wiki, request, progress, leads),
+            generated_matches(wiki, request),
+            wiki.settings.writer,
+        ),
+        progress,
     )
     if (found.answer or found.in_passing or found.is_near) and _may_have_a_model(writer or setting):
         from researchwiki.commands.query.model_answer import answer_with_model
@@ -40,7 +47,21 @@ def query(
         from researchwiki.commands.query.save_question import save_question
 
         found = save_question(root, request, found, progress)
-    return found
+    return _with_generated(found, generated, request.limit) if generated else found
+
+
+def _with_generated(found: QueryResult, generated: list[SearchResult], limit: int) -> QueryResult:
+    """The best of them takes the last place, unless the answer cites the source that has it."""
+    results, cited = found.results, {item.source for sentence in found.sentences for item in sentence.evidence}
+    if len(results) >= limit > 1 and results[-1].id not in cited:
+        results = results[:-1]
+    return replace(
+        found,
+        results=[*results, *generated[: max(limit - len(results), 0)]],
+        total=found.total + len(generated),
+        layers_read=found.layers_read or ["wiki"],
+        notes=[note for note in found.notes if note != NONE_PASSES],
+    )
 
 
 def announcing(progress: Progress) -> Progress:

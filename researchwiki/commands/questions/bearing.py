@@ -85,7 +85,7 @@ class Bearing:
     def hashes(self, source_ids: Iterable[str]) -> dict[str, str]:
         """A new version, or the full text after an abstract, is read again."""
         sources = map(self._stores.library.source, source_ids)
-        return {source.id: source.current.original_sha256[:12] if source.current else "" for source in sources}
+        return {source.id: source.current.files[:12] if source.current else "" for source in sources}
 
     @cached_property
     def _whole(self) -> QueryResult:

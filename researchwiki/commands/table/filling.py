@@ -134,7 +134,7 @@ class Filling:
             answer, read = answers.to(column, source)
             is_outdated = False
             if read and source.current and read.text_sha256 != source.current.text_sha256:
-                is_same_file = read.original_sha256 == source.current.original_sha256
+                is_same_file = read.files == source.current.files
                 holds = None if read.abstract_only else _moved(answer, paper(), is_same_file=is_same_file)
                 if holds:
                     answer = moved[column.key] = holds

@@ -34,7 +34,7 @@ class WebAddresses(SourceKind):
         return url if is_web_url(url) else None
 
     def want_names(self, names: Sequence[str], tools: Tools) -> list[Wanted]:
-        return [Wanted(_shown(url), partial(fetch_url, url, tools, typed=True)) for url in names]
+        return [Wanted(shown_address(url), partial(fetch_url, url, tools, typed=True)) for url in names]
 
     def fetch_again(self, source: Source, tools: Tools) -> Arrival | None:
         if not (url := source.metadata.source_url):
@@ -52,7 +52,7 @@ def fetch_url(url: str, tools: Tools, *, typed: bool) -> Arrival:
 
 def _download(url: str, tools: Tools, *, typed: bool) -> Arrival:
     download = tools.web.download(url, typed=typed)
-    address, place = _shown(url), PurePosixPath(unquote(urlsplit(download.url).path))
+    address, place = shown_address(url), PurePosixPath(unquote(urlsplit(download.url).path))
     keys, suffix = [url_key(url)], place.suffix.lower()
     if download.is_pdf or suffix == ".pdf":
         arrival = pdf_arrival(download.data, address, one_line(place.stem) or address, tools)
@@ -88,7 +88,7 @@ def _paper_behind(data: bytes, url: str, tools: Tools, *, typed: bool) -> Arriva
     with suppress(ValueError):  # a malformed link
         links = [urljoin(url, link)] if link else []
     is_on_site = bool(links) and urlsplit(links[0]).netloc == urlsplit(url).netloc
-    work = work.replace(source_url=_shown(url))
+    work = work.replace(source_url=shown_address(url))
     paper = fetch_work(work, tools, links, typed=typed and is_on_site)
     with suppress(UnreadableFile):
         text = None if paper.has_full_text else parse_original(data, ".html", tools)
@@ -97,7 +97,7 @@ def _paper_behind(data: bytes, url: str, tools: Tools, *, typed: bool) -> Arriva
     return paper
 
 
-def _shown(url: str) -> str:
+def shown_address(url: str) -> str:
     """Without a password or a fragment."""
     parts = urlsplit(url)
     return urlunsplit(parts._replace(netloc=parts.netloc.rpartition("@")[2], fragment=""))

@@ -24,9 +24,9 @@ _READABLE = range(40, 400)  # characters
 
 
 def find_references(paper: Paper) -> tuple[Reference, ...]:
-    blocks = [block for block in paper.document.blocks if block.kind == "reference"]
+    blocks = [block for block in paper.document.blocks if block.kind == "reference" and not block.part]
     bibliography = _Bibliography([fold(block.text[:LONGEST_ENTRY]) for block in blocks])
-    sentences = [(passage, fold(passage.text)) for passage in paper.passages if not passage.cells]
+    sentences = [(each, fold(each.text)) for each in paper.passages if not (each.cells or each.block.part)]
     uses_brackets = any(bibliography.by_label(_BRACKETS, text) for _, text in sentences)
     marks = _BRACKETS if uses_brackets else _NUMBERS_IN_PARENTHESES
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from itertools import groupby, islice
+from itertools import chain, groupby, islice, zip_longest
 
 from researchwiki.domain.draft import Paper, Passage
 from researchwiki.llm.showing import LONGEST_CAPTION, has_address, passage_line, section_line, table_lines
@@ -29,6 +29,7 @@ _TIER_AND_WEIGHT: dict[Role, tuple[int, float]] = {
 }
 _TABLE_WEIGHT = 2
 _LASTING_WEIGHT = 3  # a percentage, an equation and the sentence that leads to it outlast those around them
+_FOR_PARTS = 0.25  # of the room
 _MOST_ADDRESSES = 4
 _MOST_NAMED = 6
 _SECTION_NUMBER = re.compile(r"^(\d+|[IVX]+)[.)]? ")
@@ -52,10 +53,25 @@ def size(passages: Sequence[Passage]) -> int:
 def choose(paper: Paper, room: int, first: Sequence[Passage] = ()) -> list[Passage]:
     """The passages most worth showing that fit in `room` tokens, in reading order. `first` outranks all others."""
     page = _Page()
-    for passage in {passage.number: passage for passage in (*first, *_best_first(paper))}.values():
+    ranked = _best_first(paper)
+    of_parts = _share_of_parts(ranked, int(room * _FOR_PARTS))
+    for passage in {passage.number: passage for passage in (*first, *of_parts, *ranked)}.values():
         if page.tokens + page.cost(passage) <= room:
             page.add(passage)
     return sorted(page.passages, key=lambda passage: passage.number)
+
+
+def _share_of_parts(ranked: Sequence[Passage], room: int) -> list[Passage]:
+    """A supplement ranks as an appendix, and behind a long paper none of it would be shown. The parts take turns."""
+    parts: defaultdict[str, list[Passage]] = defaultdict(list)
+    for passage in ranked:
+        if passage.block.part:
+            parts[passage.block.part.name].append(passage)
+    page = _Page()
+    for passage in filter(None, chain.from_iterable(zip_longest(*parts.values()))):
+        if page.tokens + page.cost(passage) <= room:
+            page.add(passage)
+    return page.passages
 
 
 def split(passages: Sequence[Passage], room: int) -> list[list[Passage]]:
@@ -82,7 +98,9 @@ def left_out(paper: Paper, shown: Collection[int]) -> tuple[str, ...]:
     seen: defaultdict[str, set[bool]] = defaultdict(set)
     for passage in citable(paper):
         block = passage.block
-        if role_of[block.id] == "appendix":
+        if block.part:
+            seen[block.part.name].add(passage.number in shown)
+        elif role_of[block.id] == "appendix":
             seen["the appendix"].add(passage.number in shown)
         elif role_of[block.id] not in ("boilerplate", "references"):
             seen[_SECTION_NUMBER.sub("", block.section[0]) if block.section else "the text"].add(
@@ -105,7 +123,7 @@ def _best_first(paper: Paper) -> list[Passage]:
         tier, weight = _TIER_AND_WEIGHT[role_of[block.id]]
         # A table or caption counts from its own start, wherever in a section it was printed.
         stands_alone = block.kind in ("table", "caption")
-        run = block.id if stands_alone else block.section
+        run = block.id if stands_alone and not (block.part and block.part.rows) else block.section
         lasts = "%" in passage.text or passage.number in with_lead_ins
         weight = max(weight, _TABLE_WEIGHT) if stands_alone else weight * (_LASTING_WEIGHT if lasts else 1)
         if block.pictured:  # what a PDF leaves of an equation must not crowd out prose
