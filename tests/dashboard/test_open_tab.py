@@ -39,16 +39,24 @@ def test_from_the_first_command_to_new_papers_and_a_warning_without_losing_what_
     expect(page.locator("#health")).to_contain_text("No run for 24 days")
     expect(page.locator("main .notice")).to_contain_text("researchwiki schedule install")
 
+    page.get_by_role("link", name="Alder").click()
+    page.locator(".statement").last.click()
+    page.get_by_label("Search").fill("half a ques")
+    monkeypatch.setenv("RESEARCHWIKI_NOW", "2026-07-02T11:00:00Z")
+    wiki.workspace.ingest(wiki.file("birch.md", note("Birch", "Heron-7B")))
+    come_back(page)
+    expect(page.locator("#health")).to_contain_text("Ran yesterday")
+    expect(page.get_by_label("Search")).to_have_value("half a ques")
+    expect(page.get_by_label("Search")).to_be_focused()
+
     page.get_by_role("link", name="Concepts").click()
     page.get_by_label("Name", exact=True).fill("trail")
-    page.get_by_label("Search").fill("half a ques")
     monkeypatch.setenv("RESEARCHWIKI_NOW", "2026-07-03T11:00:00Z")
-    wiki.workspace.ingest(wiki.file("birch.md", note("Birch", "Heron-7B")))
+    wiki.workspace.ingest(wiki.file("cedar.md", note("Cedar", "Wren-7B")))
     come_back(page)
     expect(page.locator("#health")).to_contain_text("Ran today")
     expect(page.get_by_label("Name", exact=True)).to_have_value("trail")
-    expect(page.get_by_label("Search")).to_have_value("half a ques")
-    expect(page.get_by_label("Search")).to_be_focused()
+    expect(page.get_by_label("Name", exact=True)).to_be_focused()
 
 
 def test_a_run_that_fails_or_is_killed_is_in_the_header_and_in_runs(page, wiki, arxiv, monkeypatch):

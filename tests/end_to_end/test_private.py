@@ -59,13 +59,17 @@ def test_it_is_in_no_export_until_it_is_released(secret):
 
 def test_it_is_in_no_reply_of_the_api_or_of_mcp(secret):
     index = secret.exported("index.json")
+    snapshot = secret.entry(secret.secret)["uri_full"]
+    block = (secret.vault / snapshot).read_text().rpartition("^")[2].strip()
     paths = ["papers", "health", "runs", "stats", "sources", "concepts", "comparisons", "conflicts"]
     paths += [f"{kind}/{item['id']}" for kind in paths[4:] for item in index[kind]]
     paths += [
+        *("datasets", "questions", "tables", "changes", "days?date=2026-07-01"),
         "search?q=secret agent",
         f"search?q={MARKER}",
         f"sources/{secret.secret}",
         f"sources/{secret.secret}/pages/1",
+        f"sources/{secret.secret}/context?link={snapshot}%23^{block}",
     ]
     with serving(secret.root) as url, mcp_session(secret.root) as call:
         replies = [requests.get(f"{url}/{path}", timeout=60) for path in paths]
@@ -78,7 +82,7 @@ def test_it_is_in_no_reply_of_the_api_or_of_mcp(secret):
         ]
         direct = [call("read_source", source=secret.secret, depth=depth) for depth in ("summary", "highlights", "full")]
         audited = call("audit_passage", text=f"It is an agent with a planner [@{secret.secret}].")
-    assert [reply.status_code for reply in replies] == [200] * (len(paths) - 2) + [404, 404]
+    assert [reply.status_code for reply in replies] == [200] * (len(paths) - 3) + [404] * 3
     assert leaks([*(reply.text for reply in replies), *(result.content[0].text for result in results)]) == []
     assert all(result.is_error for result in direct)
     assert [item["verdict"] for item in json.loads(audited.content[0].text)["untrusted"]["items"]] == ["UNKNOWN"]

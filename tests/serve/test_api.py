@@ -41,6 +41,16 @@ def test_search_concepts_conflicts_and_runs(served):
     assert get(served, "/sources?origin=pdf&limit=2").json()["total"] == 7
 
 
+def test_maths_is_a_tree_with_no_link_or_style_and_bad_tex_stays_text(served):
+    def parts(text):
+        return requests.get(f"{served.url}/maths", {"text": text}, timeout=60).json()
+
+    before, formula = parts(r"It costs $x_i$")
+    assert (before, formula["children"][0]["children"][0]["tag"]) == ("It costs ", "msub")
+    for text in (r"$\href{https://example.org}{x}$", r"$\style{color:red}{x}$", "$x_a_b$", "from $5 to $10"):
+        assert parts(text) == [text]
+
+
 @pytest.mark.parametrize(
     ("path", "status", "cause"),
     [

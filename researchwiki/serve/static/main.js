@@ -60,6 +60,7 @@ async function show({ isRefresh = false } = {}) {
   if (ownTurn !== turn) return;
 
   const here = currentPlace();
+  const inMasthead = document.querySelector(".masthead :focus");
   const arrived = listOf(route) === listOf(shown.route) ? here : { top: 0, focus: route.path === shown.route?.path && here.focus };
   const place = isRefresh ? here : (history.state?.place ?? arrived);
   if (isRefresh) keepTyping(content);
@@ -70,6 +71,7 @@ async function show({ isRefresh = false } = {}) {
   if (shown.route && !isRefresh) main.focus({ preventScroll: true });
   content.dispatchEvent(new Event("addressed"));
   if (history.state?.place || !currentRoute().at || isRefresh) returnTo(place);
+  if (isRefresh) inMasthead?.focus({ preventScroll: true });
   if (JSON.stringify(health) !== shown.state) showHealth(health);
   shown = { route, state: JSON.stringify(health) };
 }
