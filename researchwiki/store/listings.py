@@ -1,5 +1,6 @@
 """The sources as pages list them: by day and by month. A day is an ISO date, and a month is YYYY-MM."""
 
+from researchwiki.domain.source import GENERATED
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.changes import days_with_changes
 
@@ -34,8 +35,13 @@ def count_by_month(catalog: Catalog) -> dict[str, int]:
 
 
 def added_on(catalog: Catalog, day: str) -> list[str]:
-    """The reader's own choices first, then by score."""
-    return catalog.column("SELECT id FROM sources WHERE added = ? ORDER BY chosen DESC, score DESC, id", day)
+    """The reader's own choices first, then by score, and last what a model wrote."""
+    return catalog.column(
+        "SELECT id FROM sources WHERE added = ? "
+        "ORDER BY id IN (SELECT source FROM keys WHERE key = ?), chosen DESC, score DESC, id",
+        day,
+        GENERATED,
+    )
 
 
 def added_since(catalog: Catalog, day: str) -> list[str]:

@@ -41,6 +41,9 @@ def test_a_report_is_marked_found_and_never_shown_to_a_model_or_cited(wiki, repo
     assert "Written by a model" in page and "| Lantern | 99.9% |" in page and "<%" not in page and "![[" not in page
     assert wiki.exported(f"sources/{entry['id']}.json")["claims"] == []
 
+    (digest,) = wiki.files("vault/wiki/daily").values()
+    assert b"(NotebookLM)]]: Written by a model" in digest.partition(b"Also added")[2]
+
     question = "What accuracy does Lantern reach on TrailBench?"
     found = wiki.workspace.query(question, writer="extractive")
     assert "71.4" in found.answer and "99.9" not in found.answer

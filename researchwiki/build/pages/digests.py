@@ -39,12 +39,13 @@ def pages(catalog: Catalog) -> Iterator[Page]:
 
 def brief(site: Site, source_id: str) -> dict[str, object]:
     source, record, snapshot = site.source(source_id), site.record(source_id), site.citer(source_id).snapshot
+    unchecked = "Written by a model, and not checked." if source.generated else ""
     return {
         "link": site.source_link(source_id),
         "tldr": [site.cited(source_id, claim.text, claim.evidence) for claim in record.gist] if record else [],
         "why": source.pick.reasons if source.pick else (),
         "abstract_only": bool(snapshot and snapshot.abstract_only),
-        "attention": source.history[-1].reason if source.state == "needs_attention" else "",
+        "attention": source.history[-1].reason if source.state == "needs_attention" else unchecked,
     }
 
 
