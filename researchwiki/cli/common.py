@@ -17,7 +17,7 @@ import click
 from researchwiki.text.plain import count, one_line
 
 if TYPE_CHECKING:
-    from researchwiki.reports import Problem, Progress
+    from researchwiki.reports import FoundPassage, Problem, Progress
     from researchwiki.workspace import Workspace
 
 Report = TypeVar("Report")
@@ -83,6 +83,10 @@ def finish(report: Report, show: Callable[[Report], None]) -> None:
             named = f": {left[0].id}" if len(left) == 1 else ""
             advise(f"Waiting for your agent: {count(len(left), 'task')}{named}. See `researchwiki tasks list`.")
     context.exit(3 if left else getattr(report, "exit_code", 0))
+
+
+def place_of(passage: FoundPassage) -> str:
+    return " · ".join(filter(None, [f"p{passage.page}" if passage.page else None, passage.link]))
 
 
 def show_problems(problems: Iterable[Problem], notes: Iterable[str] = ()) -> None:

@@ -42,7 +42,3 @@ def first_to_say(catalog: Catalog, wording: str) -> tuple[str, Noted]:
         wording,
     )
     return source_id, Noted.model_validate_json(body)
-
-
-def claim_ids(catalog: Catalog, source_id: str) -> list[str]:
-    return catalog.column("SELECT id FROM claims WHERE source = ?", source_id)

@@ -118,6 +118,7 @@ class Prompts(Section):
     dispute: SourcePrompts
     answer: AnswerPrompts
     revise: RevisePrompts
+    challenge: DraftingPrompts
     themes: DraftingPrompts
     compose: DraftingPrompts
     audit: dict[str, str] = Field(default_factory=dict)  # unused; a file from before the critic read citations has it

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from researchwiki.cli.common import finish, json_option, open_workspace, progress_when_needed, say, warn_notes
+from researchwiki.cli.common import finish, json_option, open_workspace, place_of, progress_when_needed, say, warn_notes
 from researchwiki.cli.options import filter_options, lexical_option, max_cost_option, writer_option
-from researchwiki.report_parts import FoundPassage
 from researchwiki.search.query_result import FLAGGED, Depth, QueryResult, SearchResult
 from researchwiki.text.plain import count
 
@@ -144,13 +143,13 @@ def _show_papers(found: QueryResult) -> None:
         say()
         say(f"{number}. {_title(result)}", bold=True)
         _paragraph(sentence.text, "   ")
-        for place in dict.fromkeys(map(_place, sentence.evidence)):
+        for place in dict.fromkeys(map(place_of, sentence.evidence)):
             say(f"   {place}", dim=True)
     if found.in_passing:
         say()
         say("Not listed, since they seem only to mention it:")
     for result in found.in_passing:
-        say(f"   {_title(result)} · {_place(result.passages[0])}", dim=True)
+        say(f"   {_title(result)} · {place_of(result.passages[0])}", dim=True)
 
 
 def _show_answer(found: QueryResult) -> None:
@@ -170,7 +169,7 @@ def _show_answer(found: QueryResult) -> None:
     numbers = {result.id: (number, result) for number, result in enumerate(found.results, 1)}
     for sentence in found.sentences:
         _paragraph(sentence.text, "", bold=True)
-        for source, place in dict.fromkeys((item.source, _place(item)) for item in sentence.evidence):
+        for source, place in dict.fromkeys((item.source, place_of(item)) for item in sentence.evidence):
             number, result = numbers[source]
             say(f"  [{number}] {_title(result)} · {place}", dim=True)
     if found.answered_by not in (None, "quotation"):
@@ -185,15 +184,11 @@ def _show_result(number: int, result: SearchResult, text: str) -> None:
     for passage in result.passages[: None if number <= _SHOWN_IN_FULL else 1]:
         _paragraph(_LABELS.get(passage.kind, "") + excerpt(passage.quote or passage.text, text, _PASSAGE_LENGTH), "   ")
         part = passage.section if passage.section.startswith("Supplementary ") and not passage.page else ""
-        say(f"   {' · '.join(filter(None, [part, _place(passage)]))}", dim=True)
+        say(f"   {' · '.join(filter(None, [part, place_of(passage)]))}", dim=True)
 
 
 def _title(result: SearchResult) -> str:
     return f"[{result.state.upper()}] {result.title}" if result.state in FLAGGED else result.title
-
-
-def _place(passage: FoundPassage) -> str:
-    return " · ".join(filter(None, [f"p{passage.page}" if passage.page else None, passage.link]))
 
 
 def _paragraph(text: str, indent: str, **style: Any) -> None:

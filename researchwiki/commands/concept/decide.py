@@ -7,6 +7,7 @@ from pathlib import Path
 
 from researchwiki.build.steps import compile_wiki
 from researchwiki.build.writing import writing
+from researchwiki.commands.linked import linked
 from researchwiki.errors import InvalidRequest
 from researchwiki.graph.concepts.concept_decisions import ConceptDecisions, Decision
 from researchwiki.graph.concepts.concept_names import LONGEST_NAME, name_key
@@ -24,7 +25,6 @@ from researchwiki.graph.concepts.concept_queries import (
 )
 from researchwiki.reports import Problem, no_progress
 from researchwiki.store.catalog import Catalog
-from researchwiki.store.facts import About
 from researchwiki.store.files import move_file
 from researchwiki.store.lookup import find_source
 from researchwiki.store.page_table import page_path
@@ -88,11 +88,7 @@ def find_concept(catalog: Catalog, name: str) -> FoundConcept:
 
 
 def list_concepts(root: Path) -> ConceptsReport:
-    with reading(root) as stores:
-        is_linked = not stores.catalog.touched(About.SOURCE)
-    with (reading if is_linked else writing)(root) as stores:
-        if not is_linked:
-            compile_wiki(stores, no_progress)
+    with linked(root) as stores:
         return ConceptsReport(
             concepts_by_size(stores.catalog),
             [str(decision) for decision in ConceptDecisions.load(stores.layout).made],

@@ -43,6 +43,20 @@ class Material:
         self._links |= links
         return tuple(links)
 
+    def quoting(self, source_id: str, evidence: Sequence[Evidence]) -> Excerpt:
+        """Of evidence that the source's record holds."""
+        library = self._stores.library
+        source = library.source(source_id)
+        snapshot = shown_snapshot(source, library.record(source_id))
+        self.titles.setdefault(source_id, source.title)
+        self.is_unvouched |= source.private
+        links = {
+            Citation(source=source_id, evidence=item): snapshot and f"{snapshot_uri(source, snapshot)}#^{item.block}"
+            for item in evidence
+        }
+        self._links |= links
+        return tuple(links)
+
     def evidence(self, cited: Citation) -> AnswerEvidence:
         return AnswerEvidence(cited.evidence.quote, cited.evidence.page, self._links[cited], cited.source)
 

@@ -6,14 +6,14 @@ from functools import cached_property
 from researchwiki.domain.record import Evidence
 from researchwiki.errors import InvalidRequest, PaperNotFound
 from researchwiki.graph.claims.assessment import assessment_of
-from researchwiki.graph.claims.claim_files import ClaimDecisions, claim_key, item_id, owns
+from researchwiki.graph.claims.claim_files import ClaimDecisions, claim_key, item_id
 from researchwiki.graph.claims.claim_linker import ClaimLinker
+from researchwiki.graph.claims.claim_queries import find_claim
 from researchwiki.graph.claims.claim_rows import noted_claim
 from researchwiki.graph.conflicts.conflict_queries import proposed_conflict_ids, stored_conflict
 from researchwiki.graph.gist_queries import evidence_json
 from researchwiki.graph.linker import note_gist
 from researchwiki.graph.review_queries import (
-    claim_ids,
     first_to_say,
     has_assessments,
     unmerged_likenesses,
@@ -119,11 +119,8 @@ class ClaimReview:
         return {} if self._is_manual else weak_claim_counts(self._catalog, self._only, fallen=fallen)
 
     def _claim(self, item: str) -> str | None:
-        for source_id in (source_id for source_id in self._stores.library.ids() if owns(source_id, item)):
-            for claim_id in claim_ids(self._catalog, source_id):
-                if item_id(source_id, claim_id) == item:
-                    return claim_key(source_id, claim_id)
-        return None
+        found = find_claim(self._catalog, item)
+        return found and claim_key(found[0], found[1].id)
 
     def _quotes(self, source_id: str, evidence: Sequence[Evidence]) -> list[FoundPassage]:
         links = (str(shown["link"]) for shown in evidence_json(self._catalog, source_id, evidence))

@@ -1,0 +1,1 @@
+"""`challenge`: the evidence in the wiki against a claim."""
