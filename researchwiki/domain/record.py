@@ -132,6 +132,8 @@ class Ruling(Value):
     """The reader's decision on a statement that was held back."""
 
     held_text: str
+    reasons: tuple[str, ...] = ()  # for which it was held back
+    decision: Literal["accept", "edit", "dismiss"] | None = None  # None in a ruling of an earlier release
     claim: Claim | None = None  # as accepted or edited; None if dismissed
     result: Result | None = None
     question: Question | None = None

@@ -76,6 +76,15 @@ class EarlierClaim(Value):
     text: str
 
 
+class SupportPoint(Value):
+    """Another paper that bears on a claim."""
+
+    date: str = Field(description="When it was published.")
+    source: str
+    stance: Literal["agrees", "disputes", "null_result"]
+    support: int = Field(description="In thousandths, with this paper and those before it.")
+
+
 class Claim(Value):
     id: str = Field(description="Unique within its source.")
     section: str
@@ -90,6 +99,9 @@ class Claim(Value):
     evidence: list[PlacedEvidence]
     valid: bool = Field(True, description="False once the source is withdrawn or retracted.")
     scores: Scores | None = None
+    trend: Literal["rising", "falling", "volatile", "too_few"] = "too_few"
+    support_history: tuple[SupportPoint, ...] = ()
+    checked_by: tuple[Literal["code", "critic", "reader", "independent_paper", "peer_review"], ...] = ()
     overstates: Overstatement | None = None
     canonical: str | None = Field(None, description="Shared by the claims of several sources that say the same.")
     agreeing_sources: tuple[str, ...] = ()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from researchwiki.domain.record import Evidence
 from researchwiki.domain.source import Source
 from researchwiki.graph.concepts.mentions import Saying
+from researchwiki.report_parts import FoundPassage
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.layout import snapshot_uri
 
@@ -49,6 +50,11 @@ def evidence_json(catalog: Catalog, source_id: str, evidence: Sequence[Evidence]
     source = source_outline(catalog, source_id)
     note = snapshot_uri(source, source.current) if source.current else ""
     return [{"quote": item.quote, "page": item.page, "link": f"{note}#^{item.block}"} for item in evidence]
+
+
+def found_passages(catalog: Catalog, source_id: str, evidence: Sequence[Evidence]) -> list[FoundPassage]:
+    links = (str(shown["link"]) for shown in evidence_json(catalog, source_id, evidence))
+    return [FoundPassage(item.quote, item.page, link) for item, link in zip(evidence, links, strict=True)]
 
 
 def ids_by_snapshot(catalog: Catalog) -> dict[str, str]:

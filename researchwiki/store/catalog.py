@@ -23,7 +23,7 @@ CREATE TABLE IF NOT EXISTS observed (fact TEXT PRIMARY KEY, fingerprint TEXT) WI
 CREATE TABLE IF NOT EXISTS sources (
     id TEXT PRIMARY KEY, stamp TEXT, month TEXT, added TEXT, ingested TEXT, changed TEXT, published TEXT, title TEXT,
     run TEXT, state TEXT, writer TEXT, held_back INTEGER, pressing INTEGER,
-    private INTEGER, chosen INTEGER, score REAL, due TEXT);
+    private INTEGER, chosen INTEGER, score REAL, due TEXT, authors TEXT);
 CREATE INDEX IF NOT EXISTS sources_by_day ON sources (added);
 CREATE TABLE IF NOT EXISTS keys (key TEXT, source TEXT, PRIMARY KEY (key, source)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS keys_by_source ON keys (source);

@@ -1,6 +1,7 @@
 """Sources, their records and their Documents: the files under `records/`, found through the catalogue."""
 
 import gzip
+import json
 import zlib
 from collections.abc import Iterable
 from datetime import date
@@ -143,6 +144,7 @@ class Library:
             changed=max(source.history[-1].at, record.provenance.written if record else source.ingested).isoformat(),
             published=source.metadata.published_date,
             title=source.title,
+            authors=json.dumps(source.metadata.authors),
             run=source.run,
             state=source.state,
             writer=record and record.provenance.writer,

@@ -8,6 +8,8 @@ from typing import NamedTuple, Protocol
 from researchwiki.domain.draft import Paper, Passage
 from researchwiki.domain.record import Evidence
 
+CRITIC_SAYS = "the critic: "
+
 
 class Quote(NamedTuple):
     title: str
@@ -33,7 +35,7 @@ class Opinion:
 
     @property
     def objection(self) -> str:
-        return f"the critic: {self.reason or 'its quotes do not say this'}"
+        return f"{CRITIC_SAYS}{self.reason or 'its quotes do not say this'}"
 
 
 class Opinions(NamedTuple):

@@ -9,14 +9,17 @@ import click
 
 from researchwiki.cli.common import advise, finish, json_option, open_workspace, progress_display, say, show_problems
 from researchwiki.cli.options import max_cost_option, writer_option
+from researchwiki.errors import InvalidRequest
 from researchwiki.text.plain import count
 
 if TYPE_CHECKING:
+    from researchwiki.commands.eval.calibration import CalibrationReport
     from researchwiki.commands.eval.page_scores import PagesReport, Shares
     from researchwiki.commands.eval.statement_scores import StatementsReport
     from researchwiki.settings.writer_names import WriterName
 
 _LISTED = 20
+_BAR = 20
 
 
 @click.group()
@@ -59,6 +62,40 @@ def pages(ids: tuple[str, ...], repeats: int | None, writer: WriterName | None, 
     with progress_display() as progress:
         report = eval_pages(root, ids, repeats, writer, max_cost, progress)
     finish(report, _show_pages)
+
+
+@eval.command()
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Draw the plot in this SVG file.")
+@json_option
+def calibration(output: Path | None) -> None:
+    """Set the claims' scores and the critic's verdicts against your decisions in review."""
+    from researchwiki.commands.eval.calibration import eval_calibration
+    from researchwiki.commands.eval.reliability_plot import reliability_plot
+    from researchwiki.store.files import write_file
+
+    if output and output.suffix.lower() != ".svg":
+        raise InvalidRequest("The plot is drawn as SVG.", "Give the file a name that ends in .svg.")
+    report = eval_calibration(open_workspace().root)
+    if output:
+        write_file(output.expanduser().resolve(), reliability_plot(report))
+    finish(report, _show_calibration)
+
+
+def _show_calibration(report: CalibrationReport) -> None:
+    from researchwiki.commands.eval.calibration import FEWEST_DECISIONS, MOST_ECE
+
+    for name, found in (("Claim scores", report.scores), ("The critic's verdicts", report.critic)):
+        figures = f", Brier score {found.brier:.3f}, ECE {found.ece:.3f}" if found.decisions else ""
+        say(f"{name}: {count(found.decisions, 'decision')}{figures}", bold=True)
+        for each in found.bins:
+            bar = ("█" * round(_BAR * each.held)).ljust(_BAR, "·")
+            say(f"  forecast {each.forecast:.2f} {bar} {each.held:.2f} accepted, of {each.decisions}")
+        if found.verdict == "too_few":
+            say(f"  Too few decisions to tell. It takes {FEWEST_DECISIONS}.")
+        elif found.verdict == "miscalibrated":
+            say(f"  warning: the ECE is above {MOST_ECE}, so these are a poor guide to what you accept.", fg="yellow")
+    if report.scores.verdict == "too_few":
+        advise("`researchwiki standing SOURCE` lists claims. Decide on each with `review accept` or `review dismiss`.")
 
 
 def _show_statements(report: StatementsReport) -> None:

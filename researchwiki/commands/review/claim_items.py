@@ -11,7 +11,7 @@ from researchwiki.graph.claims.claim_linker import ClaimLinker
 from researchwiki.graph.claims.claim_queries import find_claim
 from researchwiki.graph.claims.claim_rows import noted_claim
 from researchwiki.graph.conflicts.conflict_queries import proposed_conflict_ids, stored_conflict
-from researchwiki.graph.gist_queries import evidence_json
+from researchwiki.graph.gist_queries import found_passages
 from researchwiki.graph.linker import note_gist
 from researchwiki.graph.review_queries import (
     first_to_say,
@@ -81,7 +81,7 @@ class ClaimReview:
         elif pair := next((key for key in self._twins if item_id(key, "") == item), None):
             made = made.replace(pairs=made.pairs | {pair: is_yes})
         elif claim := self._claim(item):
-            made = made.replace(reviewed=tuple(sorted({*made.reviewed, claim})))
+            made = made.replace(reviewed=tuple(sorted({*made.reviewed, claim})), holds=made.holds | {claim: is_yes})
         else:
             return False
         if decision == "edit":
@@ -123,5 +123,4 @@ class ClaimReview:
         return found and claim_key(found[0], found[1].id)
 
     def _quotes(self, source_id: str, evidence: Sequence[Evidence]) -> list[FoundPassage]:
-        links = (str(shown["link"]) for shown in evidence_json(self._catalog, source_id, evidence))
-        return [FoundPassage(item.quote, item.page, link) for item, link in zip(evidence, links, strict=True)]
+        return found_passages(self._catalog, source_id, evidence)

@@ -109,7 +109,7 @@ def _decide(stores: Stores, item: str, decision: Decision, text: str) -> list[st
         record = stores.library.record(owner) if owner in stores.library else None
         for held in record.held_back if record else ():
             if record and item_id(owner, held.id) == item:
-                ruling = Ruling(held_text=held.text, at=stores.clock.now())
+                ruling = Ruling(held_text=held.text, reasons=held.reasons, decision=decision, at=stores.clock.now())
                 ruling = ruling if decision == "dismiss" else _accepting(stores, owner, ruling, held, text)
                 stores.library.save(stores.library.source(owner), with_rulings(record, (*record.rulings, ruling)))
                 return [item_id(owner, other.id) for other in record.held_back if other.text == held.text]

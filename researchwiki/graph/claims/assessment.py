@@ -3,18 +3,19 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, get_args
 
 from researchwiki.domain.base import Value
 from researchwiki.domain.record import Claim, Evidence
 from researchwiki.graph.claims.canonical import Member, read_members
 from researchwiki.graph.claims.claim_files import claim_key
-from researchwiki.graph.claims.claim_rows import Noted
+from researchwiki.graph.claims.claim_rows import Check, Noted
 from researchwiki.graph.claims.scope import DAY, INVALID, View, visible
 from researchwiki.graph.claims.scores import ClaimScore, support
+from researchwiki.graph.claims.trend import Stance, SupportPoint, Witness, history
 from researchwiki.graph.concepts.meanings import Scope
 from researchwiki.graph.concepts.mentions import Saying
-from researchwiki.graph.conflicts.detection import UNSETTLED, ConflictCase
+from researchwiki.graph.conflicts.detection import UNSETTLED, CaseSide, ConflictCase
 from researchwiki.graph.gist_queries import evidence_json
 from researchwiki.graph.results.result_rows import ResultRow
 from researchwiki.store.catalog import Catalog
@@ -50,6 +51,8 @@ class ClaimStanding(Value):
     agreeing: tuple[Member, ...] = ()
     conflicts: tuple[str, ...] = ()
     rests_on_retracted: tuple[str, ...] = ()
+    history: tuple[SupportPoint, ...] = ()
+    checked_by: tuple[Check, ...] = ()
     weak: bool = False  # it scores low or rests on a retracted source, and the reader has not seen that
 
     @property
@@ -157,7 +160,11 @@ class _Assessor:
             _may_block(conflict) and side.claim and side.claim.null_result for conflict, side in against
         )
         agreeing = sum(not member.repeats for member in others)
+        disputing = [side for conflict, side in against if conflict.status in UNSETTLED]
+        checks = {*noted.checked_by, *(["independent_paper"] if self._is_seconded(members) else [])}
         standing = ClaimStanding(
+            history=history(noted.quality, settings.weights, self._witnesses(claim, others, disputing)),
+            checked_by=tuple(check for check in get_args(Check) if check in checks),
             claim=claim.id,
             quality=noted.quality,
             support=support(
@@ -173,6 +180,22 @@ class _Assessor:
         is_weak = is_low or bool(standing.rests_on_retracted)
         is_decided = claim.accepted or claim_key(self._id, claim.id) in self._view.decisions.reviewed
         return standing.replace(weak=True) if valid and is_weak and not is_decided else standing
+
+    def _witnesses(self, claim: Claim, others: list[Member], disputing: list[CaseSide]) -> Iterator[Witness]:
+        """Each paper counts once, and one with no date of publication has no place in time."""
+        stances: dict[str, Stance] = {member.source: "agrees" for member in others if not member.repeats}
+        for side in disputing:
+            is_null = side.claim and side.claim.null_result and not side.row and not claim.null_result
+            stances[side.source] = "null_result" if is_null else "disputes"
+        for source_id, stance in stances.items():
+            if date := self._catalog.value("SELECT published FROM sources WHERE id = ?", source_id):
+                yield Witness(date, source_id, stance)
+
+    def _is_seconded(self, members: list[Member]) -> bool:
+        """A source that came too late to be among the members may share its authors with any one team of them."""
+        teams = {m.team for m in members if m.source != self._id and not m.repeats and m.team is not None}
+        own = [member.team for member in members if member.source == self._id]
+        return len(teams) > 1 or (bool(own) and own != [None] and bool(teams - set(own)))
 
     def _is_valid(self, source_id: str) -> bool:
         return self._catalog.value("SELECT state FROM sources WHERE id = ?", source_id) not in INVALID

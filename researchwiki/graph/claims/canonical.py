@@ -1,13 +1,16 @@
 """Claims that say the same thing become one canonical claim. The groups depend on no order of arrival."""
 
 import json
+from itertools import combinations
 from typing import NamedTuple
 
+from researchwiki.domain.names import surname
 from researchwiki.graph.claims.claim_files import pair_key
 from researchwiki.graph.claims.scope import DAY, View, standing
 from researchwiki.graph.concepts.meanings import SHARED_BY
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import SHARED_CLAIMS
+from researchwiki.text.words import fold
 
 MOST_MEMBERS = 12  # the history names the earliest, so a later paper changes no other paper's page
 
@@ -17,6 +20,7 @@ class Member(NamedTuple):
     claim: str
     date: str
     repeats: bool  # it only repeats cited work, so it is no second witness
+    team: int | None  # shared by papers with an author in common; None for a note, or with no authors
 
 
 def read_members(stored: str) -> list[Member]:
@@ -72,20 +76,38 @@ def _joined(view: View, start: str) -> set[str]:
 def _store(view: View, wordings: set[str]) -> tuple[str, str] | None:
     catalog, among = view.catalog, json.dumps(sorted(wordings))
     rows = catalog.rows(
-        f"SELECT source, claims.id, {DAY} AS day, json_extract(body, '$.claim.repeats_cited_work') IS 1, min(position) "
+        f"SELECT source, claims.id, {DAY} AS day, json_extract(body, '$.claim.repeats_cited_work') IS 1, "
+        "iif(json_extract(body, '$.informal'), '[]', authors), min(position) "
         f"FROM {standing('claims', view.scope)} AND wording IN (SELECT value FROM json_each(?)) "
         "GROUP BY source ORDER BY day, source",
         among,
     )
     if len(rows) < SHARED_BY:
         return None
-    group, members = f"claim:{min(wordings)}", json.dumps([row[:4] for row in rows[:MOST_MEMBERS]])
+    teams = _teams([json.loads(row[4]) for row in rows[:MOST_MEMBERS]])
+    members = json.dumps([(*row[:4], team) for row, team in zip(rows, teams, strict=False)])
+    group = f"claim:{min(wordings)}"
     catalog.put("canonical", scope=view.scope, id=group, papers=len(rows), members=members)
     for wording in wordings:
         catalog.put("groupings", scope=view.scope, wording=wording, canonical=group)
     if view.scope == "all":
         catalog.touch([SHARED_CLAIMS])
     return group, members
+
+
+def _author_keys(authors: list[str]) -> set[str]:
+    """A surname and an initial, since one paper prints "A. Example" and another "Ada Example"."""
+    return {fold(f"{surname(name)} {name[:1]}").casefold() for name in authors}
+
+
+def _teams(authors: list[list[str]]) -> list[int | None]:
+    """For each paper, the place of the first that it is tied to by shared authors."""
+    keys, teams = list(map(_author_keys, authors)), list(range(len(authors)))
+    for first, second in combinations(range(len(keys)), 2):
+        if not keys[first].isdisjoint(keys[second]):
+            joined = (teams[first], teams[second])
+            teams = [min(joined) if team in joined else team for team in teams]
+    return [team if own else None for team, own in zip(teams, keys, strict=True)]
 
 
 class SharedClaim(NamedTuple):

@@ -45,6 +45,7 @@ class ClaimDecisions(Value):
     pairs: dict[str, bool] = Field(default_factory=dict)  # whether two wordings say the same, by `pair_key`
     split: tuple[str, ...] = ()  # claims that merge with no other, by `claim_key`
     reviewed: tuple[str, ...] = ()  # claims whose low score the reader has seen
+    holds: dict[str, bool] = Field(default_factory=dict)  # whether the reader accepted or dismissed each of those
 
     @classmethod
     def load(cls, layout: Layout) -> "ClaimDecisions":

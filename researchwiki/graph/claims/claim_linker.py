@@ -103,6 +103,7 @@ class ClaimLinker:
         pairs = before.pairs.items() ^ now.pairs.items()
         self._catalog.touch(About.WORDING.of(wording) for pair, _ in pairs for wording in pair.split("/"))
         claims = (set(before.split) ^ set(now.split)) | (set(before.reviewed) ^ set(now.reviewed))
+        claims |= {claim for claim, _ in before.holds.items() ^ now.holds.items()}
         return {claim.partition("/")[0] for claim in claims}
 
     def _notice_files(self) -> None:

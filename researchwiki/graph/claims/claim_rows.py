@@ -1,5 +1,7 @@
 """Copies a source's claims and results into the catalogue, and touches what they bear on."""
 
+from typing import Literal
+
 from researchwiki.domain.base import Value
 from researchwiki.domain.record import Claim, Record
 from researchwiki.domain.source import Source
@@ -14,6 +16,8 @@ from researchwiki.settings.schema import ScoreWeights
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import About
 from researchwiki.store.library import Library
+
+Check = Literal["code", "critic", "reader", "independent_paper", "peer_review"]
 
 
 class Earlier(Value):
@@ -30,6 +34,7 @@ class Noted(Value):
     definiteness: ClaimScore
     supersedes: tuple[Earlier, ...] = ()
     informal: bool = False  # a note or a post scores low as such, which is nothing to review
+    checked_by: tuple[Check, ...] = ()
 
 
 def noted_claim(catalog: Catalog, source_id: str, claim_id: str) -> Noted:
@@ -101,6 +106,7 @@ def _note_claims(
             claim=claim,
             quality=evidence_quality(claim, source, record.study, weights),
             definiteness=definiteness(claim, weights),
+            checked_by=_checks(claim, source, record, decisions),
             informal=record.study == "essay",
             supersedes=tuple(
                 Earlier(id=old.id, text=old.text, version=versions.get(old.text_sha256))
@@ -120,3 +126,23 @@ def _note_claims(
             text=claim.line,
             body=noted.model_dump_json(exclude_defaults=True),
         )
+
+
+def _checks(claim: Claim, source: Source, record: Record, decisions: ClaimDecisions) -> tuple[Check, ...]:
+    passed: dict[Check, bool] = {
+        "code": not claim.accepted,
+        "critic": bool(record.provenance.critic) and not (claim.accepted or claim.stands_in),
+        "reader": decisions.holds.get(claim_key(source.id, claim.id), claim.accepted),
+        "peer_review": _is_in_a_venue(source),
+    }
+    return tuple(check for check, has_passed in passed.items() if has_passed)
+
+
+def _is_in_a_venue(source: Source) -> bool:
+    """A journal or proceedings. A DOI alone may be a preprint's, and a name alone a blog's."""
+    metadata, venue = source.metadata, (source.metadata.publication or "").lower()
+    if not venue or "rxiv" in venue or "preprint" in venue or venue == "corr":
+        return False
+    if metadata.reference and metadata.reference.type in ("article", "inproceedings", "conference"):
+        return "entrysubtype" not in dict(metadata.reference.fields)  # as a newspaper's article has
+    return bool(metadata.arxiv_id or (metadata.doi and not metadata.reference))

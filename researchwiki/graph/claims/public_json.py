@@ -4,10 +4,12 @@ Each function reads the catalogue as the last compile left it. Scores are in tho
 `quote`, `page` and `link` (from the vault folder). A claim's id is unique within its source.
 """
 
+from dataclasses import asdict
 from typing import Any
 
 from researchwiki.graph.claims.assessment import ClaimStanding, assessment_of
 from researchwiki.graph.claims.claim_rows import Noted
+from researchwiki.graph.claims.trend import trend_of
 from researchwiki.graph.conflicts.detection import UNPUBLISHED, CaseSide, ConflictCase
 from researchwiki.graph.conflicts.differences import differences, quotes_of, setup_of
 from researchwiki.graph.gist_queries import evidence_json
@@ -104,6 +106,9 @@ def _standing(catalog: Catalog, source_id: str, standing: ClaimStanding, noted: 
             "support": standing.support.model_dump(mode="json"),
             "definiteness": standing.definiteness.model_dump(mode="json"),
         },
+        "trend": trend_of(standing.history),
+        "support_history": [asdict(point) for point in standing.history],
+        "checked_by": list(standing.checked_by),
         "canonical": standing.canonical,
         "agreeing_sources": [member.source for member in standing.agreeing],
         "conflicts": list(standing.conflicts),
