@@ -46,8 +46,7 @@ def _show(report: StandingReport) -> None:
             dim=True,
         )
         for point in claim.history:
-            say(
-                f"  {point.date:10}  {point.support / 1000:.2f}  {point.source} {_WORDS.get(point.stance, point.stance)}"
-            )
+            stance = _WORDS.get(point.stance, point.stance)
+            say(f"  {point.date:10}  {point.support / 1000:.2f}  {point.source} {stance}")
     if not report.claims:
         say("It has no claims yet.")
