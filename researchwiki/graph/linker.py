@@ -1,5 +1,6 @@
 """Brings every link in the catalogue up to date with the sources that were touched."""
 
+import json
 from collections.abc import Callable
 
 from researchwiki.domain.record import Record
@@ -12,9 +13,10 @@ from researchwiki.graph.concepts.meanings import ConceptLinker, Scope
 from researchwiki.graph.concepts.members import keys_listing
 from researchwiki.graph.concepts.mentions import Saying, note_mentions
 from researchwiki.graph.concepts.occurrences import Occurrences
+from researchwiki.graph.concepts.ontology_ids import OntologyIds
 from researchwiki.graph.explanations.explanation_linker import link_explanations
 from researchwiki.store.catalog import Catalog
-from researchwiki.store.facts import CONCEPT_DECISIONS, CONCEPT_GLOSSES, About
+from researchwiki.store.facts import CONCEPT_DECISIONS, CONCEPT_GLOSSES, ONTOLOGY_IDS, About
 from researchwiki.store.library import Library
 
 
@@ -26,7 +28,8 @@ class Linker:
         self._catalog = library.catalog
         self._decisions = ConceptDecisions.load(library.layout)
         self._glosses = Glosses.load(library.layout)
-        self._glossary = Glossary(self._glosses)
+        self._keys_by_id = OntologyIds.load(library.layout).keys_by_id()
+        self._glossary = Glossary(self._glosses, self._keys_by_id)
         self._occurrences = Occurrences(library)
         self._changed_keys: set[str] = set()
 
@@ -34,6 +37,7 @@ class Linker:
         catalog, library = self._catalog, self._library
         self._notice_decisions()
         self._notice_glosses()
+        self._notice_ids()
         changed = catalog.touched(About.SOURCE)
         citations = CitationLinker(library)
         for source_id in sorted(changed):
@@ -75,6 +79,13 @@ class Linker:
         if self._catalog.observe(CONCEPT_GLOSSES, self._glosses.model_dump_json()):
             for gloss in set(Glosses.model_validate_json(before).given) ^ set(self._glosses.given):
                 self._changed_keys.update(gloss.keys)
+
+    def _notice_ids(self) -> None:
+        before, now = json.loads(self._catalog.fingerprint(ONTOLOGY_IDS) or "{}"), self._keys_by_id
+        if before != now:
+            self._catalog.observe(ONTOLOGY_IDS, json.dumps(now))
+            for identifier in (each for each in before | now if before.get(each) != now.get(each)):
+                self._changed_keys.update(before.get(identifier, ()), now.get(identifier, ()))
 
     def _notice_decisions(self) -> None:
         before = ConceptDecisions.model_validate_json(self._catalog.fingerprint(CONCEPT_DECISIONS) or "{}")

@@ -39,7 +39,10 @@ def conflict_lines(catalog: Catalog, day: str | None) -> list[str]:
 
 
 def concept_lines(catalog: Catalog, day: str | None) -> list[str]:
-    described = "json_object('id', concepts.id, 'name', name, 'aliases', json(aliases), 'kind', kind, 'sources', {})"
+    described = (
+        "json_object('id', concepts.id, 'name', name, 'aliases', json(aliases), 'kind', kind, "
+        "'ontology_ids', json(ids), 'sources', {})"
+    )
     if day is None:
         return catalog.column(
             f"SELECT {described.format('json(sources)')} FROM concepts WHERE scope = 'public' ORDER BY id"

@@ -52,7 +52,12 @@ GITHUB = Service("GitHub", "https://api.github.com", 0.1, "Authorization")
 HAL = Service("HAL", "https://api.archives-ouvertes.fr", 0.5)
 CORE = Service("CORE", "https://api.core.ac.uk", 2.0, "Authorization")
 ARCHIVE = Service("archive.org", "https://archive.org", 1.0)
-SERVICES = (ARXIV, CROSSREF, OPENALEX, UNPAYWALL, SEMANTIC_SCHOLAR, GITHUB, HAL, CORE, ARCHIVE)
+UNIPROT = Service("UniProt", "https://rest.uniprot.org", 0.2)
+PUBCHEM = Service("PubChem", "https://pubchem.ncbi.nlm.nih.gov", 0.25)
+MESH = Service("MeSH", "https://id.nlm.nih.gov", 0.35)
+OLS = Service("OLS", "https://www.ebi.ac.uk", 0.2)
+SERVICES: tuple[Service, ...] = (ARXIV, CROSSREF, OPENALEX, UNPAYWALL, SEMANTIC_SCHOLAR, GITHUB, HAL, CORE, ARCHIVE)
+SERVICES += (UNIPROT, PUBCHEM, MESH, OLS)
 
 # No link from a paper is followed to these, so they are not among the `own_urls`.
 ZOTERO = Service("Zotero", "http://127.0.0.1:23119/api", 0.0)

@@ -1,6 +1,7 @@
 """One run's sessions: one for each service and each site, so that each has its own pace and its own outages."""
 
 import threading
+from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import urlencode, urlsplit
 
@@ -36,12 +37,19 @@ class Web:
 
     def ask(self, service: Service, path: str, gap: float = 0.0, /, **query: str | None) -> dict[str, Any]:
         """The service's JSON reply. Raises PaperNotFound for a 404. `gap` is for a path with a lower rate limit."""
+        return dict(self._json(service, path, dict, gap, query))
+
+    def ask_for_list(self, service: Service, path: str, /, **query: str | None) -> list[Any]:
+        return list(self._json(service, path, list, 0.0, query))
+
+    def _json(self, service: Service, path: str, form: type, gap: float, query: dict[str, str | None]) -> Any:
         session = self.session(service)
         session.own_headers = service.headers
         session.key_variable = service.variable("KEY") if service.key_header and not service.headers else ""
         parameters = urlencode({name: value for name, value in query.items() if value})
         url = f"{service.own_url or service.public_url}{path}?{parameters}".removesuffix("?")
-        response = session.fetch(url, accept="application/json", check=_check_json, gap=0.0 if service.own_url else gap)
+        check = partial(_check_json, form)
+        response = session.fetch(url, accept="application/json", check=check, gap=0.0 if service.own_url else gap)
         if response.status_code == 404:
             raise PaperNotFound(f"{service.name} does not have it.", "Check the spelling.")
         if response.status_code == 401 and service.headers:
@@ -50,8 +58,7 @@ class Web:
             raise SourceUnavailable(f"{service.name} needs a key (HTTP 401).", f"Set {service.variable('KEY')}.")
         if response.status_code != 200:
             raise SourceUnavailable(f"{service.name} answered HTTP {response.status_code}.", TRY_LATER)
-        reply: dict[str, Any] = response.json()
-        return reply
+        return response.json()
 
     def download(self, url: str, *, typed: bool = False) -> Download:
         """Only a URL that the user `typed` may name a private address."""
@@ -79,11 +86,11 @@ class Web:
             return self._sessions[key]
 
 
-def _check_json(response: requests.Response) -> None:
+def _check_json(form: type, response: requests.Response) -> None:
     if response.status_code >= 500:
         raise BadReply(f"answered HTTP {response.status_code}", outage=True)
     try:
-        if response.status_code == 200 and not isinstance(response.json(), dict):
+        if response.status_code == 200 and not isinstance(response.json(), form):
             raise BadReply("sent a reply of an unknown form")
     except (ValueError, RecursionError) as error:
         raise BadReply("sent a web page or other text in place of JSON", outage=True) from error

@@ -61,7 +61,7 @@ CREATE INDEX IF NOT EXISTS spellings_by_source ON spellings (source);
 CREATE TABLE IF NOT EXISTS meanings (scope TEXT, key TEXT, concept TEXT, PRIMARY KEY (scope, key)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS meanings_by_concept ON meanings (scope, concept);
 CREATE TABLE IF NOT EXISTS concepts (
-    scope TEXT, id TEXT, name TEXT, kind TEXT, aliases TEXT, papers INTEGER, since TEXT, sources TEXT,
+    scope TEXT, id TEXT, name TEXT, kind TEXT, aliases TEXT, papers INTEGER, since TEXT, sources TEXT, ids TEXT,
     PRIMARY KEY (scope, id));
 CREATE INDEX IF NOT EXISTS concepts_by_size ON concepts (scope, papers);
 CREATE INDEX IF NOT EXISTS concepts_by_day ON concepts (scope, since, id);

@@ -70,6 +70,7 @@ def _context(concept: str, site: Site) -> dict[str, object]:
         "kind": kind,
         "is_entity": kind in ENTITY_KINDS,
         "aliases": [alias for alias in (name, *aliases) if alias.casefold() != file_name.casefold()],
+        "ontology_ids": site.ask(members, concept_queries.ontology_ids_of, concept),
         "papers": papers,
         "invented": any(site.outline(mention.source).invented for mention in mentions),
         "introduction": introduction(site, concept),

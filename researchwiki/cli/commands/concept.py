@@ -22,11 +22,12 @@ from researchwiki.text.plain import count
 if TYPE_CHECKING:
     from researchwiki.commands.concept.decide import ConceptsReport, DecisionReport
     from researchwiki.commands.concept.explain import ExplainReport
+    from researchwiki.commands.concept.identify import IdentifyReport
 
 
 @click.group()
 def concept() -> None:
-    """List, add, merge, split, rename, ban or explain concepts."""
+    """List, add, merge, split, rename, ban, identify or explain concepts."""
 
 
 @concept.command("list")
@@ -113,6 +114,31 @@ def undo(number: int | None) -> None:
 
 
 @concept.command()
+@click.argument("vocabulary")
+@click.option(
+    "--organism", type=click.IntRange(min=1), default=9606, metavar="TAXON", help="For uniprot. Default: 9606."
+)
+@click.option("--dry-run", is_flag=True, help="List the names that would be sent, and send none.")
+@click.option("--forget", is_flag=True, help="Drop this vocabulary's ids and stored answers.")
+@json_option
+def identify(vocabulary: str, organism: int, dry_run: bool, forget: bool) -> None:
+    """Give names the ids of VOCABULARY: uniprot, pubchem, mesh, bao or a CSV file. Names with one id become one.
+
+    A service is sent the names of your public sources' terms, each once.
+    """
+    from researchwiki.commands.concept import identify
+
+    root = open_workspace().root
+    if forget and dry_run:
+        raise InvalidRequest("--forget sends nothing, so it has no dry run.")
+    if forget:
+        return finish(identify.forget(root, vocabulary, organism), _show_forgotten)
+    with progress_display() as progress:
+        report = identify.identify(root, vocabulary, organism, progress, dry_run=dry_run)
+    return finish(report, _show_unasked if dry_run and report.asked else _show_ids)
+
+
+@concept.command()
 @click.argument("name", required=False)
 @click.option("--synthesis", is_flag=True, help="Write synthesis.md instead.")
 @click.option("--overview", is_flag=True, help="Write the themes of overview.md instead.")
@@ -158,6 +184,26 @@ def _show_decision(report: DecisionReport) -> None:
         way_back = without_backticks(f"`researchwiki concept undo {report.number}` takes it back.")
         say(f"Decided: {report.decision}. {way_back}")
     show_problems(report.problems, report.notes)
+
+
+def _show_ids(report: IdentifyReport) -> None:
+    for identifier, names in sorted(report.ids.items()):
+        say(f"{identifier}  {' = '.join(names)}")
+    if report.ambiguous:
+        say(f"Ambiguous, so with no id: {', '.join(report.ambiguous)}")
+    say(f"{count(len(report.ids), 'id')} from {report.vocabulary}.")
+    show_problems(report.problems)
+
+
+def _show_unasked(report: IdentifyReport) -> None:
+    for name in report.asked:
+        say(name)
+    say(f"{count(len(report.asked), 'name')} would be sent to {report.vocabulary}.", bold=True)
+
+
+def _show_forgotten(report: IdentifyReport) -> None:
+    say(f"Forgot the ids of {report.vocabulary}.")
+    show_problems(report.problems)
 
 
 def _show_explanation(report: ExplainReport) -> None:

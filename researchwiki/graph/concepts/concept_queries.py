@@ -89,6 +89,10 @@ def aliases_of(catalog: Catalog, concept: str) -> list[str]:
     return list(json.loads(catalog.value("SELECT aliases FROM concepts WHERE scope = 'all' AND id = ?", concept)))
 
 
+def ontology_ids_of(catalog: Catalog, concept: str) -> list[str]:
+    return list(json.loads(catalog.value("SELECT ids FROM concepts WHERE scope = 'all' AND id = ?", concept)))
+
+
 def concepts_new_on(catalog: Catalog, day: str) -> list[str]:
     return catalog.column("SELECT id FROM concepts WHERE scope = 'all' AND since = ? ORDER BY id", day)
 

@@ -1,7 +1,7 @@
 """`records/concept-names.json`: what a model said of each concept's name. The reader's decisions overrule it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from researchwiki.domain.base import Value
 from researchwiki.graph.concepts.concept_names import is_abbreviation, name_key
@@ -33,15 +33,23 @@ class Glosses(Value):
 
 
 class Glossary:
-    """The glosses by their names' keys."""
+    """The glosses by their names' keys, and the ids that vocabularies gave them."""
 
-    def __init__(self, glosses: Glosses) -> None:
+    def __init__(self, glosses: Glosses, keys_by_id: Mapping[str, Sequence[str]] | None = None) -> None:
         self._own = {name_key(gloss.name): gloss for gloss in glosses.given}
         self._synonyms: dict[str, set[str]] = defaultdict(set)
         for own, *others in (gloss.keys for gloss in self._own.values()):
             self._synonyms[own].update(others)
             for other in others:
                 self._synonyms[other].add(own)
+        self._ids: dict[str, set[str]] = defaultdict(set)
+        for identifier, keys in (keys_by_id or {}).items():
+            for key in keys:
+                self._ids[key].add(identifier)
+                self._synonyms[key].update(other for other in keys if other != key)
+
+    def ids(self, keys: Iterable[str]) -> list[str]:
+        return sorted({identifier for key in keys for identifier in self._ids.get(key, ())})
 
     def of(self, keys: Iterable[str]) -> list[Gloss]:
         return [self._own[key] for key in keys if key in self._own]

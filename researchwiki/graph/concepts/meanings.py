@@ -137,6 +137,7 @@ class ConceptLinker:
             name=group.name,
             kind=group.kind,
             aliases=json.dumps(group.aliases, ensure_ascii=False),
+            ids=json.dumps(self.glossary.ids(group.keys), ensure_ascii=False),
             papers=len(members),
             since=first_naming[-1][0] if is_shared else "",
             sources=json.dumps(sorted(member.source for member in members)),
@@ -147,7 +148,7 @@ class ConceptLinker:
 
     def _rows(self, concepts: Iterable[str]) -> set[tuple[str, ...]]:
         """Each begins with the concept's id and the day since which it has a page."""
-        sql = "SELECT id, since, name, kind, aliases, sources FROM concepts WHERE scope = ? AND id = ?"
+        sql = "SELECT id, since, name, kind, aliases, sources, ids FROM concepts WHERE scope = ? AND id = ?"
         return {row for concept in set(concepts) for row in self.catalog.rows(sql, self.scope, concept)}
 
     def _announce(self, concepts: set[str], dated: set[tuple[str, ...]]) -> None:

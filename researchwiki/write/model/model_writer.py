@@ -139,15 +139,7 @@ class ModelWriter:
         )
 
     def _room(self, prompts: WritePrompts) -> int:
-        """The tokens of one call that are left for the source's text."""
-        instructions = _instruction_tokens(prompts)
-        if self.model.settings.input_tokens < instructions + LEAST_ROOM:
-            raise ConfigError(
-                f"`{self.model.name}.input_tokens` in config/settings.yaml leaves no room for a paper: "
-                f"the instructions alone take about {instructions} tokens.",
-                f"Raise it to {instructions + LEAST_ROOM} or more, or shorten config/prompts.yaml.",
-            )
-        return self.model.settings.input_tokens - instructions
+        return room_for_text(self.model.name, self.model.settings.input_tokens, prompts)
 
     def _shown(self, paper: Paper) -> Shown:
         if self._figures_of is None:
@@ -162,25 +154,41 @@ class ModelWriter:
         return excerpt.split(excerpt.choose(paper, room * self._most_parts), room)
 
     def _tasks(self, paper: Paper, parts: list[list[Passage]], prompts: WritePrompts, shown: Shown) -> list[Task]:
-        if len(parts) > 1:
-            scopes = [fill(prompts.part, number=place + 1, count=len(parts)) for place in range(len(parts))]
-        elif paper.document.abstract_only:
-            scopes = [prompts.abstract_only]
-        else:
-            scopes = [prompts.whole if len(parts[0]) == len(excerpt.citable(paper)) else prompts.shortened]
-        first, *others = [
-            Task(
-                kind="write",
-                source=paper.id,
-                system=_system(prompts),
-                prompt=fill(prompts.user, source=show_source(paper, part), scope=scope.strip()),
-                schema=REPLY_SCHEMA,
-                prompt_sha256=_prompt_hash(prompts),
-                private=paper.private,
-            )
-            for part, scope in zip(parts, scopes, strict=True)
-        ]
+        first, *others = write_tasks(paper, parts, prompts)
         return [figures.with_figures(first, shown, self._figure_note()) if shown else first, *others]
+
+
+def write_tasks(paper: Paper, parts: list[list[Passage]], prompts: WritePrompts) -> list[Task]:
+    if len(parts) > 1:
+        scopes = [fill(prompts.part, number=place + 1, count=len(parts)) for place in range(len(parts))]
+    elif paper.document.abstract_only:
+        scopes = [prompts.abstract_only]
+    else:
+        scopes = [prompts.whole if len(parts[0]) == len(excerpt.citable(paper)) else prompts.shortened]
+    return [
+        Task(
+            kind="write",
+            source=paper.id,
+            system=_system(prompts),
+            prompt=fill(prompts.user, source=show_source(paper, part), scope=scope.strip()),
+            schema=REPLY_SCHEMA,
+            prompt_sha256=_prompt_hash(prompts),
+            private=paper.private,
+        )
+        for part, scope in zip(parts, scopes, strict=True)
+    ]
+
+
+def room_for_text(name: str, input_tokens: int, prompts: WritePrompts) -> int:
+    """The tokens of one call to the provider `name` that are left for the source's text."""
+    instructions = _instruction_tokens(prompts)
+    if input_tokens < instructions + LEAST_ROOM:
+        raise ConfigError(
+            f"`{name}.input_tokens` in config/settings.yaml leaves no room for a paper: "
+            f"the instructions alone take about {instructions} tokens.",
+            f"Raise it to {instructions + LEAST_ROOM} or more, or shorten config/prompts.yaml.",
+        )
+    return input_tokens - instructions
 
 
 def read_ordered(reply: str, order: Order, paper: Paper) -> Draft:
