@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from researchwiki.commands.audit.receipts import AuditEvidence, AuditReport, Receipt
     from researchwiki.commands.compose.compose_report import ComposeReport
     from researchwiki.commands.table.table_report import ListedTable, TableCell, TableEvidence, TableReport, TableRow
+    from researchwiki.commands.training.reward import check_reward
     from researchwiki.errors import ConfigError, InvalidRequest, PaperNotFound, ResearchWikiError, WorkspaceError
     from researchwiki.reports import (
         BuildReport,
@@ -78,6 +79,7 @@ __all__ = [
     "Workspace",
     "WorkspaceError",
     "__version__",
+    "check_reward",
 ]
 
 # Searched in this order when a name is first used, so that `--help` loads none of them.
@@ -95,7 +97,8 @@ _HOMES = (
 
 def __getattr__(name: str) -> object:
     if name in __all__:
-        for home in _HOMES:
+        # A trainer's environment has only the few libraries that the reward needs.
+        for home in ("commands.training.reward",) if name == "check_reward" else _HOMES:
             if hasattr(module := import_module(f"{__name__}.{home}"), name):
                 return getattr(module, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

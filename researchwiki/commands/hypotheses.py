@@ -85,8 +85,11 @@ def hypotheses(root: Path, name: str, other: str | None, most_hops: int, limit: 
                 free.setdefault(route if end else (route, chain.hops[-1].source), chain)
             if len(free) == limit:
                 break
-        shown = ([_hypothesis(stores, start, c) for c in list(kept.values())[:limit]] for kept in (free, blocked))
-        return HypothesesReport(names, *shown)
+        return HypothesesReport(
+            names,
+            [_hypothesis(stores, start, chain) for chain in free.values()],
+            [_hypothesis(stores, start, chain) for chain in list(blocked.values())[:limit]],
+        )
 
 
 def _node(stores: Stores, name: str) -> Node:

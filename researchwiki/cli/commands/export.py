@@ -15,6 +15,7 @@ from researchwiki.text.plain import count
 
 if TYPE_CHECKING:
     from researchwiki.commands.export import Format
+    from researchwiki.commands.training.export_training import Trainer, TrainingReport
     from researchwiki.export.spreadsheet import Table
     from researchwiki.search.request import Filters
 
@@ -25,7 +26,7 @@ _BY_SUFFIX: dict[str, Format] = {".bib": "bibtex", ".json": "csl-json", ".csv": 
 @click.option(
     "--format",
     "kind",
-    type=click.Choice(["json", "bibtex", "csl-json", "csv", "notebooklm"], case_sensitive=False),
+    type=click.Choice(["json", "bibtex", "csl-json", "csv", "notebooklm", "sft", "dpo", "grpo"], case_sensitive=False),
     help="Default: what --output ends with, else json, which is export/.",
 )
 @click.option(
@@ -39,12 +40,12 @@ _BY_SUFFIX: dict[str, Format] = {".bib": "bibtex", ".json": "csl-json", ".csv": 
 @filter_options
 @json_option
 def export(
-    kind: Format | Literal["json", "notebooklm"] | None,
+    kind: Format | Trainer | Literal["json", "notebooklm"] | None,
     table: Table | None,
     output: Path | None,
     **filters: Unpack[Filters],
 ) -> None:
-    """Write export/, a bibliography, a spreadsheet or files for NotebookLM. Private sources are left out.
+    """Write export/, a bibliography, a spreadsheet, files for NotebookLM or training data. Private sources are left out.
 
     Example: researchwiki export -o library.bib
     """
@@ -60,6 +61,8 @@ def export(
         raise InvalidRequest(f"Filters do not apply to {kind}.", "Use them with --format notebooklm.")
     if output and output.expanduser().is_dir():
         raise InvalidRequest(f"{output} is a folder.", "Name a file.")
+    if kind in ("sft", "dpo", "grpo"):
+        return _export_training(kind, output)
     if kind == "json":
         if output:
             raise InvalidRequest("JSON is written to export/.", "For a file, add --format bibtex, csl-json or csv.")
@@ -82,3 +85,18 @@ def _show(report: ExportReport) -> None:
     say(f"Exported {count(report.sources, 'source')} to {report.path}")
     for line in [*(f"  {name}" for name in report.files), *report.notes]:
         say(line)
+
+
+def _export_training(trainer: Trainer, output: Path | None) -> None:
+    from researchwiki.commands.training.export_training import export_training
+
+    if output is None:
+        raise InvalidRequest("Training data is written to files.", f"Name one, as in -o {trainer}.jsonl.")
+    finish(export_training(open_workspace().root, trainer, output.expanduser().resolve()), _show_training)
+
+
+def _show_training(report: TrainingReport) -> None:
+    for name, file in (("To train on", report.train), ("To test on", report.test)):
+        held = f"{count(file.rows, 'row')} of {count(len(file.sources), 'source')} in {file.path}"
+        say(f"{name}: {held if file.path else 'nothing, since no paper with such rows falls on this side'}")
+    say(f"The papers keep their own licences. Read {report.licences} before you share these.")

@@ -50,10 +50,8 @@ class Material:
         snapshot = shown_snapshot(source, library.record(source_id))
         self.titles.setdefault(source_id, source.title)
         self.is_unvouched |= source.private
-        links = {
-            Citation(source=source_id, evidence=item): snapshot and f"{snapshot_uri(source, snapshot)}#^{item.block}"
-            for item in evidence
-        }
+        note = snapshot_uri(source, snapshot) if snapshot else None
+        links = {Citation(source=source_id, evidence=item): note and f"{note}#^{item.block}" for item in evidence}
         self._links |= links
         return tuple(links)
 

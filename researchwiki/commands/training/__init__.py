@@ -1,0 +1,1 @@
+"""`export --format sft|dpo|grpo`: training data in TRL's formats."""
