@@ -45,7 +45,7 @@ def export(
     output: Path | None,
     **filters: Unpack[Filters],
 ) -> None:
-    """Write export/, a bibliography, a spreadsheet, files for NotebookLM or training data. Private sources are left out.
+    """Write export/, a bibliography, a spreadsheet, NotebookLM files or training data. Private sources are left out.
 
     Example: researchwiki export -o library.bib
     """

@@ -10,7 +10,7 @@ def reliability_plot(report: CalibrationReport) -> str:
     panels = _panel("Claim scores", report.scores, 0) + _panel("The critic's verdicts", report.critic, _PANEL)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{2 * _PANEL}" height="{_PANEL}" font-family="sans-serif" '
-        f'font-size="13" text-anchor="middle">\n<rect width="{2 * _PANEL}" height="{_PANEL}" fill="white"/>\n'
+        f'font-size="13">\n<rect width="{2 * _PANEL}" height="{_PANEL}" fill="white"/>\n'
         f"{panels}</svg>\n"
     )
 
@@ -33,4 +33,5 @@ def _panel(title: str, found: Calibration, left: int) -> str:
         x, y = round(each.forecast * _SIDE, 1), round((1 - each.held) * _SIDE, 1)
         parts.append(f'<circle cx="{x}" cy="{y}" r="12" fill="#1f5fa8"/>')
         parts.append(f'<text x="{x}" y="{y + 4}" font-size="11" fill="white">{each.decisions}</text>')
-    return "\n".join([*parts, "</g>\n"])
+    # Some viewers do not inherit the anchor.
+    return "\n".join([*parts, "</g>\n"]).replace("<text ", '<text text-anchor="middle" ')
