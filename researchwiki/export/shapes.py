@@ -157,7 +157,7 @@ class Concept(Value):
     name: str
     aliases: list[str]
     kind: str
-    ontology_ids: tuple[str, ...] = Field((), description="From `concept identify`, such as `mesh:D001241`.")
+    ontology_ids: tuple[str, ...] = Field((), description="Given on request, such as `mesh:D001241`.")
     sources: list[str]
 
 

@@ -95,7 +95,8 @@ def _show_calibration(report: CalibrationReport) -> None:
         elif found.verdict == "miscalibrated":
             say(f"  warning: the ECE is above {MOST_ECE}, so these are a poor guide to what you accept.", fg="yellow")
     if report.scores.verdict == "too_few":
-        advise("`researchwiki standing SOURCE` lists claims. Decide on each with `review accept` or `review dismiss`.")
+        advise("`researchwiki standing SOURCE` lists a source's claims with their ids.")
+        advise("Decide with `researchwiki review accept ID` or `researchwiki review dismiss ID`.")
 
 
 def _show_statements(report: StatementsReport) -> None:

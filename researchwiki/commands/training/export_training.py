@@ -27,7 +27,7 @@ Trainer = Literal["sft", "dpo", "grpo"]
 _ONE_IN = 10  # papers is kept for testing
 _WHEN_EMPTY = {
     "sft": "It takes pages that a model wrote and a critic checked: `researchwiki rewrite --writer claude`.",
-    "dpo": "It takes statements that the critic corrected, or that you did with `researchwiki review edit`.",
+    "dpo": "It takes statements that the critic corrected, or that you did with `researchwiki review edit ID TEXT`.",
     "grpo": "It takes sources with their full text. In a clone, run `researchwiki doctor --fetch`.",
 }
 _LICENCES = """\
