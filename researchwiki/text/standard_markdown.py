@@ -31,7 +31,7 @@ _LINK = re.compile(
 )
 _TABLE_ROW = re.compile(r"[> \t]*\|")
 _CALLOUT = re.compile(rf"(?P<literal>{_FENCE})|^> (?P<kind>\[![\w-]+\][+-]?) (?P<title>\S.*)", re.MULTILINE)
-_QUOTATION = re.compile(r"^> \*\*(?P<title>.*)\*\*<br><!-- (?P<kind>\[![\w-]+\][+-]?) -->", re.MULTILINE)
+_QUOTATION = re.compile(r"^> (\*\*|__)(?P<title>.*)\1<br><!-- (?P<kind>\[![\w-]+\][+-]?) -->", re.MULTILINE)
 # An id stands after its block. An anchor stands before it, since a browser scrolls the anchor to the top.
 _ID = re.compile(
     rf"(?P<literal>{_FENCE})|(?<=\n\n)(?P<block>(?:.+\n)+)\n\^(?P<own_line>[\w-]+)$"

@@ -297,3 +297,28 @@ def test_nothing_is_lost_leaked_or_left_stale(tmp_path, monkeypatch, claude, see
             life.check_generated_text()
             life.check_links()
     assert life.wiki.workspace.build().written == []
+
+
+@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + max(STEPS // STEPS_PER_SEED, 1)))
+def test_nor_in_standard_markdown(tmp_path, monkeypatch, claude, seed):
+    chance = random.Random(seed)
+    claude.alter = with_result
+    life = Life(tmp_path, chance, claude, monkeypatch)
+
+    def use(links):
+        life.wiki.configure(time_zone="UTC", network={"retries": 0}, links=links)
+
+    for step in [
+        Life.build,
+        *chance.sample([step for step in ALL if step not in (Life.change_clock, Life.restore)], 20),
+    ]:
+        life.tick()
+        use(links := "markdown" if chance.random() < 0.85 else "obsidian")
+        print(links, step.__name__, step(life) or "")
+        life.check_words()
+    life.check_privacy()
+    use("obsidian")
+    life.build()
+    life.check_words()
+    life.check_generated_text()
+    life.check_links()
