@@ -60,7 +60,7 @@ def complete_raw_files(stores: Stores, source: Source) -> list[str]:
         present.append(highlights_uri(source))
     style = LinkStyle(layout, stores.settings.links, lambda: present)
     for uri in present:
-        if uri.endswith(".md"):
+        if not uri.startswith("raw/assets/"):
             style.restyle(uri)
     note_raw_files(stores.catalog, source.id, present)
     return list(assets)

@@ -23,11 +23,12 @@ from researchwiki.text.plain import one_line
 _TOPIC = 0  # the wiki's topic counts as one more source, under a number that none has
 _STRONGEST = 2.2  # the bound of BM25's factor
 _BEST_FEW = 2
+_COMMON = 0.2
 _MEANING = 0.5  # its share of a fit
 _DWELLING = 4  # a long paper has most words once, which this power makes count for little
 _RELATED = 0.25  # the cosine at which a wiki is about the question
 _MOSTLY_KNOWN = 0.5  # or else the share of its words that the wiki must have
-_LEAD, _GAP = 1.15, 0.03  # a wiki must fit so many times better than the next, and by so much more
+_LEAD, _GAP = 1.1, 0.03  # a wiki must fit so many times better than the next, and by so much more
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def _known(signs: Signs, weights: Mapping[str, float]) -> float:
 
 
 def _by_words(signs: Signs, weights: Mapping[str, float]) -> float:
-    """Half for the best source, and half for how common the words are in the wiki, which its size does not help."""
+    """Mostly by the best source. How common the words are counts too, which a wiki's size does not help."""
     scores: Hits = defaultdict(float)
     common = 0.0
     for term, weight in weights.items():
@@ -102,4 +103,4 @@ def _by_words(signs: Signs, weights: Mapping[str, float]) -> float:
         common += weight * math.sqrt(sum(uses.values()) / (signs.sources + 1))
         for owner, use in uses.items():
             scores[owner] += weight * use
-    return (max(scores.values(), default=0) + common) / 2 / (sum(weights.values()) or 1)
+    return ((1 - _COMMON) * max(scores.values(), default=0) + _COMMON * common) / (sum(weights.values()) or 1)

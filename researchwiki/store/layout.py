@@ -34,13 +34,15 @@ def find_workspace(named: str | os.PathLike[str] | None = None) -> Path:
     for folder in (start,) if named else (start, *start.parents):
         if is_workspace(folder):
             return folder
-    if isinstance(named, str) and (root := registered_wikis().get(named)):
+    wikis = registered_wikis()
+    if isinstance(named, str) and (root := wikis.get(named)):
         if is_workspace(root):
             return root
         start = root
     raise WorkspaceError(
         f"There is no workspace {'at' if named else 'at or above'} {start}.",
-        "Make one with `researchwiki init DIR`, or name yours with `-w DIR`.",
+        "Make one with `researchwiki init DIR`, or name yours with `-w DIR`."
+        + (f" `-w` also takes the name of one of your wikis: {', '.join(wikis)}." if wikis else ""),
     )
 
 
