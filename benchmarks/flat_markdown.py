@@ -37,7 +37,7 @@ def main() -> None:
         os.environ["RESEARCHWIKI_CACHE"] = f"{folder}/cache"
         root = Path(shutil.copytree(sys.argv[1], f"{folder}/workspace"))
         vault = root / "vault"
-        pages = list(vault.glob("wiki/sources/*.md"))
+        pages = [page for page in vault.glob("wiki/sources/*.md") if b"### TL;DR\n" in page.read_bytes()]
         for page in pages:
             text = page.read_bytes().replace(b"### TL;DR\n", b"### TL;DR\nI doubt this: ")
             page.write_bytes(text.replace(b"### My notes\n", b"### My notes\nSee [[overview]].\n"))
