@@ -61,8 +61,12 @@ export class EvidencePanel {
     const page = askedPage ?? pages[0];
     const evidence = all.filter((each) => !each.page || each.page === page || boxesOn(page, each).length);
     const picture = paper.has_pages && page && (await loadPage(paper.id, page, evidence[0].link).catch((error) => error));
-    const column = (each) => (each === all[0] ? stated?.column : null);
-    const quotes = await Promise.all(evidence.map((each) => (picture?.image || isRow(each) ? quotation(each, column(each)) : inItsText(paper, each))));
+    const quote = (group) => {
+      if (isRow(group[0])) return quotedRows(group, group[0] === all[0] ? stated?.column : null);
+      return picture?.image ? quotation(group[0]) : inItsText(paper, group[0]);
+    };
+    const byTable = Map.groupBy(evidence, (each) => (isRow(each) ? `${each.link} ${each.header}` : each));
+    const quotes = await Promise.all([...byTable.values()].map(quote));
 
     const tab = (to) => h("button.chip", { type: "button", "aria-pressed": String(to === page), onclick: () => this.show(target, position, to) }, `Page ${to}`);
     const where = h(
@@ -116,11 +120,12 @@ async function placed(paper, evidence) {
   return "box" in evidence || !paper.has_pages ? evidence : { ...evidence, pieces: (await context(paper, evidence))?.pieces };
 }
 
-/** A table's row is shown under its column names. */
-function quotation(evidence, column) {
-  if (!isRow(evidence)) return h("blockquote", rich(evidence.quote));
-  const columns = evidence.header.map((name, number) => [name && rich(name), number === column && "used"]);
-  return table("table.quoted", "The quoted row", columns, [evidence.quote.split(" | ").map((cell) => rich(cell))]);
+const quotation = ({ quote }) => h("blockquote", rich(quote));
+
+/** Rows of one table, under its column names. The first has the number in `column`. */
+function quotedRows(rows, column) {
+  const columns = rows[0].header.map((name, number) => [name && rich(name), number === column && "used"]);
+  return table("table.quoted", "The quoted rows", columns, rows.map(({ quote }) => quote.split(" | ").map((cell) => rich(cell))));
 }
 
 async function inItsText(paper, evidence) {

@@ -2,7 +2,7 @@
 
 import { href } from "../address.js";
 import { get, item } from "../api.js";
-import { h } from "../dom.js";
+import { h, joined } from "../dom.js";
 import { Inspector } from "../evidence/inspector.js";
 import * as format from "../format.js";
 import { heading, sourceLink, table } from "../parts.js";
@@ -22,24 +22,27 @@ export async function dataset(route, health) {
 const keyOf = ({ source, result, method, value }) => `${source}.${result ?? `${method}.${value}`}`;
 
 function comparison(found, inspector) {
-  const cells = (ranked, largest) => (row) => {
+  const month = ({ date }) => format.day(date.slice(0, 10), { month: "short", year: "numeric" });
+  const cells = (ranked, largest, isOfOnePaper) => (row) => {
     const conditions = ranked ? row.further_conditions : row.setting;
-    const about = [format.day(row.date.slice(0, 10), { month: "short", year: "numeric" }), row.copied && "copied"];
     const repeats = row.repeated_by.length > 0 && `repeated by ${format.count(row.repeated_by.length, "paper")}`;
     return [
-      [h(row.own ? "b" : "span", rich(row.method)), conditions && h("small", rich(conditions))],
-      [sourceLink("a.clamped", row.source, found.titles), h("small", [...about, repeats].filter(Boolean).join(" · "))],
+      [h(row.own ? "b" : "span", rich(row.method)), h("small", joined([conditions && rich(conditions), row.copied && "copied", repeats], " · "))],
+      !isOfOnePaper && [sourceLink("a.clamped", row.source, found.titles), h("small", month(row))],
       [inspector.opener("button.number", keyOf(row), row, rich(row.value)), ranked && h("span.meter", { "--share": Math.abs(row.amount) / largest })],
-    ];
+    ].filter(Boolean);
   };
   const ranking = ({ setting, ranked, rows }, number) => {
     const name = ranked ? setting || "Measured alike" : "Not ranked: set-ups differ, or are not stated";
     const largest = Math.max(...rows.map(({ amount }) => Math.abs(amount)));
+    const isOfOnePaper = rows.every(({ source }) => source === rows[0].source);
+    const columns = [["Method"], !isOfOnePaper && ["Reported in"], ["Value", "figure"]].filter(Boolean);
     return h(
       "section.ranking",
       { "--series": seriesColour(ranked, number) },
       h("h3", rich(name)),
-      table("table", name, [["Method"], ["Reported in"], ["Value", "figure"]], rows.map(cells(ranked, largest))),
+      isOfOnePaper && h("p.about", sourceLink("a", rows[0].source, found.titles), ` · ${month(rows[0])}`),
+      table("table", name, columns, rows.map(cells(ranked, largest, isOfOnePaper))),
     );
   };
   return h(

@@ -27,10 +27,10 @@ export async function source(route, health) {
   const inspector = new Inspector(health, { docked: true, paper });
 
   function line(statement) {
-    const pages = [...new Set(statement.evidence.map(({ page }) => page).filter(Boolean))];
+    const page = statement.evidence.find((each) => each.page)?.page;
     const target = { source: paper.id, ...(statement.id ? { claim: statement.id } : { result: paper.results.indexOf(statement) }) };
     const text = h("span", statementText(statement), statement.conflicts?.length > 0 && h("span.badge.warning", "Disputed"));
-    return h("li", inspector.opener("button.statement", keyOf(paper, statement), target, text, h("span.place", format.place(pages.join(", ")))));
+    return h("li", inspector.opener("button.statement", keyOf(paper, statement), target, text, h("span.place", format.place(page))));
   }
 
   const names = [...new Set([...SECTIONS, ...paper.claims.map((claim) => claim.section)])];
