@@ -46,11 +46,11 @@ def pressed_numbers(page: Page, root: Path) -> Iterator[str]:
             printed, is_in_view = printed_in_box(page, pdf_of(root, key.partition(".")[0]))
         if not is_in_view or value[0] not in FIGURE.findall(printed):
             outcome = "missed"
-        elif page.locator("table.quoted").count():
-            outcome = "its cell" if FIGURE.findall(printed)[: len(value)] == value else "its row"
+        elif cell := page.locator("td.used").all_inner_texts():
+            outcome = "its cell" if FIGURE.findall(printed) == FIGURE.findall(cell[0]) else "not just its cell"
         else:
-            outcome = "its sentence"
-        if outcome in ("missed", "its row"):
+            outcome = "its sentence or row"
+        if outcome != "its cell":
             print(f"  {outcome}: {key} is {number.inner_text()}, and the box holds {printed[:80]!r}")
         yield outcome
 

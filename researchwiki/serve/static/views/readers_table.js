@@ -19,7 +19,9 @@ export async function readersTable(route, health) {
     const { status, text, evidence } = cells[number];
     if (!text) return h("i.muted", WITHOUT_TEXT[status]);
     const content = h(status === "passage" ? "q" : "span", rich(text));
-    return evidence.length ? inspector.opener("button.cell", `${id}.${number}`, { source: id, evidence }, content) : content;
+    if (!evidence.length) return content;
+    const place = h("span.place", format.place(evidence[0].page));
+    return inspector.opener("button.cell", `${id}.${number}`, { source: id, evidence }, content, " ", place);
   };
   const paper = ({ id, title, state }) => [
     sourceLink("a.clamped", id, { [id]: title }),
