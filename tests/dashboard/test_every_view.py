@@ -27,28 +27,35 @@ def views(served):
     return {view.format(**ids): words for view, words in VIEWS.items()}
 
 
-@pytest.mark.parametrize(("scheme", "size"), [("light", DESKTOP), ("dark", PHONE)], ids=["desktop", "dark phone"])
-def test_every_view_fits_the_screen_in_its_colours_with_no_serious_finding(tab, visit, views, scheme, size):
-    tab.emulate_media(color_scheme=scheme)
+def audited(visit, views, size):
+    """Each must fit the screen, with no serious finding from axe. Returns their texts."""
+    texts = []
     for view, words in views.items():
         page = visit(view, size)
         expect(page.locator("main")).to_contain_text(words)
         settle(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], view
         assert serious_findings(page) == [], view
-    red = int(page.evaluate("getComputedStyle(document.body).color").partition("(")[2].partition(",")[0])
-    assert (red > 128) == (scheme == "dark")
+        texts.append(page.locator("main").text_content())
+    return texts
 
 
-def test_every_view_survives_reload_and_back(visit, views):
-    shown = []
-    for view, words in views.items():
-        page = visit(view)
-        expect(page.locator("main")).to_contain_text(words)
-        settle(page)
-        shown.append(page.locator("main").text_content())
-    for text in reversed(shown):
-        expect(page.locator("main")).to_have_text(text)
-        page.reload()
-        expect(page.locator("main")).to_have_text(text)
-        page.go_back()
+def is_dark(page):
+    return int(page.evaluate("getComputedStyle(document.body).color").partition("(")[2].partition(",")[0]) > 128
+
+
+def test_every_view_is_sound_and_survives_reload_and_back(tab, visit, views):
+    for text in reversed(audited(visit, views, DESKTOP)):
+        expect(tab.locator("main")).to_have_text(text)
+        assert not is_dark(tab)
+        tab.reload()
+        expect(tab.locator("main")).to_have_text(text)
+        tab.go_back()
+
+
+def test_every_view_is_sound_on_a_dark_phone(tab, visit, views):
+    tab.emulate_media(color_scheme="dark")
+    audited(visit, views, PHONE)
+    assert is_dark(tab)
+    tab.get_by_label("Switch between light and dark").press("Enter")
+    assert not is_dark(tab)

@@ -159,13 +159,14 @@ def test_the_mornings_changes_lead_to_the_question_and_its_evidence(visit):
 
 def test_the_readers_table_sorts_by_amount_and_each_cell_opens_its_evidence(visit):
     page = visit("questions")
-    page.get_by_role("link", name="Agents").click()
+    page.get_by_role("link", name="Agents").press("Enter")
+    page.get_by_role("link", name="What accuracy?").focus()
     for order in (["9.5% ¶", "64.2% ¶", "not stated"], ["64.2% ¶", "9.5% ¶", "not stated"]):
-        page.get_by_role("link", name="What accuracy?").click()
+        page.keyboard.press("Enter")
         expect(page.locator("table.readers td:last-child")).to_have_text(order)
     expect(page.locator("button.cell")).to_have_count(4)
     for cell in page.locator("button.cell").all():
-        cell.click()
+        cell.press("Enter")
         expect(evidence(page).locator("mark")).to_contain_text(cell.inner_text().removesuffix(" ¶"))
 
 
