@@ -51,6 +51,9 @@ eval:
 table:
   input_tokens: 32000 # how much of a paper is read to fill its row; ollama and openai keep to their own limit
 
+challenge:
+  input_tokens: 28000 # how much of the wiki is read against one claim; likewise
+
 # Which PDFs are copied into the vault: chosen (those you added or rated), all or none. A year of papers is 8 GB.
 pdfs_in_vault: chosen
 

@@ -19,6 +19,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("output", help="a folder for the adapter")
     parser.add_argument("--model", required=True, help="a chat model's name or folder, or an adapter to go on with")
     parser.add_argument("--steps", type=int, default=-1, help="default: three passes over the data")
+    parser.add_argument("--rate", type=float, help="the learning rate; default: 1e-4 for sft, else 1e-5")
     parser.add_argument("--batch", type=int, default=8, help="rows in a step; for grpo, replies to one prompt")
     parser.add_argument("--reply-tokens", type=int, default=4096, help="the longest reply that grpo samples")
     return parser.parse_args()
@@ -43,7 +44,7 @@ def main() -> None:
         "max_steps": given.steps,
         "per_device_train_batch_size": 1,
         "gradient_accumulation_steps": given.batch,
-        "learning_rate": 1e-4 if given.trainer == "sft" else 1e-5,
+        "learning_rate": given.rate or (1e-4 if given.trainer == "sft" else 1e-5),
         "use_cpu": not has_gpu,
         "bf16": has_gpu,
         "logging_steps": 1,

@@ -220,6 +220,10 @@ class TableSettings(Section):
     input_tokens: PositiveInt
 
 
+class ChallengeSettings(Section):
+    input_tokens: PositiveInt
+
+
 class ScoreWeights(Section):
     paraphrase: Share
     accepted: Share
@@ -272,6 +276,7 @@ class Settings(Section):
     council: CouncilSettings
     eval: EvalSettings
     table: TableSettings
+    challenge: ChallengeSettings
     feed: FeedSettings
     daily: DailySettings
     search: SearchSettings

@@ -2,23 +2,29 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 from researchwiki.commands.query.material import Excerpt, Material, tokens_of
-from researchwiki.domain.record import Claim
+from researchwiki.domain.record import Claim, Evidence
 from researchwiki.graph.claims.assessment import conflicts_of
 from researchwiki.graph.claims.claim_queries import claims_of
+from researchwiki.graph.concepts.concept_names import may_mention, mention_pattern
+from researchwiki.graph.concepts.concept_queries import aliases_of, concept_by_id, concepts_named_by
 from researchwiki.graph.conflicts.detection import UNSETTLED
+from researchwiki.render.citation import shown_snapshot
 from researchwiki.reports import Progress
 from researchwiki.search.query import search
 from researchwiki.search.query_result import FLAGGED, SearchResult
 from researchwiki.search.request import Request
 from researchwiki.store.stores import Stores
+from researchwiki.text.passages import passages
 from researchwiki.text.words import content_words
 
-_MOST_SOURCES = 14
-_NEXT_SOURCE = 0.2  # how much later each further source's passages come
-_LONGEST = 450  # tokens; more is a list or a prompt that was read as one sentence
+_MOST_SOURCES = 20
+_NEXT_SOURCE = 0.4  # how much later each further source's passages come
+_LONGEST = 700  # tokens; more is a list or a prompt that was read as one sentence
+_ROWS = 6
 _MANY_WORDS = 0.5
 
 
@@ -56,7 +62,7 @@ class Leads:
         places = [
             ((1 + at) * (1 + _NEXT_SOURCE * rank), lead)
             for rank, source in enumerate(self._sources)
-            for leads in (self._passages(source), self._caveats(source))
+            for leads in (self._passages(source), self._findings(source), self._tables(source))
             for at, lead in enumerate(leads)
         ]
         ordered = (lead for _, lead in sorted(places, key=lambda place: place[0]))
@@ -79,8 +85,32 @@ class Leads:
                 if passage.kind == "text":
                     yield Lead(self.material.excerpt(result, passage, passage.quote), is_caveat=False)
 
-    def _caveats(self, source: SearchResult) -> Iterator[Lead]:
-        claims = (c for c in claims_of(self._stores.catalog, source.id) if c.heading == "risk" or c.null_result)
-        excerpts = (self.material.quoting(source.id, claim.evidence) for claim in claims)
-        for excerpt in sorted(filter(self._share, excerpts), key=self._share, reverse=True):
-            yield Lead(excerpt, is_caveat=True)
+    def _findings(self, source: SearchResult) -> list[Lead]:
+        leads = (
+            Lead(self.material.quoting(source.id, claim.evidence), claim.heading == "risk" or claim.null_result)
+            for claim in claims_of(self._stores.catalog, source.id)
+            if claim.heading in ("risk", "impact", "takeaway") or claim.null_result
+        )
+        near = (lead for lead in leads if self._share(lead.excerpt))
+        return sorted(near, key=lambda lead: -self._share(lead.excerpt) * (1 + lead.is_caveat))
+
+    def _tables(self, source: SearchResult) -> Iterator[Lead]:
+        """A method often loses only in a table where it is the baseline, and no sentence says so."""
+        library, catalog = self._stores.library, self._stores.catalog
+        spellings = (
+            [*own, concept_by_id(catalog, concept).name, *aliases_of(catalog, concept)]
+            for concept, own in concepts_named_by(catalog, source.id).items()
+        )
+        text = self._request.text
+        named = [mention_pattern(n) for n in spellings if may_mention(text, n) and mention_pattern(n).search(text)]
+        held = library.source(source.id)
+        snapshot = shown_snapshot(held, library.record(source.id))
+        if not (named and snapshot and (document := library.document(held, snapshot))):
+            return
+        tables = document.replace(blocks=tuple(block for block in document.blocks if block.table))
+        for _, group in groupby(passages(tables), key=lambda row: row.block.id):
+            rows = list(group)
+            hits = [row.number for row in rows if row.cells and any(name.search(row.cells[0]) for name in named)]
+            nearest = sorted(rows, key=lambda row: min(abs(row.number - hit) for hit in hits))[:_ROWS] if hits else []
+            if evidence := [Evidence.of(row) for row in rows if row in nearest]:
+                yield Lead(self.material.quoting(source.id, evidence), is_caveat=False)

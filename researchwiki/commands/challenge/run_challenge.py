@@ -136,10 +136,14 @@ def _judged(
     stores: Stores, models: Models, model: Model, report: ChallengeReport, leads: Sequence[Excerpt], material: Material
 ) -> ChallengeReport:
     prompts = load_prompts(stores.layout.root).challenge
-    room = model.settings.input_tokens - estimate_tokens(prompts.system + prompts.user + report.claim + str(_SCHEMA))
+    most = stores.settings.challenge.input_tokens
+    most = min(most, model.settings.input_tokens) if model.small_context else most
+    room = most - estimate_tokens(prompts.system + prompts.user + report.claim + str(_SCHEMA))
     shown = in_reading_order(within(leads, int(room * _SHARE_OF_QUOTES)))
     if not shown:
-        raise ModelError("No passage fits its input.", f"Raise `{model.name}.input_tokens` in config/settings.yaml.")
+        raise ModelError(
+            "No passage fits its input.", "Raise `challenge.input_tokens`, or the model's, in config/settings.yaml."
+        )
     quotes = show_excerpts((material.titles[cited.source], cited.evidence) for cited in shown)
     read = {cited.source: material.titles[cited.source] for cited in shown}
     task = Task(
