@@ -99,3 +99,13 @@ def test_the_other_side_of_a_conflict_comes_first(wiki):
 @pytest.mark.parametrize(("text", "status"), [(" ", 2), ("word " * 300, 2), ("abcdef-1234", 1)])
 def test_what_is_no_claim_is_refused(wiki, text, status):
     assert wiki.run("challenge", text).exit_code == status
+
+
+def test_a_table_with_the_claims_method_as_a_baseline_is_read(wiki, claude):
+    table = "| Method | Score |\n|---|---|\n| Nothing | 61.0 |\n| SLV | 54.2 |"
+    paper = f"# Birch\n\n## Results\n\nWe use a step verifier. The step verifier is our baseline.\n\n{table}\n"
+    wiki.workspace.ingest(wiki.file("birch.md", paper), writer="extractive")
+    wiki.run("concept", "add", "step verifier", "--alias", "SLV")
+    claude.alter = objecting()
+    challenged(wiki, "A step verifier helps.")
+    assert "SLV | 54.2" in claude.writes[0]

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from researchwiki.domain.document import Block, Document, Table
 from researchwiki.domain.draft import Authorship, Paper, Passage
 from researchwiki.llm.mending import json_in
+from researchwiki.llm.showing import opening_lines
 from researchwiki.llm.task import Json
 from researchwiki.verify.candidates import Examiner
 from researchwiki.write.model.reply import read_reply
@@ -21,7 +23,8 @@ def packed(paper: Paper, shown: Sequence[Passage]) -> str:
         p.number: (p.text, p.cells, *((p.block.table.header, p.block.table.caption) if p.block.table else ((), "")))
         for p in shown
     }
-    return json.dumps({"title": paper.title, "lines": lines}, ensure_ascii=False)
+    headings = dict.fromkeys(heading for passage in shown for heading in passage.block.section)
+    return json.dumps({"unnumbered": "\n".join([*opening_lines(paper), *headings]), "lines": lines}, ensure_ascii=False)
 
 
 def check_reward(completions: Sequence[str | Sequence[Json]], passages: Sequence[str], **_: Any) -> list[float]:
@@ -55,4 +58,5 @@ def _unpacked(packed: str) -> tuple[Paper, Paper]:
     document = Document(blocks=blocks, original_sha256="", text_sha256="", parser="")
     gap = Block(kind="paragraph", text="")
     padded = tuple(shown.get(number) or Passage(number, gap, 0, 0) for number in range(1, max(shown) + 1))
-    return Paper("", data["title"], document, padded), Paper("", data["title"], document, tuple(shown.values()))
+    paper = Paper("", "", document, padded, comment=data["unnumbered"])
+    return paper, replace(paper, passages=tuple(shown.values()))
