@@ -90,7 +90,8 @@ class PageWriter:
             return theirs if is_current else rendered.text, succeeding(base, rendered)
         origin = grown_from(theirs, base, self._bases.is_older_copy)
         text, next_base = _merge(origin, theirs, rendered)
-        return text, left_as(text, succeeding(base, next_base, theirs))
+        # A page from a backup is not what the last rendering became, and the same backup may be put back again.
+        return text, left_as(text, succeeding(base, next_base, theirs if origin is base else None))
 
 
 def with_id(page_id: str, text: str) -> str:

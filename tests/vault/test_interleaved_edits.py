@@ -310,7 +310,7 @@ def test_nor_in_standard_markdown(tmp_path, monkeypatch, claude, seed):
 
     for step in [
         Life.build,
-        *chance.sample([step for step in ALL if step not in (Life.change_clock, Life.restore)], 20),
+        *chance.sample([step for step in ALL if step is not Life.change_clock], 20),
     ]:
         life.tick()
         use(links := "markdown" if chance.random() < 0.85 else "obsidian")

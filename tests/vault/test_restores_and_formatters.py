@@ -40,6 +40,17 @@ def test_an_older_copy_of_the_vault_catches_up(two, tmp_path):
     assert (said(two.vault), report.archived, report.deleted_by_reader) == (before, [], [])
 
 
+def test_the_same_copy_can_be_put_back_again(two, tmp_path):
+    copy = shutil.copytree(two.vault, tmp_path / "copy")
+    add(two, "LanternNet", "80.5")
+    add(two, "NettleNet")
+    for score in ("81.5", "82.5"):
+        put_back(copy, two.vault)
+        add(two, "LanternNet", score)
+
+    assert said(two.vault) == freshly_built(two.root, tmp_path / "fresh")
+
+
 def test_edits_and_deletions_outlast_a_run_without_the_vaults_drive(two, tmp_path):
     page, deleted = two.page("lantern"), two.page("marrow")
     deleted.unlink()
