@@ -24,4 +24,5 @@ def export_text(root: Path, kind: Format, table: Table) -> tuple[str, int]:
             listed = citation_keys(stores.catalog)
             sources = (source_file(stores.library, each).replace(citation_key=listed[each]) for each in ids)
             return spreadsheet(table, sources), len(ids)
-        return (bibtex if kind == "bibtex" else csl_json)(works(stores.catalog, ids)), len(ids)
+        citable = [work for work in works(stores.catalog, ids) if not getattr(work.entry, "generated_by", None)]
+        return (bibtex if kind == "bibtex" else csl_json)(citable), len(citable)

@@ -7,7 +7,7 @@ from pathlib import Path
 from researchwiki.build.steps import compile_wiki
 from researchwiki.build.writing import writing
 from researchwiki.domain.document import Document
-from researchwiki.domain.source import Source
+from researchwiki.domain.source import HIGHLIGHTS, Source
 from researchwiki.errors import InvalidRequest
 from researchwiki.render.markdown import escape
 from researchwiki.render.snapshot import snapshot_text
@@ -44,7 +44,8 @@ def export_notebook(root: Path, folder: Path, filters: Filters) -> ExportReport:
         ids = with_cache(root, lambda wiki: passing_ids(wiki.cache, filters), no_progress)
         chosen = [library.source(source_id) for source_id in ids if source_id in library]
         public = [source for source in chosen if not source.private]
-        readable = [source for source in public if source.current and library.has_document(source, source.current)]
+        held = [source for source in public if source.current and library.has_document(source, source.current)]
+        readable = [source for source in held if source.current and source.current.original_suffix != HIGHLIGHTS]
         if not readable:
             raise InvalidRequest("No public source with a text passes these filters.", "List some with `query`.")
         documents = ((each, each.current and library.document(each, each.current)) for each in readable)
@@ -56,7 +57,11 @@ def export_notebook(root: Path, folder: Path, filters: Filters) -> ExportReport:
         write_file(file, text)
     for file in set(earlier) - set(files):
         file.unlink()
-    left_out = {"private": len(chosen) - len(public), "without a text on this computer": len(public) - len(readable)}
+    left_out = {
+        "private": len(chosen) - len(public),
+        "without a text on this computer": len(public) - len(held),
+        "only your highlights": len(held) - len(readable),
+    }
     notes = [f"Left out as {why}: {count(number, 'source')}." for why, number in left_out.items() if number]
     return ExportReport(str(folder), len(readable), files=[file.name for file in files], notes=notes)
 

@@ -22,6 +22,7 @@ from researchwiki.fetch.registry import parse_original
 from researchwiki.fetch.resolve import resolve, want_again
 from researchwiki.fetch.tools import NO_TEXT, Tools, WorkspaceTools
 from researchwiki.hashing import sha256
+from researchwiki.net.services import DOI
 from researchwiki.parse import sheets
 from researchwiki.store.library import Library
 from researchwiki.store.lookup import find_source
@@ -84,7 +85,9 @@ def _named_parts(name: str, tools: Tools) -> list[tuple[str, Callable[[], Arrive
     place = os.path.expanduser(name)  # noqa: PTH111 (Path raises on `~name` and on long URLs)
     if os.path.exists(place):  # noqa: PTH110
         path = Path(place)
-        files = {one_line(file.relative_to(path).as_posix()): file for file in _files_in(path)}
+        # Every checkout has a README, and one must not take the place of another.
+        lead = Path(path.resolve().name if (path / ".git").exists() else "")
+        files = {one_line((lead / file.relative_to(path)).as_posix()): file for file in _files_in(path)}
         if path.is_dir() and not files:
             raise InvalidRequest(f"The folder {name} holds nothing to add.", _FORMATS)
         files = files or {one_line(path.name): path}
@@ -102,15 +105,19 @@ def _files_in(top: Path) -> Iterator[Path]:
         folders[:] = [] if is_checkout else sorted(sub for sub in folders if not sub.startswith((".", "__MACOSX")))
         for file in sorted(files):
             is_wanted = file.lower().startswith("readme") if is_checkout else not file.startswith((".", "~$"))
-            if is_wanted and Path(file).suffix.lower() in _READABLE:
+            if is_wanted and _suffix(Path(file)) in _READABLE:
                 yield Path(name, file)
 
 
+def _suffix(file: Path) -> str:
+    return ".txt" if file.name.lower() in ("readme", "readme.rst") else file.suffix.lower()
+
+
 def _from_file(path: Path, name: str, tools: Tools) -> ArrivedPart:
-    if path.suffix.lower() not in _READABLE:
+    if _suffix(path) not in _READABLE:
         raise UnreadableFile("Files of this kind cannot be read.", _FORMATS)
     data = read_file(path, tools)
-    return _read(Part(name=name, sha256=sha256(data), suffix=path.suffix.lower()), data, tools)
+    return _read(Part(name=name, sha256=sha256(data), suffix=_suffix(path)), data, tools)
 
 
 def _from_address(url: str, tools: Tools) -> ArrivedPart:
@@ -119,21 +126,26 @@ def _from_address(url: str, tools: Tools) -> ArrivedPart:
     if (name := code.claims_address(url)) and (text := code.fetch_address(name, tools).text):
         part = Part(name=name, sha256=sha256(text.original), suffix=text.suffix, url=address)
         return _placed(part, text.original, "code", text.document.blocks)
-    file = PurePosixPath(unquote(urlsplit(url).path))
-    suffix = file.suffix.lower() if file.suffix.lower() in _READABLE else ""
+    file, doi = PurePosixPath(unquote(urlsplit(url).path)), parse_doi(url)
+    suffix = asked = "" if doi else _suffix_at(url)
     name = one_line(file.name) if suffix else address.partition("//")[2].rstrip("/")
     try:
-        download = tools.web.download(url, typed=not parse_doi(url))
+        download = tools.web.download(f"{DOI.own_url or DOI.public_url}/{quote(doi)}" if doi else url, typed=not doi)
         is_page = "html" in download.content_type
-        suffix = ".pdf" if download.is_pdf else ".html" if is_page else suffix
-        if is_page and file.suffix.lower() in (".pdf", *sheets.SUFFIXES):
+        suffix = ".pdf" if download.is_pdf else ".html" if is_page else suffix or _suffix_at(download.url)
+        if is_page and asked in (".pdf", *sheets.SUFFIXES):
             raise PaperNotFound("The link leads to a web page.", "Download the file, and name that.")
         return _read(Part(name=name, sha256=sha256(download.data), suffix=suffix, url=address), download.data, tools)
     except UnreadableFile:
-        if suffix not in ("", ".html"):
+        if asked and suffix != ".html":
             raise
     part = Part(name=name, sha256=sha256(address), suffix=".txt", url=address, left_out="only linked to")
     return _placed(part, address.encode(), "data", ())
+
+
+def _suffix_at(url: str) -> str:
+    suffix = PurePosixPath(unquote(urlsplit(url).path)).suffix.lower()
+    return suffix if suffix in _READABLE else ""
 
 
 def _read(part: Part, data: bytes, tools: Tools) -> ArrivedPart:

@@ -158,6 +158,8 @@ class Registrar:
         """The paper's, and those of its parts."""
         layout, library = self.stores.layout, self.stores.library
         text = arrival.text if arrival.text and _adds_text(source, arrival.text) else None
+        if text and text.suffix == HIGHLIGHTS:
+            text = _with_all_highlights(text, source)
         if not (text or arrival.parts or arrival.without):
             return source
         bundle = bundle_of(library, self._tombstones, source, arrival)
@@ -267,6 +269,17 @@ def _adds_text(source: Source, text: Text) -> bool:
     if text.suffix == HIGHLIGHTS and has_other:
         return False
     return bool(text.document.blocks) and not (text.document.abstract_only and source.has_full_text)
+
+
+def _with_all_highlights(text: Text, source: Source) -> Text:
+    """Two copies of a book, or two exports, each bring only some of them."""
+    lines = [highlight.text for highlight in source.highlights if highlight.text]
+    if set(lines) <= {block.text for block in text.document.blocks}:
+        return text
+    from researchwiki.parse.highlights import read_highlights
+
+    data = "\n".join(lines).encode()
+    return Text(data, HIGHLIGHTS, read_highlights(data))
 
 
 def _joined_metadata(source: Source, arrival: Arrival) -> Metadata:

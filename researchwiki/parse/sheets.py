@@ -26,7 +26,8 @@ MOST_COLUMNS = 100
 _BLOCK_ROWS = 20  # so that a link to a block shows its row
 _LETTERS = ["".join(letters) for length in (1, 2) for letters in product(ascii_uppercase, repeat=length)]
 _NUMBER = re.compile(r"[^\w]{0,2}\d[\d.,]*(?:[eE][+-]?\d+)?(?:\W.*)?")
-_FIXED = re.compile(r"(?:#,##)?0(?:\.(0+))?(%?)")  # the number formats that only round
+# The number formats that only round, with any padding and any form for negative numbers.
+_FIXED = re.compile(r"(?:#,##)?(?:0|#(?=[.%]))(?:\.(0+))?(?:\\? )?(%?)(?:_.|\\? )*(?:;.*)?")
 
 
 class Row(NamedTuple):
@@ -75,9 +76,26 @@ def _delimited(text: str) -> list[list[str]]:
 
     text = re.sub(r"\Asep=.\n", "", text)  # Excel's own hint, which it does not count as a row
     try:
-        return max(map(lines, "\t;,|"), key=agreement)
+        rows = max(map(lines, "\t;,|"), key=agreement)
+        if text.count('"') % 2 and "\n" in "".join(rows[-1]).strip():
+            raise csv.Error(f"a quotation mark in row {len(rows)} is never closed")
     except csv.Error as error:
         raise UnreadableFile(f"The table cannot be read: {error}.", "Check its quotes, or save it as .xlsx.") from error
+    return _aligned(rows, text.split("\n"))
+
+
+def _aligned(rows: list[list[str]], lines: Sequence[str]) -> list[list[str]]:
+    """Above the first full row, a comma in prose divides nothing, and R leaves out the heading of its row names."""
+    widths = [max((place for place, cell in enumerate(row, 1) if cell), default=0) for row in rows]
+    width = max(Counter(filter(None, widths)).items(), key=lambda item: item[::-1], default=(0, 0))[0]
+    first = next((index for index, each in enumerate(widths) if each >= width), 0)
+    for index, line in enumerate(lines[:first]):
+        is_prose = '"' not in line and (line.startswith("#") or (", " in line and ", " not in lines[first]))
+        if is_prose and 1 < len(rows[index]) < width:
+            rows[index] = [line]
+        elif len(rows[index]) == width - 1 > 1 and index == first - 1 and _NUMBER.fullmatch(rows[first][width - 1]):
+            rows[index] = ["", *rows[index]]
+    return rows
 
 
 def _workbook(data: bytes, most_bytes: float) -> dict[str, list[list[str]]]:
@@ -154,9 +172,9 @@ def _blocks(sheet: str, rows: Sequence[Row]) -> Iterator[Block]:
 
 
 def _header(rows: Sequence[Row]) -> tuple[tuple[str, ...], Sequence[Row]]:
-    """A header with gaps and a row of words below it spans columns, as merged cells do."""
+    """A header with gaps and a row of words between it and the numbers spans columns, as merged cells do."""
     upper, lower = rows[:2]
-    if all(upper.cells[1:]) or lower.has_number or lower.filled < 2 or len(rows) < 3:
+    if all(upper.cells[1:]) or lower.has_number or lower.filled < 2 or not any(row.has_number for row in rows[2:]):
         return upper.cells, rows[1:]
     spanning: Iterable[str] = accumulate(upper.cells, lambda left, cell: cell or left)
     return tuple(f"{above} {below}".strip() for above, below in zip(spanning, lower.cells, strict=True)), rows[2:]

@@ -18,7 +18,7 @@ Field = Literal["summary", "concept", "statement", "note", "highlight", "text", 
 READERS_OWN: tuple[Field, ...] = ("note", "highlight")
 
 # Raise this when the same files give other rows, terms or passages. The next search then indexes all again.
-REVISION = 6
+REVISION = 7
 
 # The FTS5 tables keep no copy of the text, and are fed terms that are stemmed already.
 _SCHEMA = """

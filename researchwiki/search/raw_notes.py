@@ -31,6 +31,8 @@ _LONGEST_CAPTION = 300
 _MARKUP = re.compile(
     r"\\(?P<escaped>[!-/:-@\[-`{-~])"
     r"|!\[\[[^\[\]]*\]\]|\[\[[^\[\]]*\|(?:¶|p\d+)\]\]|\[p\d+\]\([^()\s]*\)"
+    # Where evidence lies in a talk, or in a bundle's part.
+    r"|\[[\d:]+\]\(http[^()\s]*&t=\d+s\)|\[\[[\w-]+-[\da-f]{8}\.(?:pdf|xlsx|[ct]sv)(?:#page=\d+)?\|[^\[\]]*\]\]"
     r"|\[\[(?:[^\[\]|]*\|)?(?P<label>[^\[\]]*)\]\]|\[(?P<web>[^\[\]]*)\]\(http[^()\s]*\)"
     r"|\*\*|==|%%"
 )
@@ -117,6 +119,7 @@ def _passages(blocks: Sequence[_Block]) -> list[CachedPassage]:
         if is_table:
             above = passages[-1].text if passages and _CAPTION.match(passages[-1].text) else ""
             caption = (own_caption or above)[:_LONGEST_CAPTION]
+            caption = "" if caption in headings[-1:] else caption  # a sheet's name
             texts, section = _table_pieces(lines), " > ".join(filter(None, [section, caption]))
         else:
             is_listed = headings and _BIBLIOGRAPHY.fullmatch(headings[-1])

@@ -2,14 +2,14 @@
 
 import difflib
 
-from researchwiki.domain.identifiers import parse_arxiv_id, parse_doi
+from researchwiki.domain.identifiers import is_web_url, parse_arxiv_id, parse_doi, url_key
 from researchwiki.errors import PaperNotFound
 from researchwiki.store.library import Library
-from researchwiki.store.source_table import ids_titled
+from researchwiki.store.source_table import ids_titled, ids_with_key
 
 
 def find_source(library: Library, name: str) -> str:
-    """By id, arXiv id, DOI, original path or exact title."""
+    """By id, arXiv id, DOI, original path, exact title or any spelling of its URL."""
     if name in library:
         return name
     paper, doi = parse_arxiv_id(name), parse_doi(name)
@@ -17,6 +17,7 @@ def find_source(library: Library, name: str) -> str:
     if found := library.find(keys):
         return found
     titled = ids_titled(library.catalog, name)
+    titled = titled or (ids_with_key(library.catalog, url_key(name)) if is_web_url(name) else [])
     if len(titled) == 1:
         return titled[0]
     ids = library.ids()

@@ -12,6 +12,7 @@ from openpyxl import Workbook
 from researchwiki.errors import UnreadableFile
 from researchwiki.parse.sheets import read_sheets
 from tests.support.loopback import Response
+from tests.support.services import article
 from tests.support.wiki import broken_links, edit, paper_pdf
 
 SENTENCE = "On the night shift, Lantern wastes 13.7% of its clicks on adverts."
@@ -208,3 +209,77 @@ def test_limits_of_a_sheet():
     assert (blocks[-1].part.rows[-1], left_out) == (2000, "read to the first 2,000 rows of a sheet")
     with pytest.raises(UnreadableFile, match="larger than the limit"):
         read_sheets(workbook(["a" * 30_000, "b"]), ".xlsx", 20_000)
+
+
+@pytest.mark.parametrize(
+    ("text", "header", "row"),
+    [
+        ("# Saved by Tool, version 2\n# by Ada\nAgent,Day,Night\nA,1,2\nB,3,4\n", ("Agent", "Day", "Night"), "A12"),
+        ("Table S1. Scores, by year\nAgent,2020,2021\nA,1,2\nB,3,4\n", ("Agent", "2020", "2021"), "A12"),
+        ('"Day"\t"Night"\n"A"\t1\t2\n"B"\t3\t4\n', ("", "Day", "Night"), "A12"),
+        ("Agent,Day\nA,1,x\nB,3,y\n", ("Agent", "Day", ""), "A1x"),
+        ("Gene,Role,\nA,b,c\nD,e,\nF,g,\n", ("Gene", "Role", ""), "Abc"),
+    ],
+)
+def test_each_value_stands_under_its_own_heading(text, header, row):
+    ((found, rows, _),) = tables(text)
+    assert (found, rows[0]) == (header, tuple(row))
+
+
+def test_a_quotation_mark_that_swallows_the_rows_is_named():
+    with pytest.raises(UnreadableFile, match="row 2 is never closed"):
+        tables('Agent,Day\n"A,1\nB,2\n')
+
+
+@pytest.mark.parametrize("number_format", ["0.0 %", "0.0\\ %", "0.0%_)", "0.0%;[Red]-0.0%", "#.0%"])
+def test_a_percentage_is_read_as_the_sheet_shows_it(number_format):
+    data = workbook(["Agent", "Day"], ["A", 0.71425], formats=[("B2", number_format)])
+    assert tables(data, ".xlsx")[0][1] == (("A", "71.4%"),)
+
+
+def test_a_dataset_named_by_its_doi(wiki, paper, services, monkeypatch):
+    monkeypatch.setenv("RESEARCHWIKI_DOI_URL", f"{services.url}/doi")
+    targets = {
+        "page": services.file("record", article("Lantern's trails"), "text/html", under="doi"),
+        "file": services.file("scores.csv", SCORES, "text/csv", under="doi"),
+        "images": services.file("images.tar", b"\0\1", "application/x-tar", under="doi"),
+    }
+    for name, url in targets.items():
+        services.replies[f"/doi/10.5281/{name}"] = Response(status=302, headers={"Location": url})
+    named = ["10.5281/page", "doi:10.5281/file", "https://doi.org/10.5281/images", "10.5281/none"]
+    (problem,) = wiki.workspace.ingest([paper], parts=named).problems
+    assert "404" in problem.message
+    assert wiki.entry("lantern")["parts"] == [f"doi.org/10.5281/{name}" for name in targets]
+    assert "A kettle sings" in full_text(wiki) and "| Lantern | 71.4 | 64.2 |" in full_text(wiki)
+    assert "(https://doi.org/10.5281/images) (only linked to)" in wiki.page("lantern").read_text()
+
+
+def test_each_checkout_gives_its_own_readme(wiki, paper):
+    for name, readme in (("trainer", "README.md"), ("server", "README.md"), ("old", "README.rst")):
+        for other in (".git/HEAD", "notes.txt", "docs/README.md"):
+            wiki.file(f"{name}/{other}", "Not for the wiki.")
+        assert not wiki.workspace.ingest([paper], parts=[wiki.file(f"{name}/{readme}", f"The {name}.").parent]).problems
+    assert wiki.entry("lantern")["parts"] == ["trainer/README.md", "server/README.md", "old/README.rst"]
+    assert "The trainer." in full_text(wiki) and "Not for the wiki" not in full_text(wiki)
+
+
+def test_a_part_that_was_taken_out_is_not_released_with_its_paper(wiki, paper):
+    source_id = wiki.workspace.ingest([paper], parts=[wiki.file("secret.csv", SCORES)], private=True).added[0].id
+    wiki.workspace.ingest([source_id], without=["secret.csv"])
+    assert "took out or replaced: secret.csv" in wiki.run("release", source_id).output
+    assert wiki.entry("lantern")["private"]
+    wiki.workspace.remove([source_id])
+    wiki.workspace.ingest([paper])
+    assert wiki.run("release", source_id).exit_code == 0 and "private" not in wiki.entry("lantern")
+    assert b"Plain retry | 58.9 | 40.3" not in b"".join(wiki.files("vault/raw").values())
+
+
+def test_a_receipt_opens_the_supplement_and_a_search_shows_the_statement_alone(wiki, paper, claude):
+    claude.alter = citing(("13.7%", SENTENCE))
+    source_id = wiki.workspace.ingest([paper], parts=[wiki.file("notes.pdf", supplement())]).added[0].id
+    draft = wiki.file("draft.md", f"{SENTENCE[:-1]} [@{source_id}].")
+    wiki.run("audit", draft, "--writer", "extractive")
+    copy = re.search(r"\[notes.pdf p2\]\((\S+)#page=2\)", draft.with_suffix(".audit.md").read_text())[1]
+    assert (draft.parent / copy).read_bytes() == supplement()
+    (result,) = wiki.workspace.query("clicks on adverts", depth="wiki", writer="extractive").results
+    assert result.passages[0].text == SENTENCE

@@ -119,3 +119,13 @@ def test_the_export_keeps_the_limits_and_leaves_out_what_is_private_or_a_models(
     _, (text,) = export("--source", wiki.entry("marrow")["id"])
     assert "Marrow" in text and "Lantern" not in text
     assert not wiki.workspace.ingest([out]).added and not wiki.workspace.ingest([out], notebooklm=True).added
+
+
+def test_no_bibliography_lists_a_report_and_audit_says_why_it_is_no_evidence(wiki, report):
+    wiki.workspace.ingest([wiki.file("lantern.pdf", paper_pdf())])
+    wiki.workspace.ingest([report], notebooklm=True)
+    for kind in ("bibtex", "csl-json"):
+        listed = wiki.run("export", "--format", kind).stdout
+        assert "Lantern" in listed and "NotebookLM" not in listed
+    said = wiki.run("audit", wiki.file("draft.md", f"Lantern flies with zeppelins [@{generated(wiki)['id']}]."))
+    assert "UNVERIFIABLE" in said.output and "NotebookLM's model wrote it" in said.output

@@ -91,3 +91,15 @@ def test_the_recorded_replies(wiki, youtube):
     youtube.player = json.loads((folder / "player_captions_trimmed.json").read_bytes())
     assert wiki.workspace.ingest(URL).added[0].title == "Surface Go Review - It’s Awesome"
     assert (youtube.requests[-1].query["lang"], youtube.requests[-1].query.get("kind")) == ("en", None)
+
+
+def test_a_talk_is_audited_to_the_second_and_removed_by_the_link_that_added_it(wiki, youtube):
+    link = "https://youtu.be/GJLlxj_dtq8?si=x"
+    wiki.workspace.ingest(link)
+    draft = wiki.file("draft.md", f"A thick base lowers the noise by 12% ([talk]({link})).")
+    assert "(1:23)" in wiki.run("audit", draft).output
+    assert f"[1:23]({URL}&t=83s)" in draft.with_suffix(".audit.md").read_text()
+    (result,) = wiki.workspace.query("thick base", depth="wiki").results
+    assert "0:02" not in result.passages[0].text
+    assert wiki.run("remove", link).exit_code == 0
+    assert not (wiki.index["sources"] or wiki.files("vault/raw") or wiki.files("records/originals"))

@@ -7,7 +7,7 @@ import pytest
 from tests.support.apps import Readwise, cut
 from tests.support.corpus import corpus_path
 from tests.support.loopback import Response
-from tests.support.wiki import Wiki
+from tests.support.wiki import Wiki, paper_pdf
 
 CSV = """Highlight,Book Title,Book Author,Note,Tags,Location Type,Location
 "Kettles sing,
@@ -106,3 +106,29 @@ def test_a_fault_is_named_and_the_next_run_completes(wiki, readwise, monkeypatch
 
     del readwise.use(monkeypatch).fault
     assert (wiki.run("ingest", "--readwise").exit_code, wiki.index["total_sources"]) == (0, 2)
+
+
+def test_two_copies_of_a_book_both_give_their_text(wiki, readwise):
+    first = readwise.highlight("Steam", "Kettles sing.")
+    readwise.highlight("Steam again", "Pots hum.")
+    readwise.books["Steam again"]["title"] = "Steam"
+
+    def text():
+        (entry,) = wiki.index["sources"]
+        return (wiki.vault / entry["uri_full"]).read_text()
+
+    wiki.workspace.ingest(readwise=True)
+    assert "Kettles sing." in text() and "Pots hum." in text()
+    readwise.now = "2026-06-02T00:00:00+00:00"
+    first.update(text="Kettles whistle.", updated_at=readwise.now)
+    wiki.workspace.ingest(readwise=True)
+    assert "Kettles whistle." in text() and "Pots hum." in text() and "sing" not in text()
+
+
+def test_highlights_that_stand_in_for_a_text_are_not_uploaded_or_trained_on(wiki, tmp_path):
+    wiki.workspace.ingest([wiki.file("readwise.csv", CSV), wiki.file("lantern.pdf", paper_pdf())])
+    out = tmp_path / "out"
+    assert "only your highlights: 2 sources" in wiki.run("export", "--format", "notebooklm", "-o", out).output
+    assert wiki.run("export", "--format", "grpo", "-o", out / "rows.jsonl").exit_code == 0
+    written = "".join(file.read_text() for file in out.iterdir())
+    assert "Lantern" in written and "Knots hold" not in written

@@ -146,3 +146,15 @@ def test_a_clone_without_the_full_text_keeps_its_links(demo):
     assert demo.page("waymark").read_text() == before
     switch(demo, "obsidian", time_zone="UTC")
     assert "](" not in demo.page("waymark").read_text()
+
+
+def test_the_default_style_never_walks_the_vault_for_links(wiki, monkeypatch):
+    wiki.workspace.build()
+    walks = []
+    monkeypatch.setattr("researchwiki.vault.link_style.stamps_under", lambda *where: walks.append(where) or {})
+    wiki.workspace.ingest([wiki.file("lantern.pdf", paper_pdf())])
+    edit(wiki.page("lantern"), "### My notes\n", "### My notes\nSee [[index]].\n")
+    wiki.workspace.build()
+    assert not walks
+    switch(wiki, "markdown")
+    assert walks

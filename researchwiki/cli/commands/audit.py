@@ -46,7 +46,7 @@ def _show(report: AuditReport) -> None:
         say(f"{place}: {receipt.verdict} {receipt.citation}", fg="red" if receipt.verdict in FAULTS else "yellow")
         say(f"  you:   {receipt.sentence}")
         for item in [item for item in receipt.evidence if item.decisive] or receipt.evidence:
-            page = f" (p{item.page})" if item.page else ""
+            page = f" ({item.place})" if item.place else ""
             say(f"  paper: {quoted(item)}{page}")
         advise(f"  why:   {'; '.join(receipt.reasons)}")
         say()

@@ -17,11 +17,12 @@ from researchwiki.commands.audit.verdicts import Finding, ruling_on, shown_evide
 from researchwiki.domain.record import Evidence
 from researchwiki.domain.source import Metadata, Source
 from researchwiki.graph.claims.scope import INVALID
-from researchwiki.render.citation import pdf_url
+from researchwiki.render.citation import moment_url, pdf_url
 from researchwiki.reports import Progress, no_progress
-from researchwiki.store.layout import pdf_uri, snapshot_uri
+from researchwiki.store.layout import part_uri, pdf_uri, snapshot_uri
 from researchwiki.store.stores import Stores
 from researchwiki.text.passages import paper_of
+from researchwiki.text.plain import clock_time
 from researchwiki.text.words import content_words, words
 from researchwiki.verify.assertions import Assertion
 from researchwiki.verify.codes_half import MAX_STATEMENT
@@ -145,6 +146,9 @@ class Auditor:
             # A link that says nothing is an entry of a reading list, and no citation.
             is_listed = first.kind != "key" and len(use.pairing.statement) <= MAX_STATEMENT
             return None if is_listed else replace(receipt, verdict="UNVERIFIABLE", reasons=[reason])
+        if source.generated:
+            reason = f"{source.generated.by}'s model wrote it, so it is no evidence; cite the work that it is about"
+            return replace(receipt, verdict="UNVERIFIABLE", reasons=[reason])
         if finding is None:
             return replace(receipt, verdict="INACCESSIBLE", reasons=[_NO_TEXT])
         ruling = ruling_on(finding, [other.finding for other in clause if other is not use])
@@ -160,7 +164,15 @@ class Auditor:
             address = copy if (self._stores.layout.vault / copy).exists() else pdf_url(source, source.current)
             pdf = address and f"{address}#page={evidence.page}"
         link = f"{snapshot_uri(source, source.current)}#^{evidence.block}"
-        return AuditEvidence(evidence.quote, evidence.page, link, evidence.header, pdf, is_decisive)
+        placed = AuditEvidence(evidence.quote, evidence.page, link, evidence.header, pdf, is_decisive)
+        if evidence.seconds is not None:
+            return replace(placed, place=clock_time(evidence.seconds), place_link=moment_url(source, evidence))
+        for part in source.parts:
+            if evidence.part and evidence.part.name == part.name:
+                address = uri if (self._stores.layout.vault / (uri := part_uri(source, part))).exists() else part.url
+                page = f"#page={evidence.part.page}" if evidence.part.page else ""
+                return replace(placed, place=evidence.part.label, place_link=address and address + page)
+        return replace(placed, place=f"p{evidence.page}" if evidence.page else "", place_link=pdf)
 
 
 def _uses(pairing: Pairing, draft: CitingText, cited: Mapping[int, Source | None]) -> Iterator[_Use]:

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from researchwiki.commands.audit.receipts import FAULTS, AuditEvidence, Receipt
 from researchwiki.domain.document import CELL_SEPARATOR
 from researchwiki.hashing import digest
-from researchwiki.render.markdown import Markdown, web_link
+from researchwiki.render.markdown import Markdown, escape, web_link
 from researchwiki.render.renderer import Renderer
 from researchwiki.store.defaults import read_templates
 from researchwiki.store.files import read_if_present, write_file
@@ -35,13 +35,11 @@ def write_receipts(stores: Stores, draft: Path, receipts: Sequence[Receipt], not
             return web_link(target, label)
         file, _, place = target.partition("#")
         place = place.replace("^", BLOCK_ANCHOR) if stores.settings.links == "markdown" else place
-        return Markdown(
-            f"[{label}]({quote(Path(os.path.relpath(layout.vault / file, path.parent)).as_posix())}#{place})"
-        )
+        address = quote(Path(os.path.relpath(layout.vault / file, path.parent)).as_posix())
+        return Markdown(f"[{escape(label)}]({address}{'#' * bool(place)}{place})")
 
     def shown(item: AuditEvidence) -> dict[str, object]:
-        page = f"p{item.page}" if item.page else ""
-        links = [link("¶", item.link or ""), link(page, item.pdf) if item.pdf else page]
+        links = [link("¶", item.link or ""), link(item.place, item.place_link) if item.place_link else item.place]
         return {"text": quoted(item), "decisive": item.decisive, "links": links}
 
     context = {

@@ -15,6 +15,8 @@ class AuditEvidence(FoundPassage):
     header: tuple[str, ...]  # the columns' names, when the text is a table's row
     pdf: str | None  # a URL or a path relative to the vault, with the page after `#page=`
     decisive: bool  # the verdict rests on it; otherwise it is only near
+    place: str = ""  # a page such as `p3`, a talk's time, or a supplement with its page or row
+    place_link: str | None = None  # which opens it there: a URL, or a path relative to the vault
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Literal
 from researchwiki.build.steps import compile_wiki
 from researchwiki.build.writing import writing
 from researchwiki.commands.training.examples import Examples
-from researchwiki.domain.source import Source
+from researchwiki.domain.source import HIGHLIGHTS, Source
 from researchwiki.errors import WorkspaceError
 from researchwiki.graph.claims.scope import INVALID
 from researchwiki.hashing import sha256
@@ -80,6 +80,8 @@ def _rows(stores: Stores, ids: list[str], trainer: Trainer) -> Iterator[tuple[So
     for source in map(library.source, ids):
         record = None if source.state in INVALID else library.record(source.id)
         snapshot = record and source.snapshot_of(record.provenance.text_sha256)
+        if snapshot and (snapshot.original_suffix == HIGHLIGHTS or (snapshot.abstract_only and trainer == "grpo")):
+            continue
         if record and snapshot and (document := library.document(source, snapshot)):
             rows = getattr(Examples(paper_of(source, document), record, prompts, room), trainer)()
             yield source, [json.dumps({"source": source.id} | row) + "\n" for row in rows]
