@@ -102,9 +102,12 @@ def web_link(url: str | None, label: str, schemes: tuple[str, ...] = ("http", "h
         is_web = False
     if not url or not is_web:
         return escape(label)
-    shown = re.sub(r"(?<!\\)[\[\]]", r"\\\g<0>", escape(label))
     address = quote(re.sub(r"%(?![0-9a-fA-F]{2})", "%25", url), safe=":/?#&=@+,;%~")
-    return Markdown(f"[{shown}]({address})")
+    return Markdown(f"[{link_label(label)}]({address})")
+
+
+def link_label(text: str) -> str:
+    return re.sub(r"(?<!\\)[\[\]]", r"\\\g<0>", escape(text))
 
 
 def yaml_value(value: object) -> Markdown:

@@ -283,3 +283,11 @@ def test_a_receipt_opens_the_supplement_and_a_search_shows_the_statement_alone(w
     assert (draft.parent / copy).read_bytes() == supplement()
     (result,) = wiki.workspace.query("clicks on adverts", depth="wiki", writer="extractive").results
     assert result.passages[0].text == SENTENCE
+
+
+def test_doctor_in_a_clone_says_that_the_text_is_missing_and_blames_no_link_to_a_part(wiki, paper):
+    wiki.workspace.ingest([paper], parts=[wiki.file("a.csv", SCORES)])
+    for folder in ("records/documents", "records/originals", "vault/raw"):
+        shutil.rmtree(wiki.root / folder)
+    found = wiki.run("doctor")
+    assert found.exit_code == 0 and "not on this computer" in found.output

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from researchwiki.commands.audit.receipts import FAULTS, AuditEvidence, Receipt
 from researchwiki.domain.document import CELL_SEPARATOR
 from researchwiki.hashing import digest
-from researchwiki.render.markdown import Markdown, escape, web_link
+from researchwiki.render.markdown import Markdown, link_label, web_link
 from researchwiki.render.renderer import Renderer
 from researchwiki.store.defaults import read_templates
 from researchwiki.store.files import read_if_present, write_file
@@ -36,7 +36,7 @@ def write_receipts(stores: Stores, draft: Path, receipts: Sequence[Receipt], not
         file, _, place = target.partition("#")
         place = place.replace("^", BLOCK_ANCHOR) if stores.settings.links == "markdown" else place
         address = quote(Path(os.path.relpath(layout.vault / file, path.parent)).as_posix())
-        return Markdown(f"[{escape(label)}]({address}{'#' * bool(place)}{place})")
+        return Markdown(f"[{link_label(label)}]({address}{'#' * bool(place)}{place})")
 
     def shown(item: AuditEvidence) -> dict[str, object]:
         links = [link("¶", item.link or ""), link(item.place, item.place_link) if item.place_link else item.place]

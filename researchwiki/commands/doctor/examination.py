@@ -29,7 +29,7 @@ class SourceFiles(NamedTuple):
     paths: list[str]  # every file that it may have
     edition: str  # changes when any of its files does, or comes, or goes
     has_full_text: bool
-    snapshots: list[str]
+    names: list[str]  # of its snapshots and parts, as links to its raw files begin
 
 
 class Examination:
@@ -119,6 +119,7 @@ def _files_of(stores: Stores, source: Source) -> SourceFiles:
         paths += [layout.vault / uri for uri in crop_uris(source, snapshot).values()]
     edition = digest(*map(stamp, paths))
     names = [snapshot.name for snapshot in source.snapshots]
+    names += [source.file_of(part) for snapshot in source.snapshots for part in snapshot.parts]
     return SourceFiles(source.id, list(map(str, paths)), edition, has_full_text(stores.library, source), names)
 
 

@@ -40,7 +40,7 @@ class _Targets:
         for path, found in stamps_under(self._top, ("",), [layout.records]).items():
             self._stamps[link_name(path)][path] = found
         # Check 7 has reported these, and each would bring twenty broken links.
-        absent = tuple(name for source in examination.sources if not source.has_full_text for name in source.snapshots)
+        absent = tuple(name for source in examination.sources if not source.has_full_text for name in source.names)
         self.has = cache(lambda name: name in self._stamps or name.startswith(absent))
         self._block_ids = lru_cache(maxsize=512)(self._read_block_ids)
 
