@@ -46,7 +46,7 @@ def pressed_numbers(page: Page, root: Path) -> Iterator[str]:
             printed, is_in_view = printed_in_box(page, pdf_of(root, key.partition(".")[0]))
         if not is_in_view or value[0] not in FIGURE.findall(printed):
             outcome = "missed"
-        elif cell := page.locator("td.used").all_inner_texts():
+        elif cell := page.locator("tbody td.used").all_inner_texts():
             outcome = "its cell" if FIGURE.findall(printed) == FIGURE.findall(cell[0]) else "not just its cell"
         else:
             outcome = "its sentence or row"

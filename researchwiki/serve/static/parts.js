@@ -62,7 +62,7 @@ export function table(selector, label, columns, rows) {
   const cell = (tag, kind, ...content) => h(kind ? `${tag}.${kind}` : tag, ...content);
   const head = columns.map(([name, kind, order]) => cell(name ? "th" : "td", kind, { scope: name ? "col" : null, "aria-sort": order }, name));
   const body = rows.map((cells) => h("tr", cells.map((content, number) => cell("td", columns[number][1], content))));
-  return scrolling(label, h(selector, h("thead", h("tr", head)), h("tbody", body)));
+  return scrolling(label, h(selector, columns.some(([name]) => name) && h("thead", h("tr", head)), h("tbody", body)));
 }
 
 export const scrolling = (label, content) => h("div.scrolls", { tabindex: 0, role: "group", "aria-label": label }, content);
