@@ -1,7 +1,9 @@
 """Deletes the files of sources whose removal has begun. Running it again after a crash finishes the job."""
 
 import re
+import shutil
 from functools import cache
+from urllib.parse import quote
 
 import yaml
 
@@ -37,6 +39,8 @@ def finish_removals(library: Library, index: IndexYaml) -> list[str]:
         return []
     linked = _linked_by_reader(library, [removal.source for removal in removals])
     WaitingTasks(layout.records).drop_showing({removal.source.id for removal in removals})
+    for folder in ("page:challenge", "page:standing"):  # nothing says which papers these replies quote
+        shutil.rmtree(layout.replies / quote(folder, safe=""), ignore_errors=True)
     archived = []
     for removal in removals:
         source = removal.source

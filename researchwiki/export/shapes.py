@@ -83,6 +83,9 @@ class SupportPoint(Value):
     source: str
     stance: Literal["agrees", "disputes", "null_result"]
     support: int = Field(description="In thousandths, with this paper and those before it.")
+    text: str = Field("", description="What it found, as a checked sentence.")
+    evidence: tuple[Evidence, ...] = ()
+    judged_by: str | None = Field(None, description="The model that gave the stance, when `standing` asked one.")
 
 
 class Claim(Value):

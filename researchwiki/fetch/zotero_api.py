@@ -85,7 +85,10 @@ class ZoteroApi:
         except SourceUnavailable as error:
             if error.hint != TRY_LATER or "limiting" in error.message:
                 raise
-            hint = "Nothing was lost. Start Zotero if it is closed, and run the same command again."
+            hint = (
+                "Nothing was lost. Start Zotero if it is closed, and run the same command again. "
+                f"Its local API must be switched on. {_SWITCH_IT_ON}"
+            )
             raise SourceUnavailable(error.message, hint) from error
         if response.status_code == 403:
             raise self._session.give_up("Zotero's local API is switched off.", _SWITCH_IT_ON)

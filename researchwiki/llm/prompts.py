@@ -119,6 +119,7 @@ class Prompts(Section):
     answer: AnswerPrompts
     revise: RevisePrompts
     challenge: DraftingPrompts
+    standing: DraftingPrompts
     themes: DraftingPrompts
     compose: DraftingPrompts
     audit: dict[str, str] = Field(default_factory=dict)  # unused; a file from before the critic read citations has it

@@ -14,7 +14,7 @@ from researchwiki.store.privacy import PUBLIC_SOURCES_VIEW
 
 CATALOG_FILE = "catalog.sqlite"
 # Raise this when the same files give other rows, pages, index entries or export. The next build then makes all again.
-REVISION = 7
+REVISION = 8
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS touched (fact TEXT PRIMARY KEY) WITHOUT ROWID;

@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from researchwiki.build.writing import writing
+from researchwiki.domain.record import Evidence
+from researchwiki.text.passages import passages
 from tests.support import claims
 from tests.support.agents import answer_all
 from tests.support.models import is_check, reply_to
@@ -109,3 +112,15 @@ def test_a_table_with_the_claims_method_as_a_baseline_is_read(wiki, claude):
     claude.alter = objecting()
     challenged(wiki, "A step verifier helps.")
     assert "SLV | 54.2" in claude.writes[0]
+
+
+def test_a_gap_in_a_quotation_is_marked(wiki):
+    first, gap, third, fourth = "Clicks were checked.", "It rained.", "Agents got worse.", "Forms were long."
+    wiki.workspace.ingest(wiki.file("birch.md", f"# Birch\n\n{first} {gap} {third} {fourth}\n"), writer="extractive")
+    with writing(wiki.root) as stores:
+        source, record = stores.library.source("birch"), stores.library.record("birch")
+        lines = passages(stores.library.document(source, source.current))
+        evidence = tuple(Evidence.of(line) for line in lines if line.text in (first, third, fourth))
+        claim = record.claims[0].replace(heading="risk", evidence=evidence)
+        stores.library.save(source, record.replace(claims=(claim,)))
+    assert f"“{first} … {third} {fourth}”" in wiki.run("challenge", "Checked clicks make agents worse.").stdout

@@ -46,6 +46,7 @@ def test_support_follows_the_dates_of_publication_and_leaves_private_papers_out(
     wiki.workspace.decide(wiki.workspace.review().items[0].id, "accept")
     claim = claim_of(wiki, "alder")
     assert [point["stance"] for point in claim["support_history"]] == ["agrees", "agrees", "null_result"]
+    assert [(p["text"], p["evidence"][0]["quote"]) for p in claim["support_history"][1:]] == [(HELPS,) * 2, (NULL,) * 2]
     assert (claim["trend"], claim["support_history"][-1]["support"]) == ("falling", claim["scores"]["support"]["value"])
     describe(wiki, "cedar", published_date="2026-05")
     assert claim_of(wiki, "alder")["trend"] == "volatile"

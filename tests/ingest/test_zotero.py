@@ -207,6 +207,7 @@ def test_a_fault_is_named_and_the_next_run_completes(wiki, zotero, monkeypatch, 
 
     failed = wiki.run("ingest", "--zotero")
     assert (failed.exit_code, words in failed.stdout) == (1, True), failed.stdout
+    assert name != "closed" or "open Settings, Advanced" in failed.stdout
 
     del zotero.use(monkeypatch).fault
     assert (wiki.run("ingest", "--zotero").exit_code, wiki.entry("lantern")["state"]) == (0, "written")

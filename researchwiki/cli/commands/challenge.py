@@ -61,9 +61,9 @@ def _show(report: ChallengeReport) -> None:
         advise("No model judged it. These are the nearest limits and results, which may not speak against it:")
     elif not report.against:
         say("No objection passed the check." if report.withheld else "No evidence against it was found in the wiki.")
-    for passage in report.passages:
+    for passage, quotation in zip(report.passages, report.quotations, strict=True):
         say()
-        say(f"“{' '.join(item.text for item in passage)}”")
+        say(f"“{quotation}”")
         _show_places(report, passage)
     if report.judged_by:
         cost = f" Cost: {report.cost_usd:.4f} USD." if report.cost_usd else ""

@@ -7,24 +7,21 @@ from pathlib import Path
 from typing import Annotated, Literal, get_args
 
 from researchwiki.commands.challenge.leads import Leads
+from researchwiki.commands.challenge.weighing import model_for, weighing_task
 from researchwiki.commands.drafting import Drafter, cited_sentence, open_models
 from researchwiki.commands.linked import linked
-from researchwiki.commands.query.material import Excerpt, Material, in_reading_order, within
+from researchwiki.commands.query.material import Excerpt, Material
 from researchwiki.domain.base import Value
 from researchwiki.domain.record import Claim, Evidence
 from researchwiki.errors import InvalidRequest, ModelError, PaperNotFound
 from researchwiki.graph.claims.claim_queries import claim_worded, find_claim
 from researchwiki.graph.concepts.explanations import Citation, CitedSentence
-from researchwiki.hashing import sha256
 from researchwiki.llm.faults import Waiting
 from researchwiki.llm.mending import AnySpelling, Text
 from researchwiki.llm.model import Model
 from researchwiki.llm.models import Models
-from researchwiki.llm.prompts import fill, load_prompts
 from researchwiki.llm.schemas import CITES, TEXT, list_of, object_of, one_of
-from researchwiki.llm.showing import as_data, show_excerpts
-from researchwiki.llm.task import Json, Task
-from researchwiki.llm.tokens import estimate_tokens
+from researchwiki.llm.task import Json
 from researchwiki.reports import Problem, Progress, WaitingTask
 from researchwiki.search.query_result import AnswerEvidence
 from researchwiki.search.request import Request
@@ -39,7 +36,6 @@ Kind = Literal["contrary_result", "null_result", "admitted_limit", "weak_baselin
 
 _MOST = 5
 _ID = re.compile(r"[0-9a-f]{6}-[0-9a-f]{4}")
-_SHARE_OF_QUOTES = 0.9  # of a task's room; titles take the rest
 _SCHEMA = object_of(
     against=list_of(object_of(cites=CITES, kind=one_of(get_args(Kind)), text=TEXT), _MOST), would_settle=TEXT
 )
@@ -61,6 +57,7 @@ class ChallengeReport:
     judged_by: str | None = None  # None if no model answered, and then `against` says nothing
     withheld: int = 0  # objections that failed the check
     passages: list[list[AnswerEvidence]] = field(default_factory=list)  # in place of a model's judgement
+    quotations: list[str] = field(default_factory=list)  # each of the passages as one text
     sources_read: dict[str, str] = field(default_factory=dict)  # titles by id
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -93,10 +90,7 @@ def challenge(
         known = _known(stores, text)
         report = ChallengeReport(known[1].line, known[0]) if known else ChallengeReport(text, None)
         models = open_models(stores, writer, max_cost)
-        model = models.for_kind("answer")
-        if model and report.source and not model.may_see(report.source):
-            report.notes.append(f"The claim is from a private source, so {model.settings.model} was not asked.")
-            model = None
+        model = model_for(models, report.source, report.notes)
         leads = Leads(stores, Request(report.claim, lexical=lexical, public=bool(model and model.remote)), progress)
         recorded, near = leads.against(*known) if known else [], leads.near()
         found = [each for each in (*recorded, *(lead.excerpt for lead in near)) if each]
@@ -115,6 +109,7 @@ def challenge(
         return replace(
             report,
             passages=[list(map(leads.material.evidence, excerpt)) for excerpt in nearest],
+            quotations=list(map(leads.material.quotation, nearest)),
             sources_read={excerpt[0].source: leads.material.titles[excerpt[0].source] for excerpt in nearest},
             cost_usd=models.spent_usd,
         )
@@ -135,27 +130,10 @@ def _known(stores: Stores, text: str) -> tuple[str, Claim] | None:
 def _judged(
     stores: Stores, models: Models, model: Model, report: ChallengeReport, leads: Sequence[Excerpt], material: Material
 ) -> ChallengeReport:
-    prompts = load_prompts(stores.layout.root).challenge
-    most = stores.settings.challenge.input_tokens
-    most = min(most, model.settings.input_tokens) if model.small_context else most
-    room = most - estimate_tokens(prompts.system + prompts.user + report.claim + str(_SCHEMA))
-    shown = in_reading_order(within(leads, int(room * _SHARE_OF_QUOTES)))
-    if not shown:
-        raise ModelError(
-            "No passage fits its input.", "Raise `challenge.input_tokens`, or the model's, in config/settings.yaml."
-        )
-    quotes = show_excerpts((material.titles[cited.source], cited.evidence) for cited in shown)
-    read = {cited.source: material.titles[cited.source] for cited in shown}
-    task = Task(
-        "challenge",
-        "page:challenge",
-        prompts.system,
-        fill(prompts.user, source=quotes, name=as_data(report.claim)),
-        _SCHEMA,
-        sha256(prompts.system + prompts.user),
-        private=not model.remote and material.is_unvouched,
-        shows=tuple(sorted({*read, *filter(None, [report.source])})),
+    task, shown = weighing_task(
+        stores, model, "challenge", _SCHEMA, claim=report.claim, source_id=report.source, leads=leads, material=material
     )
+    read = {cited.source: material.titles[cited.source] for cited in shown}
     (drafted, proposal), by = model.answer(task, lambda reply: _read(reply, shown))
     drafter = Drafter(stores, models, model, material.titles)
     checked = drafter.checked(task, drafted)

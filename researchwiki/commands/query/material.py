@@ -1,6 +1,7 @@
 """The quotes that a model is shown for a question: always a source's own sentences and rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from researchwiki.domain.document import CELL_SEPARATOR
 from researchwiki.domain.record import Evidence
@@ -57,6 +58,15 @@ class Material:
 
     def evidence(self, cited: Citation) -> AnswerEvidence:
         return AnswerEvidence(cited.evidence.quote, cited.evidence.page, self._links[cited], cited.source)
+
+    def quotation(self, excerpt: Excerpt) -> str:
+        """With an ellipsis wherever the source is not seen to run on."""
+        library, source = self._stores.library, self._stores.library.source(excerpt[0].source)
+        documents = filter(None, (library.document(source, snapshot) for snapshot in source.snapshots))
+        blocks = {cited.evidence.block for cited in excerpt}
+        text = one_line(" ".join(each.text if each.id in blocks else "…" for d in documents for each in d.blocks))
+        quotes = [one_line(cited.evidence.quote) for cited in excerpt]
+        return quotes[0] + "".join(f" {b}" if f"{a} {b}" in text else f" … {b}" for a, b in pairwise(quotes))
 
     def _has_document(self, source_id: str) -> bool:
         library = self._stores.library

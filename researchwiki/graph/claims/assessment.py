@@ -2,21 +2,22 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, get_args
 
 from researchwiki.domain.base import Value
 from researchwiki.domain.record import Claim, Evidence
-from researchwiki.graph.claims.canonical import Member, read_members
+from researchwiki.graph.claims.bearings import load_bearings, wording_of
+from researchwiki.graph.claims.canonical import Member, are_independent, read_members
 from researchwiki.graph.claims.claim_files import claim_key
-from researchwiki.graph.claims.claim_rows import Check, Noted
+from researchwiki.graph.claims.claim_rows import Check, Noted, noted_claim
 from researchwiki.graph.claims.scope import DAY, INVALID, View, visible
 from researchwiki.graph.claims.scores import ClaimScore, support
 from researchwiki.graph.claims.trend import Stance, SupportPoint, Witness, history
 from researchwiki.graph.concepts.meanings import Scope
 from researchwiki.graph.concepts.mentions import Saying
 from researchwiki.graph.conflicts.detection import UNSETTLED, CaseSide, ConflictCase
-from researchwiki.graph.gist_queries import evidence_json
+from researchwiki.graph.gist_queries import evidence_json, found_passages
 from researchwiki.graph.results.result_rows import ResultRow
 from researchwiki.store.catalog import Catalog
 from researchwiki.store.facts import About
@@ -116,6 +117,11 @@ class _Assessor:
         self._id = source_id
         self._catalog = view.catalog
         self._conflicts = conflicts_of(view.catalog, view.scope, source_id)
+        self._bearings = [
+            each
+            for each in load_bearings(view.layout, source_id)
+            if view.scope in ("all", each.scope) and view.sees(each.source)
+        ]
         self._rows = view.catalog.rows(
             "SELECT claims.body, c.id, members FROM claims "
             "LEFT JOIN groupings AS g ON g.scope = ?1 AND g.wording = claims.wording "
@@ -161,9 +167,15 @@ class _Assessor:
         )
         agreeing = sum(not member.repeats for member in others)
         disputing = [side for conflict, side in against if conflict.status in UNSETTLED]
-        checks = {*noted.checked_by, *(["independent_paper"] if self._is_seconded(members) else [])}
+        witnesses = self._witnesses(claim, others, disputing, valid=valid)
+        is_seconded = self._is_seconded(members) or any(
+            each.judged_by and each.stance == "agrees" and are_independent(self._catalog, self._id, each.source)
+            for each in witnesses
+        )
+        checks = {*noted.checked_by, *(["independent_paper"] if is_seconded else [])}
+        # What a model found on request stays out of `support`, which pages and `review` go by.
         standing = ClaimStanding(
-            history=history(noted.quality, settings.weights, self._witnesses(claim, others, disputing)),
+            history=history(noted.quality, settings.weights, witnesses),
             checked_by=tuple(check for check in get_args(Check) if check in checks),
             claim=claim.id,
             quality=noted.quality,
@@ -181,15 +193,29 @@ class _Assessor:
         is_decided = claim.accepted or claim_key(self._id, claim.id) in self._view.decisions.reviewed
         return standing.replace(weak=True) if valid and is_weak and not is_decided else standing
 
-    def _witnesses(self, claim: Claim, others: list[Member], disputing: list[CaseSide]) -> Iterator[Witness]:
+    def _witnesses(self, claim: Claim, others: list[Member], against: list[CaseSide], *, valid: bool) -> list[Witness]:
         """Each paper counts once, and one with no date of publication has no place in time."""
-        stances: dict[str, Stance] = {member.source: "agrees" for member in others if not member.repeats}
-        for side in disputing:
+        catalog = self._catalog
+        said = [
+            Witness("", each.source, each.stance, each.text, each.evidence, each.model)
+            for each in self._bearings
+            if valid and each.claim == wording_of(claim)
+        ]
+
+        def add(source_id: str, stance: Stance, text: str, evidence: Sequence[Evidence]) -> None:
+            said.append(Witness("", source_id, stance, text, tuple(found_passages(catalog, source_id, evidence))))
+
+        for member in (member for member in others if not member.repeats):
+            theirs = noted_claim(catalog, member.source, member.claim).claim
+            add(member.source, "agrees", theirs.line, theirs.evidence)
+        for side in against:
             is_null = side.claim and side.claim.null_result and not side.row and not claim.null_result
-            stances[side.source] = "null_result" if is_null else "disputes"
-        for source_id, stance in stances.items():
-            if date := self._catalog.value("SELECT published FROM sources WHERE id = ?", source_id):
-                yield Witness(date, source_id, stance)
+            add(side.source, "null_result" if is_null else "disputes", side.text, side.evidence)
+        return [
+            witness._replace(date=date)
+            for source_id, witness in {each.source: each for each in said}.items()
+            if (date := catalog.value("SELECT published FROM sources WHERE id = ?", source_id))
+        ]
 
     def _is_seconded(self, members: list[Member]) -> bool:
         """A source that came too late to be among the members may share its authors with any one team of them."""

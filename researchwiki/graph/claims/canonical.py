@@ -100,6 +100,15 @@ def _author_keys(authors: list[str]) -> set[str]:
     return {fold(f"{surname(name)} {name[:1]}").casefold() for name in authors}
 
 
+def are_independent(catalog: Catalog, first: str, second: str) -> bool:
+    """Both are papers with named authors, and have none in common."""
+    sql = (
+        "SELECT authors FROM sources WHERE id = ?1 "
+        "AND NOT EXISTS (SELECT 1 FROM claims WHERE source = ?1 AND json_extract(body, '$.informal'))"
+    )
+    return _teams([json.loads(catalog.value(sql, each) or "[]") for each in (first, second)]) == [0, 1]
+
+
 def _teams(authors: list[list[str]]) -> list[int | None]:
     """For each paper, the place of the first that it is tied to by shared authors."""
     keys, teams = list(map(_author_keys, authors)), list(range(len(authors)))

@@ -8,6 +8,7 @@ import json
 from collections.abc import Mapping
 
 from researchwiki.graph.claims.assessment import update_assessment
+from researchwiki.graph.claims.bearings import load_bearings, prune_bearings, sources_with_bearings
 from researchwiki.graph.claims.canonical import regroup
 from researchwiki.graph.claims.claim_files import ClaimDecisions, Neighbours, folder, neighbours_file
 from researchwiki.graph.claims.claim_rows import note_source, touch_around
@@ -69,12 +70,25 @@ class ClaimLinker:
         for source_id in self._catalog.touched(About.SOURCE):
             if source_id not in self._library:
                 neighbours_file(self._library.layout, source_id).unlink(missing_ok=True)
+        self._notice_files()
+        arrived = self._catalog.touched(About.CLAIM_FILE)
+        stale = {each for each in sources_with_bearings(self._library.layout) if f"bearings/{each}.json" in arrived}
+        for source_id in stale | self._borne_on_by_changes():
+            prune_bearings(self._library, source_id)
 
     def link_public(self) -> None:
         """Runs once the index is written, since a hand edit there can make a source private."""
         for source_id in sorted(self._catalog.touched(About.ENTRY)):
             touch_around(self._catalog, source_id)
         self._derive("public")
+
+    def _borne_on_by_changes(self) -> set[str]:
+        layout, changed = self._library.layout, self._catalog.touched(About.SOURCE, About.ENTRY)
+        return {
+            source_id
+            for source_id in (sources_with_bearings(layout) if changed else ())
+            if source_id in changed or any(each.source in changed for each in load_bearings(layout, source_id))
+        }
 
     def _view(self, scope: Scope) -> View:
         layout = self._library.layout
@@ -89,7 +103,7 @@ class ClaimLinker:
         regroup(view, wordings)
         for wording in sorted(wordings):
             update_prose(view, wording)
-        for source_id in sorted(catalog.touched(About.TO_ASSESS, About.EDGES)):
+        for source_id in sorted(catalog.touched(About.TO_ASSESS, About.EDGES) | self._borne_on_by_changes()):
             update_assessment(view, source_id)
 
     def _notice_decisions(self, now: ClaimDecisions) -> set[str]:
@@ -118,6 +132,8 @@ class ClaimLinker:
             kind, _, name = path.removesuffix(".json").partition("/")
             if kind == "verdicts":
                 self._reopen(f"conflict:{name}")
+            elif kind == "bearings":
+                catalog.touch([About.TO_ASSESS.of(name)])
             elif kind == "neighbours":
                 self._note_neighbours(name, read_value(top / path, Neighbours) if path in files else None)
 

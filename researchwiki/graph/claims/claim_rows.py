@@ -83,7 +83,15 @@ def touch_around(catalog: Catalog, source_id: str) -> None:
         "USING (dataset, method, metric, amount) WHERE mine.source = ? AND mine.own",
         source_id,
     )
-    catalog.touch(map(About.TO_ASSESS.of, [source_id, *citing, *copying]))
+    quoting = catalog.column(  # it is among the first to share a claim, so the others' histories quote it
+        "SELECT theirs.source FROM claims AS mine "
+        "CROSS JOIN groupings AS own ON own.scope IN ('all', 'public') AND own.wording = mine.wording "
+        "CROSS JOIN canonical AS c ON c.scope = own.scope AND c.id = own.canonical AND instr(members, json_quote(?1)) "
+        "CROSS JOIN groupings AS g ON g.scope = c.scope AND g.canonical = c.id "
+        "CROSS JOIN claims AS theirs ON theirs.wording = g.wording WHERE mine.source = ?1",
+        source_id,
+    )
+    catalog.touch(map(About.TO_ASSESS.of, {source_id, *citing, *copying, *quoting}))
 
 
 def _note_claims(

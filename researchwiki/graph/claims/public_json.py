@@ -9,7 +9,7 @@ from typing import Any
 
 from researchwiki.graph.claims.assessment import ClaimStanding, assessment_of
 from researchwiki.graph.claims.claim_rows import Noted
-from researchwiki.graph.claims.trend import trend_of
+from researchwiki.graph.claims.trend import SupportPoint, trend_of
 from researchwiki.graph.conflicts.detection import UNPUBLISHED, CaseSide, ConflictCase
 from researchwiki.graph.conflicts.differences import differences, quotes_of, setup_of
 from researchwiki.graph.gist_queries import evidence_json
@@ -107,7 +107,7 @@ def _standing(catalog: Catalog, source_id: str, standing: ClaimStanding, noted: 
             "definiteness": standing.definiteness.model_dump(mode="json"),
         },
         "trend": trend_of(standing.history),
-        "support_history": [asdict(point) for point in standing.history],
+        "support_history": list(map(_point, standing.history)),
         "checked_by": list(standing.checked_by),
         "canonical": standing.canonical,
         "agreeing_sources": [member.source for member in standing.agreeing],
@@ -115,6 +115,11 @@ def _standing(catalog: Catalog, source_id: str, standing: ClaimStanding, noted: 
         "supersedes": [earlier.model_dump() for earlier in noted.supersedes] if noted else [],
         "depends_on_retracted": list(standing.rests_on_retracted),
     }
+
+
+def _point(point: SupportPoint) -> Json:
+    evidence = [{"quote": item.text, "page": item.page, "link": item.link or ""} for item in point.evidence]
+    return asdict(point) | {"evidence": evidence}
 
 
 def _row(row: ResultRow) -> Json:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from researchwiki.graph.claims.scores import ClaimScore, support
+from researchwiki.report_parts import FoundPassage
 from researchwiki.settings.schema import ScoreWeights
 
 Trend = Literal["rising", "falling", "volatile", "too_few"]
@@ -18,6 +19,9 @@ class Witness(NamedTuple):
     date: str  # of publication
     source: str
     stance: Stance
+    text: str
+    evidence: tuple[FoundPassage, ...]
+    judged_by: str | None = None
 
 
 @dataclass(frozen=True)
@@ -26,17 +30,20 @@ class SupportPoint:
     source: str
     stance: Stance
     support: int  # with this paper and those before it
+    text: str = ""  # what the paper found
+    evidence: tuple[FoundPassage, ...] = ()
+    judged_by: str | None = None  # None for a shared claim or a conflict
 
 
 def history(quality: ClaimScore, weights: ScoreWeights, witnesses: Iterable[Witness]) -> tuple[SupportPoint, ...]:
     points, stances = [], list[Stance]()
-    for date, source, stance in sorted(witnesses):
-        stances.append(stance)
+    for witness in sorted(witnesses):
+        stances.append(witness.stance)
         agreeing = stances.count("agrees")
         score = support(
             quality, weights, agreeing=agreeing, conflict=agreeing < len(stances), null_against="null_result" in stances
         )
-        points.append(SupportPoint(date=date, source=source, stance=stance, support=score.value))
+        points.append(SupportPoint(**witness._asdict(), support=score.value))
     return tuple(points)
 
 
