@@ -74,5 +74,7 @@ def _show(report: StandingReport) -> None:
         say("It has no claims yet.")
     if report.judged_by:
         cost = f" Cost: {report.cost_usd:.4f} USD." if report.cost_usd else ""
-        say(f"{report.judged_by} read the nearest passages of other papers.{cost}", dim=True)
+        has_found = any(point.judged_by for claim in report.claims for point in claim.history)
+        outcome = "" if has_found else ", and has nothing to add"
+        say(f"{report.judged_by} read the nearest passages of other papers{outcome}.{cost}", dim=True)
     show_problems(report.problems, report.notes)
