@@ -10,7 +10,7 @@ from researchwiki.domain.record import Claim
 from researchwiki.graph.claims.assessment import assessment_of
 from researchwiki.graph.claims.claim_queries import claims_of
 from researchwiki.graph.claims.scope import DAY, INVALID
-from researchwiki.graph.concepts.concept_names import may_mention, mention_pattern
+from researchwiki.graph.concepts.concept_names import mention_pattern
 from researchwiki.store.catalog import Catalog
 
 MOST_PAPERS = 40  # of one concept: those that make most of it, and all that have a null result
@@ -95,7 +95,6 @@ def _named_in(text: str, names: dict[Node, list[str]]) -> list[Node]:
     spans = [
         (match.start(), match.end(), node)
         for node, own in names.items()
-        if may_mention(text, own)
         for match in mention_pattern(own).finditer(text)
     ]
     whole = (

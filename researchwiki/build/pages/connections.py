@@ -5,7 +5,7 @@ from functools import cached_property
 
 from researchwiki.build.pages.site import Site
 from researchwiki.graph.citations import citation_queries
-from researchwiki.graph.concepts.concept_names import may_mention, mention_pattern
+from researchwiki.graph.concepts.concept_names import mention_pattern
 from researchwiki.graph.concepts.concept_queries import concepts_named_by
 from researchwiki.render.markdown import Markdown, escape, wikilink
 from researchwiki.store.facts import About
@@ -43,7 +43,6 @@ class Connections:
         mentions = sorted(
             (match.start(), -match.end(), target)
             for target, names in self._concepts.items()
-            if may_mention(escaped, names)
             for match in mention_pattern(names).finditer(escaped)
         )
         if all(target in self._linked for _, _, target in mentions):

@@ -9,7 +9,7 @@ from researchwiki.commands.query.material import Excerpt, Material, tokens_of
 from researchwiki.domain.record import Claim, Evidence
 from researchwiki.graph.claims.assessment import conflicts_of
 from researchwiki.graph.claims.claim_queries import claims_of
-from researchwiki.graph.concepts.concept_names import may_mention, mention_pattern
+from researchwiki.graph.concepts.concept_names import mention_pattern
 from researchwiki.graph.concepts.concept_queries import aliases_of, concept_by_id, concepts_named_by
 from researchwiki.graph.conflicts.detection import UNSETTLED
 from researchwiki.render.citation import shown_snapshot
@@ -102,7 +102,7 @@ class Leads:
             for concept, own in concepts_named_by(catalog, source.id).items()
         )
         text = self._request.text
-        named = [mention_pattern(n) for n in spellings if may_mention(text, n) and mention_pattern(n).search(text)]
+        named = [mention_pattern(n) for n in spellings if mention_pattern(n).search(text)]
         held = library.source(source.id)
         snapshot = shown_snapshot(held, library.record(source.id))
         if not (named and snapshot and (document := library.document(held, snapshot))):

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 
 from researchwiki.hashing import digest
@@ -17,7 +18,8 @@ _OUR = re.compile(r"(?<=\w{3})our(?=(?:s|ed|al|ing|hood)?\b)")
 _STROKED = str.maketrans("øØłŁđĐħĦı", "oOlLdDhHi") | str.maketrans({"æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe"})
 _POINTS = re.compile("[\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u0652]")  # Hebrew and Arabic are written with or without
 _SIGN = re.compile(r"[^\w\s\x00-\x7f]")
-_SPACED = rf"[^\W{CJK}\u0e00-\u0eff]"  # a letter of a script that puts spaces between its words
+_UNSPACED = re.compile(rf"[{CJK}\u0e00-\u0eff]")  # scripts that put no spaces between their words
+_SPACED = re.compile(rf"[^\W{CJK}\u0e00-\u0eff]")
 _LETTER_OR_NUMBER = re.compile(rf"[^{CJK}]|\d+")
 LONGEST_NAME = 100
 _LONGEST_KEY = 60
@@ -90,25 +92,40 @@ def mean_the_same(first: str, second: str) -> bool:
     return len(ours & theirs) >= 2 and (ours <= theirs or theirs <= ours)
 
 
-def mention_pattern(names: Iterable[str]) -> re.Pattern[str]:
+@dataclass(frozen=True)
+class MentionPattern:
+    names: frozenset[str]
+
+    def search(self, text: str) -> re.Match[str] | None:
+        return next(self.finditer(text), None)
+
+    def finditer(self, text: str) -> Iterator[re.Match[str]]:
+        if not _may_mention(text, self.names):
+            return iter(())
+        # The wide class takes milliseconds to compile, and few texts need it.
+        return _compiled(self.names, _SPACED.pattern if _UNSPACED.search(text) else r"\w").finditer(text)
+
+
+def mention_pattern(names: Iterable[str]) -> MentionPattern:
     """Finds these names as whole words, in the plural too. A name with capitals inside must keep its case."""
-    return _mention_pattern(frozenset(names))
+    return MentionPattern(frozenset(names))
 
 
 @lru_cache(maxsize=4096)
-def _mention_pattern(names: frozenset[str]) -> re.Pattern[str]:
+def _compiled(names: frozenset[str], letter: str) -> re.Pattern[str]:
     choices = []
     for name in sorted(names, key=lambda name: (-len(name), name)):
         spelling = "[ -]?".join(map(re.escape, re.split("[ -]", name)))
         keeps_case = any(word[1:] != word[1:].lower() for word in name.split("-")) and " " not in name
-        before = rf"(?<!{_SPACED})(?<!-)" if re.match(_SPACED, name) else ""
-        after = rf"s?(?!{_SPACED}|\+|[-.]{_SPACED})" if re.match(rf"{_SPACED}|[+#)]", name[-1:]) else ""
+        before = rf"(?<!{letter})(?<!-)" if _SPACED.match(name) else ""
+        is_open = _SPACED.match(name[-1:]) or name.endswith(("+", "#", ")"))
+        after = rf"s?(?!{letter}|\+|[-.]{letter})" if is_open else ""
         choices.append(f"{before}(?{'' if keeps_case else 'i'}:{spelling}){after}")
     return re.compile("|".join(choices))
 
 
-def may_mention(text: str, names: Iterable[str]) -> bool:
-    """False only where `mention_pattern` would find nothing. Compiling a pattern takes a hundred times as long."""
+def _may_mention(text: str, names: Iterable[str]) -> bool:
+    """False only where the pattern would find nothing, which spares compiling it."""
     lowered = text.lower()
     return any(
         not (text.isascii() and name.isascii())

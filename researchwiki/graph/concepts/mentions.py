@@ -5,7 +5,7 @@ import json
 from researchwiki.domain.base import Value
 from researchwiki.domain.record import Evidence, Record, Term
 from researchwiki.graph.concepts.concept_decisions import ConceptDecisions
-from researchwiki.graph.concepts.concept_names import is_general, may_mention, mention_pattern, name_key, spelled_out
+from researchwiki.graph.concepts.concept_names import is_general, mention_pattern, name_key, spelled_out
 from researchwiki.store.catalog import Catalog
 from researchwiki.text.abbreviations import parted
 from researchwiki.text.plain import shortened
@@ -77,8 +77,8 @@ def _shown(evidence: Evidence) -> Saying:
 
 def _saying(record: Record, term: Term, names: list[str]) -> Saying:
     """A statement of the source's page that names the term, or else the sentence that the term was taken from."""
-    likely = (claim for claim in record.claims if claim.heading != "problem" and may_mention(claim.line, names))
-    naming = [claim for claim in likely if mention_pattern(names).search(claim.line)]
+    pattern = mention_pattern(names)
+    naming = [claim for claim in record.claims if claim.heading != "problem" and pattern.search(claim.line)]
     # Of a dataset or a metric one wants the result, and of an idea how it is used.
     if term.kind in ("dataset", "metric"):
         naming.sort(key=lambda claim: claim.heading != "impact")

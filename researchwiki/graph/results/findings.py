@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from researchwiki.domain.record import Record
 from researchwiki.graph.claims.scope import DAY, standing
-from researchwiki.graph.concepts.concept_names import is_general, may_mention, mention_pattern, name_key
+from researchwiki.graph.concepts.concept_names import is_general, mention_pattern, name_key
 from researchwiki.graph.concepts.mentions import Saying
 from researchwiki.graph.results.result_rows import dataset_name, spellings_in
 from researchwiki.store.catalog import Catalog
@@ -33,7 +33,7 @@ def findings_of(record: Record) -> Iterator[tuple[str, Saying]]:
 
 
 def _named(text: str, datasets: list[tuple[str, ...]]) -> list[str]:
-    return [names[0] for names in datasets if may_mention(text, names) and mention_pattern(names).search(text)]
+    return [names[0] for names in datasets if mention_pattern(names).search(text)]
 
 
 def newest_findings(catalog: Catalog, dataset_key: str, limit: int) -> list[Finding]:
