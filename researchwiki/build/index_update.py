@@ -3,13 +3,17 @@
 from collections.abc import Mapping
 
 from researchwiki.build.index_entries import index_entry
+from researchwiki.build.pages.home import HOME
 from researchwiki.build.raw_files import complete_raw_files, keep_raw_out_of_git, sources_lacking_files
 from researchwiki.store.facts import EVERYTHING, About
+from researchwiki.store.files import read_if_present
 from researchwiki.store.index_reader import Entry
 from researchwiki.store.layout import FORMAT_VERSION
 from researchwiki.store.listings import last_change
 from researchwiki.store.raw_file_table import forget_raw_files
 from researchwiki.store.stores import Stores
+from researchwiki.text.notes import as_text
+from researchwiki.text.standard_markdown import is_standard
 
 
 def update_index(stores: Stores, page_paths: Mapping[str, str]) -> Entry:
@@ -19,7 +23,7 @@ def update_index(stores: Stores, page_paths: Mapping[str, str]) -> Entry:
     hand_added = stores.index.hand_added()
     touched = catalog.touched(About.SOURCE, About.ENTRY, About.PAGE, About.MARKS)
     ids = touched | sources_lacking_files(stores) | hand_added
-    if catalog.is_touched(EVERYTHING):
+    if catalog.is_touched(EVERYTHING) or _is_in_other_style(stores, page_paths.get(HOME)):
         ids |= set(library.ids())
     changed: dict[str, Entry | None] = {}
     for source_id in sorted(ids):
@@ -32,6 +36,12 @@ def update_index(stores: Stores, page_paths: Mapping[str, str]) -> Entry:
             changed[source_id] = {"id": source_id} if source_id in hand_added else None
     keep_raw_out_of_git(stores.layout)
     return stores.index.write(_header(stores, page_paths), changed)
+
+
+def _is_in_other_style(stores: Stores, home: str | None) -> bool:
+    """A sync or a restore can bring a vault that was built with the other setting of `links`."""
+    held = read_if_present(stores.layout.vault / home) if home else None
+    return held is not None and is_standard(as_text(held)) != (stores.settings.links == "markdown")
 
 
 def _header(stores: Stores, page_paths: Mapping[str, str]) -> Entry:

@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 from researchwiki.text.front_matter import split_page
 from researchwiki.text.notes import decode, encode
 from researchwiki.text.standard_markdown import to_standard
+from tests.support.vault_tools import note, put_back
 from tests.support.wiki import edit, paper_pdf
 
 
@@ -158,3 +159,18 @@ def test_the_default_style_never_walks_the_vault_for_links(wiki, monkeypatch):
     assert not walks
     switch(wiki, "markdown")
     assert walks
+
+
+@pytest.mark.parametrize(("then", "now"), [("markdown", "obsidian"), ("obsidian", "markdown")])
+def test_a_copy_in_the_other_style_gets_its_snapshots_converted(wiki, tmp_path, then, now):
+    wiki.configure(links=then)
+    wiki.workspace.ingest(wiki.file("LanternNet.md", note("LanternNet")))
+    copy = shutil.copytree(wiki.vault, tmp_path / "copy")
+    switch(wiki, now)
+    [snapshot] = wiki.vault.glob("raw/*/*.md")
+    converted = snapshot.read_text()
+
+    put_back(copy, wiki.vault)
+    wiki.workspace.build()
+
+    assert snapshot.read_text() == converted != (copy / snapshot.relative_to(wiki.vault)).read_text()
