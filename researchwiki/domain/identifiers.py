@@ -32,6 +32,12 @@ class ArxivId(NamedTuple):
     def __str__(self) -> str:
         return f"{self.id}v{self.version}" if self.version else self.id
 
+    @property
+    def month(self) -> str:
+        """Of the first version, as YYYY-MM."""
+        digits = self.id.rpartition("/")[2]
+        return f"{'19' if '/' in self.id and digits[0] == '9' else '20'}{digits[:2]}-{digits[2:4]}"
+
 
 def parse_arxiv_id(text: str) -> ArxivId | None:
     """The id that the whole text names: a bare id, an arXiv URL or arXiv's DOI."""

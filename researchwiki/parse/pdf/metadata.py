@@ -52,11 +52,12 @@ def read_stamp(texts: Iterable[str]) -> Metadata:
     for text in texts:
         if (stamp := _STAMP.match(text)) and (found := find_arxiv_id(text)):
             category = stamp["category"] or found.id.rpartition("/")[0]
+            day = _iso_date(_DATE.search(text)) or ""  # of this version, which can be years after the first
             return Metadata(
                 arxiv_id=found.id,
                 arxiv_version=found.version,
                 categories=(category,) if category else (),
-                published_date=_iso_date(_DATE.search(text)),
+                published_date=day if day and (found.version == 1 or day.startswith(found.month)) else found.month,
             )
     return Metadata()
 

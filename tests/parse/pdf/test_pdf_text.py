@@ -17,6 +17,18 @@ def texts(document, kind="paragraph"):
     return [block.text for block in document.blocks if block.kind == kind]
 
 
+@pytest.mark.parametrize(
+    ("stamp", "date"),
+    [
+        ("arXiv:1412.6980v9  [cs.LG]  30 Jan 2017", "2014-12"),
+        ("arXiv:hep-th/9711200v3  22 Jan 1998", "1997-11"),
+        ("arXiv:2601.00002v1  [cs.LG]  31 Dec 2025", "2025-12-31"),
+    ],
+)
+def test_a_later_version_is_dated_by_the_first(stamp, date):
+    assert read_pdf(simple_pdf(stamp=stamp), max_pages=1).metadata.published_date == date
+
+
 def test_first_page_gives_the_metadata():
     document = read_pdf(simple_pdf(stamp="arXiv:2601.01234v2  [cs.MA]  5 Jan 2026"), max_pages=1)
     metadata = document.metadata
