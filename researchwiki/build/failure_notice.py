@@ -22,6 +22,7 @@ from researchwiki.store.page_bases import Bases
 from researchwiki.store.page_table import look_again
 from researchwiki.store.scaffold import LOCK_FILE
 from researchwiki.store.stores import open_clock
+from researchwiki.vault.link_style import LinkStyle, link_targets, style_of
 from researchwiki.vault.locations import PageLocations
 from researchwiki.vault.page_writer import PageWriter
 
@@ -48,8 +49,9 @@ def show_failures(root: Path) -> None:
             if (base := bases.get(page_id)) and page_id in locations.paths:
                 # Through the merge, the notice is ours and not the reader's, so the next good run takes it out.
                 page = base.replace(path=locations.paths[page_id], text=with_notice(base.text, shown, clock.zone))
+                style = LinkStyle(layout, style_of(layout.vault / page.path) or "", lambda: link_targets(layout))
                 with catalog.transaction():
-                    PageWriter(layout, catalog, bases).write(page)
+                    PageWriter(layout, catalog, bases, style).write(page)
                     look_again(catalog, page_id)  # what it depends on may have gone with the failed build
 
 

@@ -6,14 +6,12 @@ from researchwiki.build.index_entries import index_entry
 from researchwiki.build.pages.home import HOME
 from researchwiki.build.raw_files import complete_raw_files, keep_raw_out_of_git, sources_lacking_files
 from researchwiki.store.facts import EVERYTHING, About
-from researchwiki.store.files import read_if_present
 from researchwiki.store.index_reader import Entry
 from researchwiki.store.layout import FORMAT_VERSION
 from researchwiki.store.listings import last_change
 from researchwiki.store.raw_file_table import forget_raw_files
 from researchwiki.store.stores import Stores
-from researchwiki.text.notes import as_text
-from researchwiki.text.standard_markdown import is_standard
+from researchwiki.vault.link_style import style_of
 
 
 def update_index(stores: Stores, page_paths: Mapping[str, str]) -> Entry:
@@ -40,8 +38,7 @@ def update_index(stores: Stores, page_paths: Mapping[str, str]) -> Entry:
 
 def _is_in_other_style(stores: Stores, home: str | None) -> bool:
     """A sync or a restore can bring a vault that was built with the other setting of `links`."""
-    held = read_if_present(stores.layout.vault / home) if home else None
-    return held is not None and is_standard(as_text(held)) != (stores.settings.links == "markdown")
+    return home is not None and style_of(stores.layout.vault / home) not in (None, stores.settings.links)
 
 
 def _header(stores: Stores, page_paths: Mapping[str, str]) -> Entry:

@@ -80,6 +80,13 @@ class LinkStyle:
         return paths
 
 
+def style_of(note: Path) -> str | None:
+    """The setting that it was written under, if it is there."""
+    if (held := read_if_present(note)) is None:
+        return None
+    return "markdown" if is_standard(as_text(held)) else "obsidian"
+
+
 def link_targets(layout: Layout) -> list[str]:
     """Every file that Obsidian sees."""
     paths = list(stamps_under(layout.vault, ("",), [layout.records]))

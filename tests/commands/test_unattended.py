@@ -56,6 +56,15 @@ def test_a_failure_is_on_the_home_page_until_a_run_succeeds(wiki, name, content)
     assert (wiki.run("ingest").exit_code, home(wiki)) == (0, before)
 
 
+def test_a_notice_keeps_standard_links_when_the_settings_are_broken(wiki):
+    wiki.configure(links="markdown")
+    wiki.workspace.ingest(wiki.file("frost.md", "# Frost\n\nWe map frost in small orchards with cheap sensors.\n"))
+    (wiki.root / "config/settings.yaml").write_text("vault: [oops")
+
+    assert wiki.run("schedule", "run").exit_code == 1
+    assert ("settings.yaml" in home(wiki), "](wiki/" in home(wiki), "[[" in home(wiki)) == (True, True, False)
+
+
 def test_an_outage_is_on_the_home_page(wiki, arxiv):
     arxiv.fail(Response(status=503), times=None)
 
