@@ -16,7 +16,7 @@ from pathlib import Path
 from benchmarks.processes import measure, researchwiki
 from benchmarks.vaults import A_DAY, SETTINGS, listing
 from researchwiki.search.embedding.model_files import is_at_hand
-from researchwiki.settings.schema import Settings
+from researchwiki.settings.load import load_settings
 from researchwiki.store.layout import workspace_cache
 
 REPEATS = 3  # of the quick commands; the best counts
@@ -86,10 +86,10 @@ def main():
     parser.add_argument("--stand-ins", action="store_true")
     parser.add_argument("--no-pdfs", action="store_true")
     options = parser.parse_args()
-    search = Settings().search
-    if not is_at_hand(search.embedding_model, search.embedding_file):
-        raise SystemExit(f"Run: hf download {search.embedding_model} {search.embedding_file} tokenizer.json")
     with tempfile.TemporaryDirectory() as scratch:
+        search = load_settings(Path(scratch)).search  # the defaults
+        if not is_at_hand(search.embedding_model, search.embedding_file):
+            raise SystemExit(f"Run: hf download {search.embedding_model} {search.embedding_file} tokenizer.json")
         os.environ["RESEARCHWIKI_OFFLINE"] = "1"
         os.environ.pop("ANTHROPIC_API_KEY", None)
         for size in options.sizes:
