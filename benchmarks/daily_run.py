@@ -44,7 +44,7 @@ def main() -> None:
         started = time.monotonic()
         run = psutil.Popen(
             [sys.executable, "-m", "researchwiki", "-w", root, "ingest", "--json"],
-            stdout=subprocess.PIPE,
+            stdout=(printed := Path(folder, "report.json")).open("wb"),  # a pipe that nobody reads can fill
             stderr=subprocess.DEVNULL,
         )
         peak = 0
@@ -53,10 +53,11 @@ def main() -> None:
                 peak = max(peak, sum(process.memory_info().rss for process in [run, *run.children(recursive=True)]))
             time.sleep(0.1)
         seconds = time.monotonic() - started
-        report = json.load(run.stdout)
+        report = json.loads(printed.read_bytes())
 
     # One listing, then each PDF and each page a pace later, then the writer and the critic on the last of them.
-    floor = PAPERS * (1 + with_html) * PACE_SECONDS + 2 * MODEL_SECONDS
+    # Upkeep needs all the papers, and takes two more calls in a row.
+    floor = PAPERS * (1 + with_html) * PACE_SECONDS + 4 * MODEL_SECONDS
     print(f"{len(report['added'])} papers, {report['model_calls']} model calls, {len(arxiv.requests)} arXiv requests")
     print(f"wall time {seconds:.1f} s; floor {floor} s; ratio {seconds / floor:.2f}")
     print(f"peak memory of all processes together {peak / 1e6:.0f} MB")

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 import tenacity
@@ -26,6 +27,7 @@ from researchwiki.llm.faults import (
 )
 from researchwiki.llm.keys_and_addresses import require_online
 from researchwiki.llm.mending import json_in
+from researchwiki.llm.overlap import reply_to
 from researchwiki.llm.providers.base import AnswersNow, Provider
 from researchwiki.llm.reply_store import ReplyStore, request_name, task_id
 from researchwiki.llm.task import Json, Reply, Task
@@ -120,7 +122,7 @@ class Model:
         if reply is None:
             if not isinstance(self._provider, AnswersNow):
                 raise self._leave(task, body)
-            reply = self._call(self._provider, task, body)
+            reply = reply_to(f"{task.source} {request_name(body)}", partial(self._call, self._provider, task, body))
         if error := objection(reply, self.name, self.settings.model):
             raise error
         return reply.text

@@ -1,8 +1,13 @@
+import threading
+from functools import partial
+
 import pytest
 
 from researchwiki.commands.upkeep import registry
 from researchwiki.commands.upkeep.chore import ASKED_FOR, Chore, Usage
 from researchwiki.errors import BudgetExceeded, ModelRefused
+from researchwiki.llm.schemas import object_of
+from researchwiki.llm.task import Task
 from tests.support.wiki import paper_pdf
 
 
@@ -53,3 +58,41 @@ def test_a_dry_run_costs_the_upkeep_that_its_papers_would_bring(wiki, claude):
     wiki.configure(upkeep={"tokens": 0})
     without = wiki.workspace.ingest(notes, dry_run=True).plan.estimated_cost_usd
     assert with_upkeep - without == pytest.approx(0.355, abs=0.011)
+
+
+@pytest.fixture
+def replies(monkeypatch):
+    """Three chores that each make two calls in a row."""
+    found = {}
+
+    def chores(upkeep):
+        model = upkeep.models.for_kind("explain")
+
+        def run(name):
+            tasks = (
+                Task("explain", f"page:{name}", "Write.", f"{name}, {step}", object_of()) for step in ("draft", "check")
+            )
+            found[name] = [model.ask(task) for task in tasks]
+            return []
+
+        for name in "abc":
+            yield Chore("test", name, 1, 1, [Usage(model, 2, 10, 10)], partial(run, name), overlaps=True)
+
+    monkeypatch.setattr(registry, "KINDS", (chores,))
+    return found
+
+
+def test_the_calls_of_several_chores_are_under_way_at_once(wiki, claude, replies):
+    together, answer = threading.Barrier(3, timeout=60), claude.answer
+    claude.answer = lambda *request: (together.wait(), answer(*request))[1]
+
+    assert wiki.run("upkeep").exit_code == 0
+    assert (list(replies), len(claude.requests), together.broken) == (["a", "b", "c"], 6, False)
+
+
+def test_a_call_that_failed_in_the_background_is_not_sent_again(wiki, claude, replies):
+    claude.faults.append(claude.error(400, "It said no."))
+
+    result = wiki.run("upkeep")
+
+    assert (len(replies), len(claude.requests), "It said no." in result.output) == (2, 5, True)

@@ -51,7 +51,7 @@ def _naming(upkeep: Upkeep, model: Model, prompts: ConceptPrompts) -> Iterator[C
         question = NamesQuestion(prompts, asked, largest)
         usage = Usage(model, 1, question.task.tokens, _TOKENS_OUT["names"] * len(asked))
         name = asked[0].name + (f" and {len(asked) - 1} more" if asked[1:] else "")
-        yield Chore("names of concepts", name, 0, _CARE_WITHIN_SHARE, [usage], partial(ask, question))
+        yield Chore("names of concepts", name, 0, _CARE_WITHIN_SHARE, [usage], partial(ask, question), overlaps=True)
 
 
 def _judging(upkeep: Upkeep, model: Model, prompts: ConceptPrompts) -> Iterator[Chore]:
@@ -75,4 +75,4 @@ def _judging(upkeep: Upkeep, model: Model, prompts: ConceptPrompts) -> Iterator[
             usage = Usage(model, 1, question.task.tokens, _TOKENS_OUT["uses"] * len(question.doubts))
             share -= usage.tokens_in + usage.tokens_out
             name, care = short_title(source.title) or source.title, _CARE_WITHIN_SHARE if share >= 0 else _CARE_BEYOND
-            yield Chore("concepts of a paper", name, 0, care, [usage], partial(ask, source_id, question))
+            yield Chore("concepts of a paper", name, 0, care, [usage], partial(ask, source_id, question), overlaps=True)

@@ -54,7 +54,9 @@ def chores(upkeep: Upkeep) -> Iterator[Chore]:
         if explainer and (papers := explainer.covers.papers) >= least:
             behind, run = min(page.behind, papers), partial(_write, explainer)
             name, folder = explainer.subject.name, file_stem(page.id)
-            yield (chore := Chore("explanation", name, behind, page.care, explainer.usage, run, folder, papers=papers))
+            usage = explainer.usage
+            chore = Chore("explanation", name, behind, page.care, usage, run, folder, papers=papers, overlaps=True)
+            yield chore
             room -= chore.tokens
 
 

@@ -1,6 +1,9 @@
 """Spends a run's allowance on the chores that matter most."""
 
+from collections import deque
 from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import nullcontext
 from dataclasses import replace
 
 from researchwiki.build.steps import compile_wiki
@@ -8,6 +11,8 @@ from researchwiki.commands.upkeep import registry
 from researchwiki.commands.upkeep.chore import Chore, Upkeep
 from researchwiki.errors import BudgetExceeded, ModelUnusable, ResearchWikiError
 from researchwiki.llm.faults import Waiting
+from researchwiki.llm.overlap import Overlap, UnderWay
+from researchwiki.llm.task import Reply
 from researchwiki.reports import ChoreSummary, UpkeepReport
 from researchwiki.store.page_table import has_pages
 from researchwiki.store.source_table import has_sources
@@ -68,18 +73,40 @@ def _due(upkeep: Upkeep, report: UpkeepReport) -> list[Chore]:
 
 
 def _do(upkeep: Upkeep, chores: list[Chore], report: UpkeepReport) -> None:
+    at_once = max((each.model.settings.parallel_calls for chore in chores for each in chore.usage), default=1)
+    pool = ThreadPoolExecutor(at_once)
+    try:
+        _take_turns(upkeep, chores, report, Overlap(pool) if at_once > 1 else None)
+    finally:
+        pool.shutdown(cancel_futures=True)  # a call that was sent is still stored
+
+
+def _take_turns(upkeep: Upkeep, chores: list[Chore], report: UpkeepReport, overlap: Overlap | None) -> None:
+    """A chore whose call is under way goes to the back."""
     waiting = WaitingTasks(upkeep.stores.layout.records)
-    for place, chore in enumerate(chores):
-        upkeep.progress("Keeping pages current", place, len(chores))
-        summary = report.chores[place]
+    turns: deque[tuple[int, list[Future[Reply]]]] = deque((place, []) for place in range(len(chores)))
+    is_stopped = False
+    while turns:
+        upkeep.progress("Keeping pages current", len(chores) - len(turns), len(chores))
+        place, calls = turns.popleft()
+        if is_stopped and not calls:
+            continue
+        wait(calls)
+        chore, summary = chores[place], report.chores[place]
         try:
-            report.notes += chore.run()
+            with overlap.applied() if overlap and chore.overlaps else nullcontext():
+                report.notes += chore.run()
             report.chores[place] = replace(summary, state="done")
+        except UnderWay as sent:
+            turns.append((place, [sent.call]))
+            continue
         except Waiting:
             report.chores[place] = replace(summary, state="waiting")
         except (BudgetExceeded, ModelUnusable) as error:
-            report.notes.append(f"Upkeep waits for a later run. {error.message} {error.hint}")
-            return
+            if not is_stopped:
+                report.notes.append(f"Upkeep waits for a later run. {error.message} {error.hint}")
+            is_stopped = True
+            continue
         except ResearchWikiError as error:
             report.chores[place] = replace(summary, state="failed")
             report.notes.append(f"{chore.name} was not brought up to date. {error.message} {error.hint}")

@@ -53,6 +53,7 @@ class Chore:
     folder: str | None = None  # of its stored replies. An agent's tasks there that it no longer asks are dropped
     mark_behind: Callable[[], None] | None = None  # stores what its page needs to say so, whether or not it is run
     papers: int = 0  # all that the page is about, where a few more matter less the more it has
+    overlaps: bool = False  # `run` stores nothing before its last reply, so it may be cut short and run again
 
     @property
     def priority(self) -> float:
