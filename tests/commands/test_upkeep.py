@@ -95,4 +95,4 @@ def test_a_call_that_failed_in_the_background_is_not_sent_again(wiki, claude, re
 
     result = wiki.run("upkeep")
 
-    assert (len(replies), len(claude.requests), "It said no." in result.output) == (2, 5, True)
+    assert (len(replies), len(claude.requests), "It said no" in result.output) == (2, 5, True)
