@@ -105,6 +105,7 @@ def concepts_named_by(catalog: Catalog, source_id: str) -> dict[str, list[str]]:
         "CROSS JOIN meanings ON scope = 'all' AND key = mentions.head "
         "CROSS JOIN members USING (scope, concept, source) WHERE source = ?1 "
         "UNION ALL SELECT concept, iif(name IS NULL, '[]', json_array(name)), position FROM members "
+        "INDEXED BY members_by_source "  # left to itself, SQLite reads every member of the scope
         "LEFT JOIN phrases USING (scope, concept, phrase) WHERE source = ?1 AND scope = 'all' AND head IS NULL "
         "ORDER BY place, concept",
         source_id,
